@@ -109,7 +109,7 @@ export function diagnose(
     standardErrors[name] = errorWith(variance, PRICER_NOISE);
     const value = values[row];
     const isVariance = row >= space.model.parameters.length && !name.startsWith('tau');
-    const range = logScale ? value * Math.log(max / min) : max - min;
+    const range = logScale && min > 0 ? value * Math.log(max / min) : max - min;
     const allowed = isVariance ? Math.max(Math.abs(value), typicalVariance) / 2 : RANGE_SHARE * range;
     const coordinate = space.coordinates.findIndex((candidate) => candidate.row === row);
     const x = descent.point[coordinate];

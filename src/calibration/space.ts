@@ -67,7 +67,7 @@ export class FitSpace implements Bounds {
         if (name === 'beta1') return { row, min: LEVEL.min, max: LEVEL.max, isLog: false, base: row - 1 };
         const least = name === 'beta0' ? Math.max(min, min - (fixed.beta1 ?? 0)) : min;
         // Total variance is linear in the levels, so they stay on a linear scale.
-        return { row, min: least, max, isLog: !!logScale && (row < first || name.startsWith('tau')) };
+        return { row, min: least, max, isLog: !!logScale && min > 0 && (row < first || name.startsWith('tau')) };
       });
     this.lower = this.coordinates.map(({ min, isLog }) => (isLog ? Math.log(min) : min));
     this.upper = this.coordinates.map(({ max, isLog }) => (isLog ? Math.log(max) : max));

@@ -2,7 +2,7 @@
 import { cross, median, range } from 'd3-array';
 import { meanDecay, meanHump, lowestPoint, type Curve, type FlatCurve, type ParametricCurve } from '../curves/curve';
 import { LEVEL, PARAMETRIC_PARAMETERS } from '../curves/parameters';
-import type { Parameter, Params } from '../math/parameter';
+import { type Params, valueAtShare } from '../math/parameter';
 import type { Random } from '../math/random';
 import { regress } from '../math/regression';
 import type { Model } from '../models/model';
@@ -18,13 +18,9 @@ export function initialParams(model: Model): Params {
   return Object.fromEntries(model.parameters.map(({ name, initial }) => [name, initial]));
 }
 
-function at({ min, max, logScale }: Parameter, share: number): number {
-  return logScale ? min * (max / min) ** share : min + (max - min) * share;
-}
-
 export function randomParams(model: Model, random: Random): Params {
   return Object.fromEntries(
-    model.parameters.map((parameter) => [parameter.name, at(parameter, random.uniform(0.1, 0.9))]),
+    model.parameters.map((parameter) => [parameter.name, valueAtShare(parameter, random.uniform(0.1, 0.9))]),
   );
 }
 
@@ -108,7 +104,7 @@ export function parametricStarts(
     const [slopes, humps] = [meanDecay, meanHump].map((term, axis) => {
       const parameter = PARAMETRIC_PARAMETERS[3 + axis];
       return (parameter.name in held ? [0] : places[axis]).map((place) => {
-        const tau = held[parameter.name] ?? at(parameter, Math.max(0, Math.min(1, place / cells)));
+        const tau = held[parameter.name] ?? valueAtShare(parameter, Math.max(0, Math.min(1, place / cells)));
         return { place, tau, means: guesses.map(({ T }) => term(T / tau)) };
       });
     });

@@ -34,11 +34,11 @@ async function train(model: string, { seed, threads, work, out, part, ...sizes }
   const trainer = new Trainer({ seed, threads, folder: work, onProgress: progressPrinter() });
   try {
     const [job, jobs] = part ?? [0, 1];
-    await trainer.makeShards(recipe.tests, 'test', range(job, recipe.testShards, jobs));
+    await trainer.makeShards(recipe.source, 'test', range(job, recipe.testShards, jobs));
     await trainer.makeShards(recipe.source, 'train', range(job, recipe.shards, jobs));
     if (part) return;
     const file = await trainer.train(recipe, recipe);
-    const tests = await trainer.shards(recipe.tests, 'test', recipe.testShards);
+    const tests = await trainer.shards(recipe.source, 'test', recipe.testShards);
     const errors = await measureErrors(file, recipe.regions, tests.flat());
     const path = out ?? `public/networks/${model}.json`;
     await writeWhole(path, formatNetworkFile({ ...file, errors }));

@@ -72,3 +72,9 @@ export function gaussLegendre(n: number): GaussRule {
   const coupling = Array.from({ length: n - 1 }, (_, i) => (i + 1) / (2 * Math.sqrt(4 * (i + 1) ** 2 - 1)));
   return gaussRule(new Array(n).fill(0.5), coupling);
 }
+
+/** The n-point Gauss–Hermite rule for the standard normal law. */
+export function gaussHermite(n: number): GaussRule {
+  const coupling = Array.from({ length: n - 1 }, (_, i) => Math.sqrt(i + 1));
+  return gaussRule(new Array(n).fill(0), coupling);
+}

@@ -12,6 +12,17 @@ export interface Parameter {
   readonly initial: number;
   /** Whether ratios matter more than differences. */
   readonly logScale?: boolean;
+  /** The part of its range that the parameters before it leave open, if they can narrow it. */
+  rangeGiven?(params: Params): readonly [min: number, max: number];
 }
 
 export type Params = Readonly<Record<string, number>>;
+
+/** On a log scale that starts at 0, values are evenly spaced up to this share of the range. */
+export const EVEN_SHARE = 0.02;
+
+/** The value at a share of the way through the range, on the parameter's own scale. */
+export function valueAtShare({ min, max, logScale }: Parameter, share: number): number {
+  if (!logScale) return min + (max - min) * share;
+  return min > 0 ? min * (max / min) ** share : EVEN_SHARE * max * ((1 + 1 / EVEN_SHARE) ** share - 1);
+}

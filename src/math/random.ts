@@ -1,7 +1,7 @@
 import { xoroshiro128plus } from 'pure-rand';
 
 /** An invertible hash of 32 bits, in which each bit of the input flips about half the bits of the output. */
-function scramble(word: number): number {
+export function scramble(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
   word = Math.imul(word ^ (word >>> 13), 0xc2b2ae35);
   return word ^ (word >>> 16);

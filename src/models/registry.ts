@@ -1,11 +1,12 @@
 import { InputError } from '../errors';
 import { oneFactorBergomi } from './bergomi1f';
+import { twoFactorBergomi } from './bergomi2f';
 import type { Model } from './model';
 import { roughBergomi } from './rbergomi';
 import { heston } from './heston';
 import { roughHeston } from './rheston';
 
-export const MODELS: readonly Model[] = [roughHeston, roughBergomi, oneFactorBergomi, heston];
+export const MODELS: readonly Model[] = [roughHeston, roughBergomi, oneFactorBergomi, twoFactorBergomi, heston];
 
 export function modelById(id: string): Model {
   const model = MODELS.find((candidate) => candidate.id === id);

@@ -30,7 +30,7 @@ export async function parameterRisk(
   const sensitivities: Sensitivity[] = [];
   for (const { name, symbol, logScale } of parametersOf(setting)) {
     const value = valueOf(setting, name);
-    const size = logScale ? value : Math.max(Math.abs(value), 0.01);
+    const size = logScale && value > 0 ? value : Math.max(Math.abs(value), 0.01);
     const bump = 10 ** Math.round(Math.log10(0.05 * size));
     const [low, high] = [value - bump / 5, value + bump / 5].map((moved) =>
       faultOf(setting, { [name]: moved }) ? value : moved,

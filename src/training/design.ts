@@ -29,11 +29,11 @@ export interface ShardSource<Shard = Examples> {
   shard(random: Random, purpose: Purpose, loadNetwork: LoadNetwork): Promise<Shard>;
 }
 
-export interface Design {
+export interface Design<Shard = Examples> {
   readonly id: string;
-  readonly source: ShardSource;
-  /** For a network that learns from another's examples. */
-  rearrange?(examples: Examples): Examples;
+  readonly source: ShardSource<Shard>;
+  /** Needed where a shard does not hold the examples as the network takes them. */
+  rearrange?(shard: Shard): Examples;
   /** The hidden layers' widths. */
   readonly hidden: readonly number[];
   readonly activation?: NetworkFile['activation'];

@@ -3,7 +3,7 @@ import { mean, range } from 'd3-array';
 import type { Point } from '../calibration/space';
 import { forwardVariance, lowestPoint, totalVariance, type Curve } from '../curves/curve';
 import { PAPER_TIMES } from '../curves/parameters';
-import type { Params } from '../math/parameter';
+import { type Params, valueAtShare } from '../math/parameter';
 import type { Random } from '../math/random';
 import type { Model } from '../models/model';
 import type { Strip } from '../surface/vol-surface';
@@ -16,9 +16,9 @@ const BUCKET_EDGES = [HOUR, 1 / 365, 0.01, 0.03, 0.09, 0.2, 0.5, 1, 2, 4, 10];
 /** The share of grids drawn from the far ends of the ranges instead of from where markets lie. */
 const EXTREME_SHARE = 0.25;
 /** Listed strikes mostly lie in this range of z = ln(K/F)/√w. */
-const LISTED = { zMin: -10, zMax: 4 };
+const LISTED = { zMin: -8, zMax: 4 };
 /** The share of grids with a jagged curve, for a model that takes a curve. */
-const JAGGED_SHARE = 0.35;
+const JAGGED_SHARE = 0.45;
 const EXPIRIES_PER_GRID = 3;
 
 /** A range of z = ln(K/F)/√w. */
@@ -32,10 +32,9 @@ interface Outline extends Point {
 
 /** Fits often end on a bound, and smiles change fastest there, so a third of the draws crowd towards the ends. */
 export function drawParams(model: Model, random: Random, extreme: boolean): Params {
-  const entries = model.parameters.map(({ name, min, max, logScale }) => {
+  const entries = model.parameters.map((parameter) => {
     const share = random.uniform() < 1 / 3 ? Math.sin(random.uniform(0, Math.PI / 2)) ** 2 : random.uniform();
-    const value = logScale && !extreme ? min * (max / min) ** share : min + (max - min) * share;
-    return [name, value];
+    return [parameter.name, valueAtShare(extreme ? { ...parameter, logScale: false } : parameter, share)];
   });
   return Object.fromEntries(entries);
 }
@@ -116,15 +115,16 @@ function drawUsual(model: Model, random: Random): Outline {
 
 /**
  * Draws a grid of the kind that is hardest to learn among those that users meet. Its levels jump independently, by up
- * to sixteen times as in the paper, mostly under an equity's correlation. Only expiries after a jump see its effect.
+ * to thirty-two times as in the paper's box, mostly under an equity's correlation. Only expiries after a jump see its effect.
  */
 function drawJagged(model: Model, random: Random): Outline {
   const drawn = drawParams(model, random, false);
-  const params = random.uniform() < 0.7 ? { ...drawn, rho: random.uniform(-0.97, -0.5) } : drawn;
+  // The smile's trough sharpens as ρ nears −1, so the draws crowd there.
+  const params = random.uniform() < 0.8 ? { ...drawn, rho: random.logUniform(0.03, 0.5) - 1 } : drawn;
   const highest = 0.16 * Math.exp(0.8 * random.normal());
-  const levels = PAPER_TIMES.map(() => highest * random.uniform(1 / 16, 1));
+  const levels = PAPER_TIMES.map(() => highest * random.uniform(1 / 32, 1));
   const curve: Curve = { kind: 'piecewise', times: PAPER_TIMES, levels };
-  const times = range(EXPIRIES_PER_GRID).map(() => random.logUniform(PAPER_TIMES[0], 5));
+  const times = range(EXPIRIES_PER_GRID).map((i) => (i === 0 ? random.uniform(0.3, 2.5) : random.logUniform(PAPER_TIMES[0], 5)));
   return { params, curve, times, reach: LISTED };
 }
 

@@ -6,11 +6,13 @@ import { roughBergomi } from '../models/rbergomi';
 import { ExpiryInputs } from '../network/inputs';
 import { useWasm } from '../node/wasm';
 import { labelGroups } from './monte-carlo-labels';
+import { twoFactorBergomi } from '../models/bergomi2f';
+import { drawOneFactor, drawRough, drawTwoFactor } from './bergomi-draws';
 
 beforeAll(useWasm);
 
-it.each([roughBergomi, oneFactorBergomi])('labels $label inside its domain, close to its pricer', async (model) => {
-  const smiles = await labelGroups(model, new Random(1), 6, 'train');
+it.each([{ model: roughBergomi, draw: drawRough }, { model: oneFactorBergomi, draw: drawOneFactor }, { model: twoFactorBergomi, draw: drawTwoFactor }])('labels $model.label inside its domain, close to its pricer', async ({ model, draw }) => {
+  const smiles = await labelGroups(model, draw, new Random(1), 6, 'train');
   const misses = [];
   for (const [i, { params, curve, T, logMoneyness, vols }] of smiles.entries()) {
     expect(new ExpiryInputs(model).load(params, curve, T).outside).toBeUndefined();
@@ -26,6 +28,6 @@ it.each([roughBergomi, oneFactorBergomi])('labels $label inside its domain, clos
 });
 
 it('makes the same labels from the same seed', async () => {
-  const label = () => labelGroups(roughBergomi, new Random(2), 2, 'train');
+  const label = () => labelGroups(roughBergomi, drawRough, new Random(2), 2, 'train');
   expect(await label()).toEqual(await label());
 });

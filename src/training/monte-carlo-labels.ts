@@ -7,11 +7,12 @@ import type { Params } from '../math/parameter';
 import type { Random } from '../math/random';
 import type { Model } from '../models/model';
 import type { Kernel } from '../models/monte-carlo/kernel';
-import { RESOLUTION, keepReliable } from '../models/monte-carlo/price';
-import { Simulation, type Resolution, type SmileRequest } from '../models/monte-carlo/simulation';
+import { keepReliable, resolutionFor } from '../models/monte-carlo/price';
+import { Simulation, type SmileRequest } from '../models/monte-carlo/simulation';
 import { ExpiryInputs } from '../network/inputs';
+import type { DrawBergomi } from './bergomi-draws';
 import type { Purpose } from './design';
-import { drawCurve, drawExpiry, drawParams, drawStrikes } from './draw';
+import { drawCurve, drawExpiry, drawStrikes } from './draw';
 import type { LabelledSmile } from './smile-loss';
 
 const STRIKES = 16;
@@ -19,26 +20,26 @@ const STRIKES = 16;
 const GROUP_SIZE = 6;
 const EXTREME_SHARE = 0.2;
 /** Far strikes draw paths away from the money, so only this share of the groups reaches the edges of the domain. */
-const WIDE_SHARE = 0.5;
+const WIDE_SHARE = 0.4;
 const NEAR_STRIKES = { zMin: -7, zMax: 3.5 };
 
-const TRAINING_RESOLUTION: Resolution = { tolerance: 4e-3, maxSteps: 256 };
-const TRAINING_PATHS = 4096;
+const TRAINING_TOLERANCE = 4e-3;
+const TRAINING_PATHS = 2048;
 const TEST_BATCHES = 12;
 const TEST_BATCH_SIZE = 8192;
 
-/** These smiles have the same expiry and the same parameters but for ρ, so they share a kernel. */
+/** These smiles have the same expiry and the same parameters but for the size of ρ, so they share a kernel. */
 interface Group {
-  readonly params: Params;
   readonly kernel: Kernel;
-  readonly requests: readonly SmileRequest[];
+  readonly requests: readonly (SmileRequest & { readonly params: Params })[];
 }
 
-function drawGroup(model: Model, random: Random): Group {
+function drawGroup(model: Model, draw: DrawBergomi, random: Random): Group {
   const inputs = new ExpiryInputs(model);
   for (;;) {
     const extreme = random.uniform() < EXTREME_SHARE;
-    const params = drawParams(model, random, extreme);
+    const { slack, withCorrelation } = draw(random, extreme);
+    const params = withCorrelation(0.5);
     const firstCurve = drawCurve(random, extreme);
     const T = drawExpiry(random, firstCurve, extreme);
     const kernel = model.paths!(params).kernel(T);
@@ -47,17 +48,15 @@ function drawGroup(model: Model, random: Random): Group {
     if (random.uniform() > 0.2 + Math.sqrt(kernel.variance(1)) / 1.5) continue;
 
     const reach = random.uniform() < WIDE_SHARE ? model.limits : NEAR_STRIKES;
-    // A group's correlations lie close together, so that the same drifts and time steps suit them all. They crowd
-    // towards −0.99, where fits to index options often end.
-    const aboveMinusOne = 0.01 + Math.max(0, random.uniform(-0.1, 1)) ** 1.5;
-    const requests: SmileRequest[] = [];
+    // A group's correlations lie close together, so that the same drifts and time steps suit them all.
+    const requests: Group['requests'][number][] = [];
     for (let curve = firstCurve; requests.length < GROUP_SIZE; curve = drawCurve(random, extreme)) {
       if (inputs.load(params, curve, T).outside) continue;
       const logMoneyness = drawStrikes(random, reach, curve, T, STRIKES);
-      const rho = Math.min(0, Math.max(-0.99, aboveMinusOne * Math.exp(0.3 * random.normal()) - 1));
-      requests.push({ rho, curve, T, logMoneyness });
+      const size = Math.max(0, Math.min(0.99, 1 - slack * Math.exp(0.3 * random.normal())));
+      requests.push({ params: withCorrelation(size), rho: -size, curve, T, logMoneyness });
     }
-    return { params, kernel, requests };
+    return { kernel, requests };
   }
 }
 
@@ -77,16 +76,17 @@ function typicalNoise(kernel: Kernel, z: number, deviationsOut: number): number 
 
 export async function labelGroups(
   model: Model,
+  draw: DrawBergomi,
   random: Random,
   groups: number,
   purpose: Purpose,
 ): Promise<LabelledSmile[]> {
   const smiles: LabelledSmile[] = [];
   for (let i = 0; i < groups; i++) {
-    const group = drawGroup(model, random);
+    const group = drawGroup(model, draw, random);
     const labels = await (purpose === 'train' ? quickLabels : fineLabels)(group, random);
-    group.requests.forEach(({ rho, ...smile }, j) =>
-      smiles.push({ ...smile, ...labels[j], params: { ...group.params, rho } }),
+    group.requests.forEach(({ params, curve, T, logMoneyness }, j) =>
+      smiles.push({ params, curve, T, logMoneyness, ...labels[j] }),
     );
   }
   return smiles;
@@ -95,9 +95,9 @@ export async function labelGroups(
 type Labels = Pick<LabelledSmile, 'vols' | 'errors'>[];
 
 async function quickLabels({ kernel, requests }: Group, random: Random): Promise<Labels> {
-  const simulation = new Simulation(kernel, requests, TRAINING_RESOLUTION);
-  // A path's cost grows with the square of its steps.
-  await simulation.addBatch(simulation.steps > 128 ? TRAINING_PATHS / 2 : TRAINING_PATHS, random);
+  const maxSteps = resolutionFor(kernel).maxSteps / 2;
+  const simulation = new Simulation(kernel, requests, { tolerance: TRAINING_TOLERANCE, maxSteps });
+  await simulation.addBatch(TRAINING_PATHS, random);
   return simulation.estimates().map(({ vols, stepErrors }, j) => {
     const { curve, T, logMoneyness } = requests[j];
     const deviation = Math.sqrt(totalVariance(curve, T));
@@ -107,7 +107,7 @@ async function quickLabels({ kernel, requests }: Group, random: Random): Promise
 }
 
 async function fineLabels({ kernel, requests }: Group, random: Random): Promise<Labels> {
-  const simulation = new Simulation(kernel, requests, RESOLUTION);
+  const simulation = new Simulation(kernel, requests, resolutionFor(kernel));
   for (let batch = 0; batch < TEST_BATCHES; batch++) await simulation.addBatch(TEST_BATCH_SIZE, random);
   return simulation.estimates().map(keepReliable);
 }

@@ -4,7 +4,8 @@ import type { Model } from '../models/model';
 import { modelById } from '../models/registry';
 import { domainOf, type RegionError } from '../network/file';
 import { OUTPUT_COUNT } from '../network/shape';
-import { type Budget, type Design, pack, type Purpose, type ShardSource } from './design';
+import { type Budget, type Design, pack, type Purpose } from './design';
+import { type DrawBergomi, drawOneFactor, drawRough, drawTwoFactor } from './bergomi-draws';
 import { drawGrid } from './draw';
 import { labelGroups } from './monte-carlo-labels';
 import { exampleOf, type LabelledSmile, smileLoss } from './smile-loss';
@@ -20,10 +21,7 @@ interface Choices extends Budget, Pick<Design, 'hidden'> {
   label(model: Model, random: Random, purpose: Purpose): Promise<LabelledSmile[]>;
 }
 
-export interface Recipe extends Design, Choices {
-  /** The smiles that the network's error is measured on. */
-  readonly tests: ShardSource<LabelledSmile[]>;
-}
+export interface Recipe extends Design<LabelledSmile[]>, Choices {}
 
 const STRIKES = 24;
 const SMILES_PER_SHARD = 2000;
@@ -48,16 +46,16 @@ const FOURIER: Choices = {
   },
 };
 
-function monteCarlo(budget: Budget, regions: Record<string, Region['params']>): Choices {
+function monteCarlo(draw: DrawBergomi, budget: Budget, regions: Record<string, Region['params']>): Choices {
   return {
     ...budget,
-    testShards: 30,
+    testShards: 16,
     // The labels set the accuracy: wider layers and more steps do no better.
     hidden: [64, 64, 64, 64],
     // The labels' noise is skewed upwards, so a loss that is linear within it would learn too low a vol.
     knee: 6e-3,
     regions: Object.entries(regions).map(([label, params]) => ({ label, params, z: [-5, 2], T: [0, 2.5] })),
-    label: (model, random, purpose) => labelGroups(model, random, purpose === 'train' ? 250 : 8, purpose),
+    label: (model, random, purpose) => labelGroups(model, draw, random, purpose === 'train' ? 250 : 8, purpose),
   };
 }
 
@@ -73,7 +71,8 @@ const CHOICES: Record<string, Partial<Choices>> = {
   },
   heston: { shards: 200, steps: 40_000 },
   rbergomi: monteCarlo(
-    { shards: 80, steps: 16_000 },
+    drawRough,
+    { shards: 100, steps: 16_000 },
     {
       'H from 0.06, η to 2.4': { H: [0.06, 0.5], eta: [0.5, 2.4] },
       'H to 0.06, η to 2.4': { H: [0.025, 0.06], eta: [0.5, 2.4] },
@@ -83,27 +82,33 @@ const CHOICES: Record<string, Partial<Choices>> = {
     },
   ),
   bergomi1f: monteCarlo(
-    { shards: 110, steps: 24_000 },
-    { 'η to 4': { eta: [0.5, 4] }, 'η from 4 to 8': { eta: [4, 8] }, 'η from 8': { eta: [8, 12] } },
+    drawOneFactor,
+    { shards: 130, steps: 20_000 },
+    { 'η to 4': { eta: [0.5, 4] }, 'η from 4 to 10': { eta: [4, 10] }, 'η from 10': { eta: [10, 30] } },
   ),
+  bergomi2f: {
+    ...monteCarlo(
+      drawTwoFactor,
+      { shards: 260, steps: 40_000 },
+      { 'η₁ to 16, η₂ to 3.5': { eta1: [0.5, 16], eta2: [0.2, 3.5] }, 'any η₁ and η₂': { eta1: [0.5, 40] } },
+    ),
+    hidden: [80, 80, 80, 80],
+  },
 };
 
 export function recipeFor(id: string): Recipe {
   const model = modelById(id);
   const choices = { ...FOURIER, ...CHOICES[id] };
   const domain = domainOf(model);
-  const tests: Recipe['tests'] = {
-    id,
-    dependsOn: [domain, model.parameters.map(({ min, max }) => [min, max]), model.shapePowers, STRIKES],
-    shard: (random, purpose) => choices.label(model, random, purpose),
-  };
-  const shard: ShardSource['shard'] = async (...args) =>
-    pack((await tests.shard(...args)).map((smile) => exampleOf(model, smile)));
   return {
     ...choices,
     id,
-    tests,
-    source: { ...tests, shard },
+    source: {
+      id,
+      dependsOn: [domain, model.parameters.map(({ min, max }) => [min, max]), model.shapePowers, STRIKES],
+      shard: (random, purpose) => choices.label(model, random, purpose),
+    },
+    rearrange: (smiles) => pack(smiles.map((smile) => exampleOf(model, smile))),
     regions: [...choices.regions, { label: 'whole domain', params: {}, z: domain.z }],
     outputs: OUTPUT_COUNT,
     targetScale: 1,

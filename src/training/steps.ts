@@ -58,7 +58,7 @@ export function initialiseWeights(layers: readonly LayerWeights[], seed: number)
 }
 
 /** Returns this thread's share of the mean loss of an example. */
-export function runSteps(design: Design, task: StepTask): number {
+export function runSteps(design: Design<unknown>, task: StepTask): number {
   const { seed, steps, from, to, thread, threads, arrivals } = task;
   const { layers, optimisers, gradients } = stateOf(task);
   let awaited = 0;

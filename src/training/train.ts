@@ -8,7 +8,7 @@ import type { NetworkFile } from '../network/file';
 import type { LayerWeights } from '../network/layers';
 import { readValue, writeValue } from '../node/files';
 import { useWasm } from '../node/wasm';
-import { type Budget, type Design, pack, type Purpose, type ShardSource } from './design';
+import { type Budget, type Design, type Examples, pack, type Purpose, type ShardSource } from './design';
 import { batchLoss } from './gradient';
 import { absorb, standardise } from './scaling';
 import { BATCH, initialiseWeights, runSteps, sharedFloats, stateOf, type TrainingRun } from './steps';
@@ -70,10 +70,13 @@ export class Trainer {
   }
 
   /** The file that it returns has no measured errors yet. */
-  async train(design: Design, budget: Budget): Promise<NetworkFile> {
+  async train<Shard>(design: Design<Shard>, budget: Budget): Promise<NetworkFile> {
     const { seed, threads } = this.options;
-    const shards = await this.shards(design.source, 'train', budget.shards);
-    const examples = pack(design.rearrange ? shards.map(design.rearrange) : shards, sharedFloats);
+    const shards: Examples[] = [];
+    for (const path of await this.makeShards(design.source, 'train', range(budget.shards))) {
+      shards.push(design.rearrange ? design.rearrange(await readValue(path)) : await readValue(path));
+    }
+    const examples = pack(shards, sharedFloats);
     const { count, inputs, targets } = examples;
     const [byInput, byTarget] = [standardise(inputs, count), standardise(targets, count, design.targetScale)];
     const widths = [byInput.length, ...design.hidden, design.outputs ?? byTarget.length];
@@ -103,7 +106,7 @@ export class Trainer {
     return join(folder, `${id}-${fingerprint(seed, dependsOn)}`, `${name}.bin`);
   }
 
-  private async optimise(design: Design, run: TrainingRun): Promise<readonly LayerWeights[]> {
+  private async optimise(design: Design<unknown>, run: TrainingRun): Promise<readonly LayerWeights[]> {
     const { steps, threads, examples, trained, memory } = run;
     const { count } = examples;
     const { layers } = stateOf(run);

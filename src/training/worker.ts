@@ -25,7 +25,7 @@ export async function writeShard(
 }
 
 export function shard({ id, ...task }: ShardTask & { id: string }): Promise<void> {
-  return writeShard(recipeFor(id)[task.purpose === 'train' ? 'source' : 'tests'], task);
+  return writeShard(recipeFor(id).source, task);
 }
 
 export async function steps({ id, ...task }: StepTask & { id: string }): Promise<number> {

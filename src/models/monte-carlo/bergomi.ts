@@ -5,7 +5,13 @@ import { defineModel } from '../define';
 import type { Model } from '../model';
 import type { Kernel } from './kernel';
 
-/** Completes a model with its correlation, its network's limits and its paths. */
+export const BERGOMI_NETWORK = {
+  limits: { deviation: 3, zMin: -30, zMax: 8 },
+  // The variance of the price is carried by ξ, and its skew by √ξ.
+  shapePowers: [1, 0.5],
+};
+
+/** Completes a model that has one motion of variance with its correlation, its network's limits and its paths. */
 export function bergomiModel(
   own: Pick<Model, 'id' | 'label' | 'parameters' | 'inputs'> & { kernel(params: Params, T: number): Kernel },
 ): Model {
@@ -14,9 +20,7 @@ export function bergomiModel(
     // With a positive correlation the price is not a martingale.
     parameters: [...own.parameters, { ...correlation(0), defined: [-0.999, 0] }],
     inputs: [...own.inputs, correlationInput(0)],
-    limits: { deviation: 2.5, zMin: -25, zMax: 6 },
-    // The variance of the price is carried by ξ, and its skew by √ξ.
-    shapePowers: [1, 0.5],
+    ...BERGOMI_NETWORK,
     paths: (params) => ({ rho: params.rho, kernel: (T) => own.kernel(params, T) }),
   });
 }

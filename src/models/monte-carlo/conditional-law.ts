@@ -3,6 +3,7 @@
  * Brownian motion that drives it. Given all of B, the price is lognormal, and depends on B only through ∫√V dB and ∫V
  * dt.
  */
+import { mean } from 'd3-array';
 import { totalVariance, type Curve } from '../../curves/curve';
 import type { TimeGrid } from './time-grid';
 
@@ -11,6 +12,8 @@ export interface PriceProcess {
   readonly rho: number;
   readonly curve: Curve;
   readonly T: number;
+  /** Where the paths end, if they are shared with a later expiry. */
+  readonly horizon?: number;
 }
 
 /**
@@ -25,7 +28,7 @@ export interface PathSums<T> {
   readonly variance: T;
   /** The part of that variance which `move` already accounts for. It sums the squared vol factors too. */
   readonly explained: T;
-  /** How the shocks change that part. It sums the squared vol factors times the shocks. */
+  /** How the increments change that part. It sums the squared vol factors times the increments, less the mean of that. */
   readonly explainedSlope: T;
   /** The cubes of the vol factors set the size of the skew that arises within the steps. */
   readonly cube: T;
@@ -33,9 +36,11 @@ export interface PathSums<T> {
   readonly fourth: T;
 }
 
+export const SUMS = ['move', 'variance', 'explained', 'explainedSlope', 'cube', 'fourth'] as const;
+
 /** A price process on a time grid. */
 export interface StepTerms {
-  /** The weight of each step in each sum. */
+  /** The weight of each step, or of the steps of each block, in each sum. */
   readonly weights: PathSums<Float64Array>;
   /** Multiplied by `cube`, this is the log price's third cumulant. */
   readonly skew: number;
@@ -48,26 +53,32 @@ export interface StepTerms {
 /** The curve is read at this many points in a step, since the mean of √ξ is not the root of the mean of ξ. */
 const SUBSTEPS = 4;
 
-export function stepTerms({ rho, curve, T }: PriceProcess, grid: TimeGrid): StepTerms {
+/** With fewer `blocks` than steps, the steps of a block share their weights. */
+export function stepTerms({ rho, curve, T, horizon = T }: PriceProcess, grid: TimeGrid, blocks = grid.steps): StepTerms {
   const { steps, resolvedVol, unresolved } = grid;
-  const ownLoading = grid.loadings[0] / 2;
-  const variance = new Float64Array(steps);
-  const deviation = new Float64Array(steps);
-  for (let i = 0, before = 0; i < steps * SUBSTEPS; i++) {
-    const after = totalVariance(curve, (T * (i + 1)) / (steps * SUBSTEPS));
-    const step = Math.floor(i / SUBSTEPS);
-    variance[step] += after - before;
-    deviation[step] += Math.sqrt(Math.max(0, after - before) / SUBSTEPS);
+  const ownLoading = grid.loadings[0][0] / 2;
+  const length = steps / blocks;
+  const variance = new Float64Array(blocks);
+  const deviation = new Float64Array(blocks);
+  for (let i = 0, before = 0; i < blocks * SUBSTEPS; i++) {
+    const time = (horizon * (i + 1)) / (blocks * SUBSTEPS);
+    const after = totalVariance(curve, Math.min(T, time));
+    const block = Math.floor(i / SUBSTEPS);
+    variance[block] += (after - before) / length;
+    deviation[block] += Math.sqrt(Math.max(0, after - before) / (SUBSTEPS * length));
     before = after;
+    if (time < T || T === horizon) continue;
+    // The block in which an earlier expiry lies has its variance spread evenly, so that all of it moves with B.
+    deviation[block] = Math.sqrt(variance[block]);
+    break;
   }
-  const move = deviation.map((value, i) => rho * value * resolvedVol[i]);
-  const explainedSlope = deviation.map((value) => -((rho * value) ** 2) * unresolved.varianceSlope);
+  const move = deviation.map((value, i) => rho * value * mean(resolvedVol.subarray(i * length, (i + 1) * length))!);
   return {
     weights: {
       move,
       variance,
-      explained: move.map((value, i) => value ** 2 * (1 + ownLoading ** 2) - ownLoading * explainedSlope[i]),
-      explainedSlope,
+      explained: move.map((value) => value ** 2 * (1 + ownLoading ** 2)),
+      explainedSlope: deviation.map((value) => -((rho * value) ** 2) * unresolved.varianceSlope),
       cube: variance.map((value, i) => value * deviation[i]),
       fourth: variance.map((value) => value ** 2 * unresolved.varianceOfVariance),
     },

@@ -1,9 +1,10 @@
 import gamma from '@stdlib/math-base-special-gamma';
-import { meanDecay } from '../../curves/curve';
+import { sum } from 'd3-array';
+import { decay, meanDecay } from '../../curves/curve';
 
 /**
  * What sets one Bergomi model apart from another: ln Vₜ moves with ∫ k(t − s) dBₛ. Time is scaled so that the expiry
- * is 1, and k includes the vol of vol.
+ * is 1, and k includes the vol of vol. B is the motion that the price is correlated with.
  */
 export interface Kernel {
   /** The step bias falls like the number of steps to minus this power. */
@@ -11,10 +12,33 @@ export interface Kernel {
   value(lag: number): number;
   /** The kernel integrated twice, from 0 to this lag. */
   doubleIntegral(lag: number): number;
+  /** The same for the kernel of a second motion, if ln V has one. It is independent of B and of the price's own. */
+  sideIntegral?(lag: number): number;
   /** The variance of ln Vₜ. */
   variance(t: number): number;
   /** The variance of ln V(t + lag) − ln V(t), for a lag that is short beside t. */
   variogram(t: number, lag: number): number;
+  /** The terms of a kernel that is a sum of exponentials. Such a kernel's paths are made step by step, which is quicker. */
+  readonly factors?: readonly Factor[];
+  /** With it, all of the above describes only V's wild part. Its calm part has this share and `ratio` times the kernel. It needs `factors`. */
+  readonly mixture?: Mixture;
+}
+
+export interface Mixture {
+  readonly share: number;
+  readonly ratio: number;
+}
+
+/** The kernel of a mixture's calm part. */
+export function scaledKernel({ order, value, doubleIntegral, sideIntegral, variance, variogram }: Kernel, ratio: number): Kernel {
+  return {
+    order,
+    value: (lag) => ratio * value(lag),
+    doubleIntegral: (lag) => ratio * doubleIntegral(lag),
+    sideIntegral: sideIntegral && ((lag) => ratio * sideIntegral(lag)),
+    variance: (t) => ratio ** 2 * variance(t),
+    variogram: (t, lag) => ratio ** 2 * variogram(t, lag),
+  };
 }
 
 /** Rough Bergomi's kernel is volOfVol × √(2H) × lag^(H − ½), where volOfVol is η T^H. */
@@ -33,18 +57,39 @@ export function powerKernel(H: number, volOfVol: number): Kernel {
   };
 }
 
-/** One-factor Bergomi's kernel is volOfVol × exp(−reversion × lag), where volOfVol is η √T and reversion is κT. */
-export function exponentialKernel(reversion: number, volOfVol: number): Kernel {
-  const variance = (t: number): number => volOfVol ** 2 * t * meanDecay(2 * reversion * t);
+/** One term of a kernel: volOfVol × exp(−reversion × lag), where volOfVol is η √T and reversion is κT. */
+export interface Factor {
+  readonly reversion: number;
+  readonly volOfVol: number;
+  /** The factor's own motion is B times the cosine of this, plus the second motion times its sine. The default is 0. */
+  readonly angle?: number;
+}
+
+/** The kernel of the one-factor and two-factor models. */
+export function exponentialKernel(...factors: readonly Factor[]): Kernel {
+  const along = (part: (angle: number) => number, shape: (x: number, lag: number) => number) => (lag: number) =>
+    sum(factors, ({ reversion, volOfVol, angle = 0 }) => volOfVol * part(angle) * shape(reversion * lag, lag));
+  // The closed form loses its digits near 0, where its series takes over.
+  const twice = (x: number, lag: number): number =>
+    lag ** 2 * (x < 1e-3 ? 1 / 2 - x / 6 + x ** 2 / 24 : (1 - meanDecay(x)) / x);
+  /** The variance at t of the factors' sum, with each factor times its `weight`. */
+  const variance = (t: number, weight: (factor: Factor) => number = () => 1): number => {
+    let total = 0;
+    for (const a of factors) {
+      for (const b of factors) {
+        const rate = a.volOfVol * b.volOfVol * Math.cos((a.angle ?? 0) - (b.angle ?? 0));
+        total += weight(a) * weight(b) * rate * t * meanDecay((a.reversion + b.reversion) * t);
+      }
+    }
+    return total;
+  };
   return {
     order: 2,
-    value: (lag) => volOfVol * Math.exp(-reversion * lag),
-    doubleIntegral(lag) {
-      const x = reversion * lag;
-      // The closed form loses its digits near 0, where its series takes over.
-      return volOfVol * lag ** 2 * (x < 1e-3 ? 1 / 2 - x / 6 + x ** 2 / 24 : (1 - meanDecay(x)) / x);
-    },
-    variance,
-    variogram: (t, lag) => variance(lag) + Math.expm1(-reversion * lag) ** 2 * variance(t),
+    factors,
+    value: along(Math.cos, decay),
+    doubleIntegral: along(Math.cos, twice),
+    sideIntegral: factors.length > 1 ? along(Math.sin, twice) : undefined,
+    variance: (t) => variance(t),
+    variogram: (t, lag) => variance(lag) + variance(t, ({ reversion }) => Math.expm1(-reversion * lag)),
   };
 }

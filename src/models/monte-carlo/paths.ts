@@ -2,9 +2,9 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Random } from '../../math/random';
 import { type Basis, makeBasis } from './basis';
-import { DRIFTED, norm, RUNS, type Drift } from './drifts';
+import { norm, RUNS, type Drift } from './drifts';
 import type { TimeGrid } from './time-grid';
-import { type PathSums, type PriceProcess, type StepTerms, stepTerms } from './conditional-law';
+import { type PathSums, type PriceProcess, type StepTerms, stepTerms, SUMS } from './conditional-law';
 import { sobolNormals } from './sobol';
 
 /** Price processes that share a kernel, made ready to be simulated on one grid. */
@@ -30,23 +30,23 @@ export interface PathBatch {
 /** `count` is a power of two, and at least `RUNS`. */
 export async function drawPaths(
   count: number,
-  steps: number,
+  dimensions: number,
   drifts: readonly Drift[],
   random: Random,
 ): Promise<PathBatch> {
-  const dimensions = steps + 1;
+  const drifted = drifts[0].shift.length;
   const coordinates = sobolNormals(count, dimensions, random);
-  const leading = new Float32Array(count * DRIFTED);
+  const leading = new Float32Array(count * drifted);
   let row = 0;
   for (const { shift, runs } of drifts) {
     for (const end = row + (runs * count) / RUNS; row < end; row++) {
-      for (let c = 0; c < DRIFTED; c++) leading[row * DRIFTED + c] = coordinates[row * dimensions + c] += shift[c];
+      for (let c = 0; c < drifted; c++) leading[row * drifted + c] = coordinates[row * dimensions + c] += shift[c];
     }
   }
 
   // A path's weight comes from the mixture of all drifts, not from its own drift alone, so no weight can be huge.
   const [logDensities] = await read(() => {
-    const overlaps = tf.matMul(tf.tensor2d(leading, [count, DRIFTED]), columns(drifts.map(({ shift }) => shift)));
+    const overlaps = tf.matMul(tf.tensor2d(leading, [count, drifted]), columns(drifts.map(({ shift }) => shift)));
     const offsets = drifts.map(({ shift, runs }) => Math.log(runs) - norm(shift) ** 2 / 2);
     return [tf.logSumExp(tf.add(overlaps, offsets), 1)];
   });
@@ -70,33 +70,45 @@ function alongBasis(paths: tf.Tensor2D, matrix: Float32Array, offsets?: Float32A
 /** The vol factor and the shock of every step of every path, as `PathSums` describes them. */
 function volPaths({ grid, basis }: Scheme, paths: tf.Tensor2D): [vols: tf.Tensor, shocks: tf.Tensor] {
   const logVolOffsets = Float32Array.from(grid.resolvedVariance, (variance) => -variance / 4);
-  const shockOffsets = new Float32Array(grid.steps).fill(-grid.loadings[0] / 2);
+  const shockOffsets = new Float32Array(grid.steps).fill(-grid.loadings[0][0] / 2);
   return [tf.exp(alongBasis(paths, basis.logVols, logVolOffsets)), alongBasis(paths, basis.increments, shockOffsets)];
 }
 
-/** For payoffs at expiry. Each sum has a row for each path and a column for each process. */
-export async function sumPaths(
-  scheme: Scheme,
-  { count, dimensions, coordinates }: PathBatch,
+/**
+ * The sums of `terms`, which are in the order of `SUMS` and have a row for each path. Each sum has a column for each
+ * process.
+ */
+export async function weighTerms(
+  processes: readonly StepTerms[],
+  terms: () => readonly tf.Tensor[],
 ): Promise<PathSums<Float32Array>> {
-  const [move, variance, explained, explainedSlope, cube, fourth] = await read(() => {
+  const [move, variance, explained, explainedSlope, cube, fourth] = await read(() =>
+    terms().map((term, i) => tf.matMul(term, columns(processes.map(({ weights }) => weights[SUMS[i]])))),
+  );
+  return { move, variance, explained, explainedSlope, cube, fourth };
+}
+
+/** For payoffs at expiry. */
+export function sumPaths(scheme: Scheme, { count, dimensions, coordinates }: PathBatch): Promise<PathSums<Float32Array>> {
+  return weighTerms(scheme.processes, () => {
     const all = tf.tensor2d(coordinates, [count, dimensions]);
     // A coarser grid ignores the faster waves.
     const used = scheme.grid.steps + 1;
     const [vols, shocks] = volPaths(scheme, dimensions > used ? tf.slice(all, [0, 0], [count, used]) : all);
-    const sum = (terms: tf.Tensor, name: keyof PathSums<unknown>): tf.Tensor =>
-      tf.matMul(terms, columns(scheme.processes.map(({ weights }) => weights[name])));
     const variances = tf.mul(vols, vols);
-    return [
-      sum(tf.mul(vols, shocks), 'move'),
-      sum(variances, 'variance'),
-      sum(variances, 'explained'),
-      sum(tf.mul(variances, shocks), 'explainedSlope'),
-      sum(tf.mul(variances, vols), 'cube'),
-      sum(tf.mul(variances, variances), 'fourth'),
-    ];
+    const slopes = tf.mul(variances, tf.sub(shocks, scheme.grid.loadings[0][0] / 2));
+    return [tf.mul(vols, shocks), variances, variances, slopes, tf.mul(variances, vols), tf.mul(variances, variances)];
   });
-  return { move, variance, explained, explainedSlope, cube, fourth };
+}
+
+/** The increments of B and of the second motion in turn, on the scheme's grid, with a row for each path. */
+export async function outlinePaths({ grid, basis }: Scheme, { count, dimensions, coordinates }: PathBatch): Promise<Float32Array> {
+  const both = new Float32Array(2 * basis.increments.length);
+  // A wave of the second motion has the shape of B's wave before it.
+  const lag = grid.loadings.length > 1 ? grid.steps : Infinity;
+  basis.increments.forEach((value, at) => both.set([value, basis.increments[at - lag] ?? 0], 2 * at));
+  const [outlines] = await read(() => [alongBasis(tf.tensor2d(coordinates, [count, dimensions]), both)]);
+  return outlines;
 }
 
 /** The change in ln(F) over each step, and the step's variance, with a row for each path. */
@@ -124,12 +136,13 @@ export async function priceSteps(scheme: Scheme, normals: Float32Array, count: n
     alongBasis(coordinatesOf(1), scheme.basis.increments),
   ]);
   const { move, variance, explained, explainedSlope } = scheme.processes[0].weights;
+  const ownLoading = scheme.grid.loadings[0][0] / 2;
   // The results overwrite the inputs, which saves a pass through memory.
   const [moves, variances] = [shocks, vols];
   for (let at = 0; at < vols.length;) {
     for (let i = 0; i < steps; i++, at++) {
       const vol = vols[at];
-      const remaining = Math.max(0, variance[i] - explained[i] - explainedSlope[i] * shocks[at]);
+      const remaining = Math.max(0, variance[i] - explained[i] - explainedSlope[i] * (shocks[at] - ownLoading));
       variances[at] = variance[i] * vol * vol;
       moves[at] = vol * (move[i] * shocks[at] + Math.sqrt(remaining) * ownShocks[at]) - variances[at] / 2;
     }

@@ -1,10 +1,12 @@
 /** The exact pricer of the Bergomi models. */
 import { getBackend } from '@tensorflow/tfjs-core';
+import { sort } from 'd3-array';
 import { totalVariance, type Curve } from '../../curves/curve';
 import { InputError } from '../../errors';
 import { Random } from '../../math/random';
 import type { Dynamics, ExactOptions, ExactSmile } from '../model';
 import type { Strip } from '../../surface/vol-surface';
+import type { Kernel } from './kernel';
 import { Simulation, type Estimate, type Resolution } from './simulation';
 import { strikeLadder } from './strike-ladder';
 
@@ -12,7 +14,10 @@ const PATHS = { min: 2 ** 12, initial: 2 ** 17, max: 2 ** 24 };
 /** Sobol points gain from large batches, and the error estimate needs many. */
 const MAX_BATCH = 8192;
 const MIN_BATCHES = 16;
-export const RESOLUTION: Resolution = { tolerance: 2.5e-3, maxSteps: 512 };
+/** Under a kernel with factors, expiries down to this share of the longest share its paths. */
+const SHARED_PATHS = 0.5;
+/** And at most this many do, since each has drifts of its own. */
+const MOST_SHARING = 12;
 /** A vol whose error is above this share of it is given as NaN. */
 const MAX_ERROR = 0.03;
 /** A worker hears a cancellation only between tasks, and WebAssembly's reads never end one. */
@@ -20,9 +25,23 @@ const YIELD_EVERY_MS = 100;
 /** Reading from a GPU takes longer than a batch's arithmetic there, so this many batches wait together. */
 const GPU_BATCHES_AT_ONCE = 8;
 
-/** Each expiry gets `paths` paths of its own, rounded up to whole batches, from the same random numbers. */
+/** A kernel with factors can afford more steps. */
+export const resolutionFor = ({ factors }: Kernel): Resolution => ({ tolerance: 2.5e-3, maxSteps: factors ? 1024 : 512 });
+
+/** The strips' indices, in groups that share their paths. The first of each has the longest expiry. */
+function sharing(strips: readonly Strip[], { kernel }: Dynamics): number[][] {
+  const groups: number[][] = [];
+  for (const i of sort(strips.keys(), (i) => -strips[i].T)) {
+    const [group, { T }] = [groups.at(-1), strips[i]];
+    if (group && group.length < MOST_SHARING && kernel(T).factors && T >= SHARED_PATHS * strips[group[0]].T) group.push(i);
+    else groups.push([i]);
+  }
+  return groups;
+}
+
+/** Each expiry gets `paths` paths, rounded up to whole batches, from the same random numbers. */
 export async function priceByMonteCarlo(
-  { rho, kernel }: Dynamics,
+  dynamics: Dynamics,
   curve: Curve,
   strips: readonly Strip[],
   { seed = 1, paths = PATHS.initial, signal, onProgress }: ExactOptions = {},
@@ -36,9 +55,13 @@ export async function priceByMonteCarlo(
   const smiles: ExactSmile[] = [];
   let lastYield = performance.now();
 
-  for (const { T, logMoneyness } of strips) {
-    const ladder = strikeLadder(logMoneyness, Math.sqrt(totalVariance(curve, T)));
-    const simulation = new Simulation(kernel(T), [{ rho, curve, T, logMoneyness: ladder.rungs }], RESOLUTION);
+  const groups = sharing(strips, dynamics);
+  for (const [finished, group] of groups.entries()) {
+    const horizon = strips[group[0]].T;
+    const ladders = group.map((i) => strikeLadder(strips[i].logMoneyness, Math.sqrt(totalVariance(curve, strips[i].T))));
+    const requests = group.map((i, j) => ({ rho: dynamics.rho, curve, T: strips[i].T, horizon, logMoneyness: ladders[j].rungs }));
+    const kernel = dynamics.kernel(horizon);
+    const simulation = new Simulation(kernel, requests, resolutionFor(kernel));
     for (let done = 0; done < batches;) {
       if (performance.now() - lastYield > YIELD_EVERY_MS) {
         await new Promise((resolve) => setTimeout(resolve));
@@ -48,11 +71,13 @@ export async function priceByMonteCarlo(
       const streams = Array.from({ length: Math.min(atOnce, batches - done) }, (_, i) => new Random(seed, done + i));
       await Promise.all(streams.map((random) => simulation.addBatch(batchSize, random)));
       done += streams.length;
-      onProgress?.((smiles.length + done / batches) / strips.length);
+      onProgress?.((finished + done / batches) / groups.length);
     }
 
-    const { vols, errors } = keepReliable(simulation.estimates()[0]);
-    smiles.push({ vols: ladder.interpolate(vols), errors: ladder.interpolate(errors) });
+    simulation.estimates().forEach((estimate, j) => {
+      const { vols, errors } = keepReliable(estimate);
+      smiles[group[j]] = { vols: ladders[j].interpolate(vols), errors: ladders[j].interpolate(errors) };
+    });
   }
   return smiles;
 }

@@ -6,8 +6,9 @@ import type { Random } from '../../math/random';
 import { standardError } from '../../math/statistics';
 import type { PriceProcess } from './conditional-law';
 import { findDrifts, type Drift } from './drifts';
+import { BLOCKS, type GridPair, gridPair } from './grid-pair';
 import type { Kernel } from './kernel';
-import { discretise, drawPaths, type Scheme, sumPaths } from './paths';
+import { drawPaths } from './paths';
 import { priceStrikes } from './payoff';
 import { makeGrid, type TimeGrid } from './time-grid';
 
@@ -40,15 +41,13 @@ const BIAS_LEFT = 0.5;
 /** A price whose relative error is above this rests on a handful of paths, and its scatter says little. */
 const MAX_PRICE_ERROR = 0.25;
 
-interface PricedScheme extends Scheme {
-  /** They are indexed by batch, then by request, and then by strike. */
-  readonly prices: Float64Array[][];
-}
-
 export class Simulation {
-  private readonly fine: PricedScheme;
-  private readonly coarse: PricedScheme;
+  /** Those of the finer grid. */
+  readonly steps: number;
+  private readonly grids: GridPair;
   private readonly drifts: readonly Drift[];
+  /** They are indexed by batch, then by grid, then by request, and then by strike. */
+  private readonly prices: Float64Array[][][] = [];
   private batches = 0;
 
   constructor(
@@ -57,29 +56,21 @@ export class Simulation {
     resolution: Resolution,
   ) {
     const grid = chooseGrid(kernel, requests, resolution);
-    [this.fine, this.coarse] = [grid, makeGrid(kernel, grid.steps / 2)].map((grid) => ({
-      ...discretise(grid, requests),
-      prices: [],
-    }));
+    this.steps = grid.steps;
+    this.grids = gridPair(kernel, grid, requests);
+    const { sketch } = this.grids;
     const strikes = requests.map(({ logMoneyness }) => logMoneyness);
-    this.drifts = findDrifts(this.coarse.grid, this.coarse.basis, this.coarse.processes, strikes);
-  }
-
-  get steps(): number {
-    return this.fine.grid.steps;
+    this.drifts = findDrifts(sketch.grid, sketch.basis, sketch.processes, strikes);
   }
 
   /** Adds an independent batch. All must have the same number of paths, and several may be under way at once. */
   async addBatch(paths: number, random: Random): Promise<void> {
     const batch = this.batches++;
-    const draw = await drawPaths(paths, this.steps, this.drifts, random);
-    const price = async (scheme: PricedScheme): Promise<void> => {
-      const sums = await sumPaths(scheme, draw);
-      scheme.prices[batch] = this.requests.map(({ logMoneyness }, i) =>
-        priceStrikes(draw, sums, i, scheme.processes[i], logMoneyness),
-      );
-    };
-    await Promise.all([price(this.fine), price(this.coarse)]);
+    const { dimensions, processes } = this.grids;
+    const draw = await drawPaths(paths, dimensions, this.drifts, random);
+    this.prices[batch] = (await this.grids.sums(draw, random)).map((sums, grid) =>
+      this.requests.map(({ logMoneyness }, i) => priceStrikes(draw, sums, i, processes[grid][i], logMoneyness)),
+    );
   }
 
   /** Returns one estimate for each request. */
@@ -88,11 +79,11 @@ export class Simulation {
     return this.requests.map(({ T, logMoneyness }, request) => {
       const [vols, samplingErrors, stepErrors] = [0, 0, 0].map(() => new Float64Array(logMoneyness.length));
       logMoneyness.forEach((k, strike) => {
-        const [fine, coarse] = [this.fine, this.coarse].map(({ prices }) =>
+        const [fine, coarse] = [0, 1].map((grid) =>
           impliedVol(
             k,
             T,
-            prices.map((batch) => batch[request][strike]),
+            this.prices.map((batch) => batch[grid][request][strike]),
           ),
         );
         vols[strike] = fine.vol * (fine.vol / coarse.vol) ** extrapolation;
@@ -118,7 +109,9 @@ function impliedVol(k: number, T: number, prices: number[]): { vol: number; scat
 }
 
 function chooseGrid(kernel: Kernel, requests: readonly SmileRequest[], { tolerance, maxSteps }: Resolution): TimeGrid {
-  for (let steps = MIN_STEPS; ; steps *= 2) {
+  // An expiry that ends within a block is smeared over it, so the blocks must be short.
+  const isShared = requests.some(({ T, horizon = T }) => T < horizon);
+  for (let steps = isShared ? BLOCKS : MIN_STEPS; ; steps *= 2) {
     const grid = makeGrid(kernel, steps);
     const resolves = (request: SmileRequest): boolean =>
       coarseness(grid, request) <= tolerance && largestStepShare(request, steps) <= MAX_STEP_SHARE;

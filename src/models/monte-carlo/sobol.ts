@@ -5,8 +5,6 @@ import type { Random } from '../../math/random';
 const BITS = 16;
 const CELLS = 2 ** BITS;
 
-let quantiles: Float32Array | undefined;
-
 /** The normal quantile at the middle of each cell, scaled to a variance of exactly 1. */
 function normalQuantiles(): Float32Array {
   const values = new Float64Array(CELLS);
@@ -20,6 +18,11 @@ function normalQuantiles(): Float32Array {
   }
   return Float32Array.from(values, (value) => value / Math.sqrt(squares / CELLS));
 }
+
+let quantiles: Float32Array | undefined;
+
+/** Turns any 16 even random bits into a normal variable. */
+export const normalTable = (): Float32Array => (quantiles ??= normalQuantiles());
 
 /** Primitive polynomials over GF(2) as bit masks, in rising order. */
 const polynomials: number[] = [];
@@ -60,7 +63,7 @@ function directionNumbers(dimension: number, random: Random): number[] {
  * evenly spread by itself, and each call is an independent replicate.
  */
 export function sobolNormals(count: number, dimensions: number, random: Random): Float32Array {
-  const table = (quantiles ??= normalQuantiles());
+  const table = normalTable();
   const directions = new Uint16Array(BITS * dimensions);
   const point = new Uint16Array(dimensions);
   for (let d = 0; d < dimensions; d++) {

@@ -18,8 +18,8 @@ function integrate(f, end) {
 describe.each([
   ['a rough kernel', powerKernel(0.1, 1.9)],
   ['a nearly smooth kernel', powerKernel(0.45, 3)],
-  ['a kernel that reverts', exponentialKernel(6, 5)],
-  ['a kernel that hardly reverts', exponentialKernel(1e-4, 2)],
+  ['a kernel that reverts', exponentialKernel({ reversion: 6, volOfVol: 5 })],
+  ['a kernel that hardly reverts', exponentialKernel({ reversion: 1e-4, volOfVol: 2 })],
 ])('%s', (_, kernel) => {
   it('has closed forms that agree with quadrature of its values', () => {
     const [t, lag] = [0.9, 0.05];
@@ -53,7 +53,7 @@ describe.each([
 
 describe('step bias', () => {
   it('leaves a Brownian step the variance of a bridge’s mean, to leading order', () => {
-    const { unresolved } = makeGrid(exponentialKernel(0, 0.5), 64);
+    const { unresolved } = makeGrid(exponentialKernel({ reversion: 0, volOfVol: 0.5 }), 64);
     expect(unresolved.varianceOfVariance / (0.25 / 64)).toBeCloseTo(1 / 12, 2);
     expect(unresolved.variance).toBeLessThan(1e-6);
   });

@@ -5,7 +5,7 @@
  * rest is put back through its moments.
  */
 import { gaussLegendre } from '../../math/gauss';
-import type { Kernel } from './kernel';
+import { type Kernel, type Mixture, scaledKernel } from './kernel';
 
 /** The moments take in pairs of steps up to this far apart. */
 const LAGS = 12;
@@ -14,13 +14,15 @@ const HISTORY = 96;
 
 export interface TimeGrid {
   readonly steps: number;
-  /** Entry n is how much a step's mean ln V rises with the increment n steps before it. */
-  readonly loadings: Float64Array;
+  /** For B, and then for any second motion. Entry n is how a step's mean ln V rises with the increment n steps before. */
+  readonly loadings: readonly Float64Array[];
   /** The variance of each step's mean ln V, as far as the increments determine it. */
   readonly resolvedVariance: Float64Array;
   /** Each step's expected vol over the root of its expected variance. The more V moves within it, the lower this is. */
   readonly resolvedVol: Float64Array;
   readonly unresolved: UnresolvedMoments;
+  /** Under a mixture, the fields above describe its wild part, and this is the grid of its calm part. */
+  readonly calm?: TimeGrid & Mixture;
 }
 
 /**
@@ -40,22 +42,28 @@ export interface UnresolvedMoments {
   readonly varianceOfVariance: number;
 }
 
+/** The first `count` of a motion's loadings, from its kernel's double integral. */
+export function loadingsOf(integral: Kernel['doubleIntegral'], steps: number, count: number): Float64Array {
+  const at = Float64Array.from({ length: count + 1 }, (_, i) => integral(i / steps));
+  return at.subarray(1).map((next, lag) => (next - 2 * at[lag] + (lag > 0 ? at[lag - 1] : 0)) * steps ** 1.5);
+}
+
 export function makeGrid(kernel: Kernel, steps: number): TimeGrid {
   const h = 1 / steps;
-  const integrals = Float64Array.from({ length: Math.max(steps, HISTORY + LAGS) + 1 }, (_, i) =>
-    kernel.doubleIntegral(i * h),
+  const loadings = [kernel.doubleIntegral, kernel.sideIntegral].flatMap((integral) =>
+    integral ? [loadingsOf(integral, steps, Math.max(steps, HISTORY + LAGS))] : [],
   );
-  const loadings = integrals
-    .subarray(1)
-    .map((next, lag) => (next - 2 * integrals[lag] + (lag > 0 ? integrals[lag - 1] : 0)) / h ** 1.5);
 
   const resolvedVariance = new Float64Array(steps);
   const resolvedVol = new Float64Array(steps);
   for (let i = 0, resolved = 0; i < steps; i++) {
-    resolvedVariance[i] = resolved += loadings[i] ** 2;
+    for (const motion of loadings) resolved += motion[i] ** 2;
+    resolvedVariance[i] = resolved;
     for (const [t, weight] of stepRule(i)) resolvedVol[i] += weight * Math.exp((resolved - kernel.variance(t * h)) / 8);
   }
-  return { steps, loadings, resolvedVariance, resolvedVol, unresolved: unresolvedMoments(kernel, h, loadings) };
+  const { mixture } = kernel;
+  const calm = mixture && { ...mixture, ...makeGrid(scaledKernel(kernel, mixture.ratio), steps) };
+  return { steps, loadings, resolvedVariance, resolvedVol, unresolved: unresolvedMoments(kernel, h, loadings), calm };
 }
 
 /**
@@ -63,17 +71,20 @@ export function makeGrid(kernel: Kernel, steps: number): TimeGrid {
  * variogram, the variance of the change in ln V between them. So it is one integral over the lag in the model, and one
  * sum over lags on the grid.
  */
-function unresolvedMoments(kernel: Kernel, h: number, loadings: Float64Array): UnresolvedMoments {
+function unresolvedMoments(kernel: Kernel, h: number, motions: readonly Float64Array[]): UnresolvedMoments {
+  const [loadings] = motions;
   const history = (HISTORY - 0.5) * h;
   let unresolvedVariance = kernel.variance(history);
-  for (let i = 0; i < HISTORY; i++) unresolvedVariance -= loadings[i] ** 2;
+  for (const motion of motions) for (let i = 0; i < HISTORY; i++) unresolvedVariance -= motion[i] ** 2;
 
   // A leverage says how an increment moves later vol or variance. Persistence is the autocovariance of the variance.
   const model = { volLeverage: 0, varianceLeverage: 0, persistence: 0 };
   const grid = { ...model };
-  for (let lag = 0, fresh = 0; lag <= LAGS; fresh += loadings[lag++] ** 2) {
-    let variogram = fresh;
-    for (let i = 0; i < HISTORY; i++) variogram += (loadings[i + lag] - loadings[i]) ** 2;
+  for (let lag = 0; lag <= LAGS; lag++) {
+    let variogram = 0;
+    for (const motion of motions) {
+      for (let i = -lag; i < HISTORY; i++) variogram += (motion[i + lag] - (i < 0 ? 0 : motion[i])) ** 2;
+    }
     grid.volLeverage += loadings[lag] * Math.exp(-variogram / 8);
     grid.varianceLeverage += loadings[lag] * Math.exp(-variogram / 4);
     grid.persistence += (lag === 0 ? 1 : 2) * Math.exp(-variogram / 2);
