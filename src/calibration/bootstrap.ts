@@ -5,6 +5,7 @@
  */
 import { quantile, sum } from 'd3-array';
 import { InputError } from '../errors';
+import { findEvents } from '../market/events';
 import { Random } from '../math/random';
 import { checkCase } from '../models/check';
 import type { Strip } from '../surface/vol-surface';
@@ -27,8 +28,8 @@ const TAIL = 0.05;
 /** A draw's weights fade out beyond a number of deviations from the forward, which lies in this range. */
 const REACH = [1.5, 200] as const;
 
-/** `curve`, `weights` and `fixed` must be those that the fit was made with. */
-export interface BootstrapOptions extends Pick<CalibrationOptions, 'curve' | 'weights' | 'fixed' | 'seed' | 'signal'> {
+/** `curve`, `weights`, `fixed` and `eventDates` must be those that the fit was made with. */
+export interface BootstrapOptions extends Pick<CalibrationOptions, 'curve' | 'weights' | 'fixed' | 'eventDates' | 'seed' | 'signal'> {
   /** Default 200. */
   readonly draws?: number;
   /** Called with the share of the draws that is done. */
@@ -102,7 +103,7 @@ export async function bootstrap(
   const linearise = shared(lineariser(network));
 
   // One problem at the mids shows what the refits inherit: the expiries for the exact pricer, and the cost.
-  const centre = new Problem(model, { network, linearise }, expiries, { weights, signal });
+  const centre = new Problem(model, { network, linearise }, expiries, { weights, signal }, findEvents(surface, options.eventDates));
   const priced = await centre.price(fit);
   centre.weigh(priced);
   centre.handOver(fit, priced);

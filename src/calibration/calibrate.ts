@@ -1,16 +1,22 @@
+import { backboneOf } from '../curves/curve';
 import { InputError } from '../errors';
+import { checkCurve } from '../models/check';
 import type { Network } from '../network/network';
 import { isNearCalendarArbitrage, modelArbitrage } from '../pricing/arbitrage';
 import type { Violation } from '../surface/arbitrage';
 import type { PricedStrip } from '../pricing/price';
 import type { Surface } from '../market/surface';
+import { findEvents } from '../market/events';
+import type { Descent } from './levenberg-marquardt';
 import { lineariser, type Linearise } from './linearise/linearise';
 import { prepareExpiries } from './expiry-quotes';
 import { admissibleCurve, constraintMargins } from './penalties';
 import { Problem } from './problem';
+import { anchorOf, distanceFrom, priorOf } from './pulls';
 import { describeFit } from './result';
 import { planSearch } from './search';
 import type { FitSpace, Point } from './space';
+import { DeepSteps } from './deep-steps';
 import { MAX_STARTS, type CalibrationOptions, type Fit } from './types';
 
 /** A fit has converged when a step would lower its RMSE by less than this share: a tenth of a standard error. */
@@ -19,6 +25,10 @@ const TOLERANCE = 1e-5;
 const ROUGH_TOLERANCE = 5e-4;
 /** After reweighting. The last reweighting leaves about this much ungained, so more steps would be wasted. */
 const REWEIGHTED_TOLERANCE = 1e-4;
+/** A model with a prior has long, flat valleys, along which a fit would crawl to no purpose. It stops this much sooner. */
+const PRIOR_SLACK = 10;
+/** A prior is weighed by the cost before it. A fit goes on while that falls below this share. */
+const STALE_COST = 0.5;
 /** Reweighting ends when the refit after it lowers the cost by less than this share, or after so many rounds. */
 const SETTLED_GAIN = 0.005;
 const ROBUST_ROUNDS = 5;
@@ -27,14 +37,15 @@ const MAX_ROUNDS = 14;
 const FIRST_PENALTY_SHARE = 0.03;
 const LEAST_PENALTY_WEIGHT = 1e-7;
 
-function checkOptions(network: Network, { pricer, starts = 1 }: CalibrationOptions): void {
+function checkOptions(network: Network, { pricer, starts = 1, anchor }: CalibrationOptions): void {
+  if (anchor) checkCurve(anchor.curve);
   if (!(Number.isInteger(starts) && starts >= 1 && starts <= MAX_STARTS)) {
     throw new InputError('bad-option', `starts is ${starts}: it must be a whole number from 1 to ${MAX_STARTS}`);
   }
   if (pricer === 'exact' && !network.model.cumulant) {
     throw new InputError(
       'bad-option',
-      `${network.model.label}'s exact pricer is Monte Carlo, too noisy to fit with: use the network`,
+      `${network.model.label}'s exact pricer is ${network.model.paths ? 'Monte Carlo, too noisy' : 'too slow'} to fit with: use the network`,
     );
   }
 }
@@ -44,16 +55,16 @@ const countUnpriced = (priced: readonly PricedStrip[]): number =>
 
 /**
  * Under a curve that falls too fast for the model, its own formula has calendar arbitrage. Returns what there is of
- * that, for a default fit of the parametric curve. A stepped curve nearly always has some, and is left as it is.
+ * that, for a default fit of the parametric curve or of a backbone. A piecewise curve nearly always has some, and is left as it is.
  */
 async function curveArbitrage(
   network: Network,
   problem: Problem,
   space: FitSpace,
-  { params, curve }: Point,
+  { params, curve: whole }: Point,
 ): Promise<Violation[]> {
-  const applies = !problem.isPlain && space.fitsCurve && curve.kind === 'parametric';
-  const isSuspect = applies && constraintMargins(network.model, { params, curve }).some((margin) => margin < 0);
+  const curve = backboneOf(whole);
+  const isSuspect = curve && !problem.isPlain && space.fitsCurve && constraintMargins(network.model, { params, curve }).some((margin) => margin < 0);
   return isSuspect && (await isNearCalendarArbitrage(network, params, curve))
     ? modelArbitrage(network, params, curve)
     : [];
@@ -64,11 +75,52 @@ export function calibrate(network: Network, surface: Surface, options: Calibrati
   return calibrateWith(lineariser(network), network, surface, options);
 }
 
+interface Settled {
+  readonly descent: Descent;
+  readonly priced: readonly PricedStrip[];
+  readonly violations: readonly Violation[];
+}
+
 /**
- * After the search come rounds that price every quote and refit. They reweight for the robust loss, hand expiries that
- * ended outside the network's domain to the exact pricer, leave out quotes that no pricer can vouch for, and raise the
- * penalty on a curve that gives arbitrage until it gives none.
+ * After the descent from the starts come rounds that price every quote and refit. They reweight for the robust loss and
+ * for the money, hand expiries that ended outside the network's domain to the exact pricer, leave out quotes that no
+ * pricer can vouch for, and raise the penalty on a curve or a step that gives arbitrage until it gives none.
  */
+async function settle(network: Network, problem: Problem, space: FitSpace, starts: readonly Point[]): Promise<Settled> {
+  const { isPlain } = problem;
+  const hasPrior = !!priorOf(space);
+  const slack = hasPrior ? PRIOR_SLACK : 1;
+  const deepSteps = new DeepSteps(network, space);
+  let costBefore = problem.lastCost;
+  let descent = await problem.solve(space, starts, isPlain ? slack * TOLERANCE : slack * ROUGH_TOLERANCE);
+  for (let round = 1, unpriced = 0, penaltyWeight = 0; ; round++) {
+    const point = space.decode(descent.point);
+    const priced = await problem.price(point);
+    const handedOver = problem.handOver(point, priced);
+    const pinned = !isPlain && point.curve.kind === 'adjusted' && problem.pinToMoney(priced);
+    const flattened = !isPlain && (await deepSteps.find(point));
+    const gain = 1 - descent.equations.cost / descent.firstCost;
+    const isWeighed = isPlain || round > ROBUST_ROUNDS || (round > 1 && !(gain > SETTLED_GAIN));
+    const isStale = hasPrior && problem.lastCost < STALE_COST * costBefore;
+    const violations = isWeighed ? await curveArbitrage(network, problem, space, point) : [];
+    const isOpen = handedOver || pinned || flattened || isStale || unpriced !== countUnpriced(priced) || violations.length > 0;
+    if ((isWeighed && !isOpen) || round > MAX_ROUNDS) return { descent, priced, violations };
+
+    unpriced = countUnpriced(priced);
+    costBefore = problem.lastCost;
+    if (violations.length > 0)
+      penaltyWeight = Math.max(10 * penaltyWeight, FIRST_PENALTY_SHARE * problem.lastCost, LEAST_PENALTY_WEIGHT);
+    problem.weigh(priced);
+    descent = await problem.solve(
+      space,
+      [point],
+      slack * (isPlain ? TOLERANCE : REWEIGHTED_TOLERANCE),
+      [deepSteps.term(problem.lastCost), ...(penaltyWeight > 0 ? [admissibleCurve(space, penaltyWeight)] : [])],
+    );
+  }
+}
+
+/** An anchored fit begins as a free one, which sets the anchor's weight and shows what the anchor costs. */
 export async function calibrateWith(
   linearise: Linearise,
   network: Network,
@@ -78,37 +130,22 @@ export async function calibrateWith(
   const began = performance.now();
   checkOptions(network, options);
   const expiries = prepareExpiries(surface);
-  const problem = new Problem(
-    network.model,
-    options.pricer === 'exact' ? undefined : { network, linearise },
-    expiries,
-    options,
-  );
+  const engine = options.pricer === 'exact' ? undefined : { network, linearise };
+  const isAdjusted = (options.curve ?? 'adjusted') === 'adjusted';
+  const problem = new Problem(network.model, engine, expiries, options, isAdjusted ? findEvents(surface, options.eventDates) : []);
   problem.weigh();
 
   const { space, starts } = await planSearch(problem, options);
-  let descent = await problem.solve(space, starts, problem.isPlain ? TOLERANCE : ROUGH_TOLERANCE);
-  for (let round = 1, unpriced = 0, penaltyWeight = 0; ; round++) {
-    const point = space.decode(descent.point);
-    const priced = await problem.price(point);
-    const handedOver = problem.handOver(point, priced);
-    const gain = 1 - descent.equations.cost / descent.firstCost;
-    const isWeighed = problem.isPlain || round > ROBUST_ROUNDS || (round > 1 && !(gain > SETTLED_GAIN));
-    const violations = isWeighed ? await curveArbitrage(network, problem, space, point) : [];
-    const isSettled = isWeighed && !handedOver && unpriced === countUnpriced(priced) && violations.length === 0;
-    if (isSettled || round > MAX_ROUNDS) {
-      return { ...describeFit(problem, space, descent, priced, violations), elapsedMs: performance.now() - began };
-    }
+  const describe = ({ descent, priced, violations }: Settled) => describeFit(problem, space, descent, priced, violations);
+  const settled = await settle(network, problem, space, starts);
+  const free = describe(settled);
+  if (!options.anchor) return { ...free, elapsedMs: performance.now() - began };
 
-    unpriced = countUnpriced(priced);
-    if (violations.length > 0)
-      penaltyWeight = Math.max(10 * penaltyWeight, FIRST_PENALTY_SHARE * problem.lastCost, LEAST_PENALTY_WEIGHT);
-    problem.weigh(priced);
-    descent = await problem.solve(
-      space,
-      [point],
-      problem.isPlain ? TOLERANCE : REWEIGHTED_TOLERANCE,
-      penaltyWeight > 0 ? [admissibleCurve(space, penaltyWeight)] : [],
-    );
-  }
+  const anchor = anchorOf(space, options.anchor, free, expiries.at(-1)!.T);
+  problem.anchor = anchor;
+  const held = await settle(network, problem, space, [free, anchor.start]);
+  const fit = describe(held);
+  const [move, freeMove] = [held, settled].map(({ descent }) => distanceFrom(anchor, descent.point));
+  const anchoring = { move, freeMove, error: fit.misfit.error, freeError: free.misfit.error };
+  return { ...fit, anchoring, elapsedMs: performance.now() - began };
 }

@@ -1,11 +1,13 @@
 /** How far a fit can be trusted: standard errors, and flags in plain words. */
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { totalVariance } from '../curves/curve';
+import { PARAMETRIC_PARAMETERS } from '../curves/parameters';
 import type { Params } from '../math/parameter';
 import type { Descent } from './levenberg-marquardt';
 import type { ExpiryQuotes } from './expiry-quotes';
 import type { Problem } from './problem';
-import type { FitSpace } from './space';
+import { priorOf, pullWeights } from './pulls';
+import type { FitSpace, Link } from './space';
 import type { Flag } from './types';
 
 /** Even a perfect fit carries about this much error from its pricer. */
@@ -14,9 +16,11 @@ const PRICER_NOISE = 2e-5;
 const QUOTE_NOISE = 2e-3;
 /** A parameter is undetermined when its error is over this share of its range, or, for a variance, half its size. */
 const RANGE_SHARE = 0.125;
+/** A parameter is idle when its prior gives more than this share of what is known about it. */
+const IDLE_SHARE = 0.1;
 
 /** The variance of each parameter for a unit of noise in the cost. It is Infinity for one that has no effect. */
-function unitVariances(space: FitSpace, { point, equations }: Descent): Map<number, number> {
+function unitVariances(space: FitSpace, { point, equations }: Descent, links: readonly Link[]): Map<number, number> {
   const { size } = space;
   const variances = new Map(space.unseen.map((row) => [row, Infinity]));
   if (size === 0) return variances;
@@ -28,7 +32,6 @@ function unitVariances(space: FitSpace, { point, equations }: Descent): Map<numb
   while (!cholesky.isPositiveDefinite() && ridge < 1)
     cholesky = new CholeskyDecomposition(Matrix.eye(size, size, (ridge *= 100)).add(scaled));
   const inverse = cholesky.solve(Matrix.eye(size));
-  const links = space.links(space.decode(point));
   space.coordinates.forEach(({ row }, coordinate) => {
     const own = links.filter((link) => link.row === row);
     let variance = 0;
@@ -58,15 +61,16 @@ function smilesReach(
 }
 
 /** What the quotes lack, in words, and whether a wing is part of it. */
-function gapsIn(expiries: readonly ExpiryQuotes[]): { gaps: string[]; lacksWing: boolean } {
+function gapsIn({ expiries, model }: Problem): { gaps: string[]; lacksWing: boolean } {
   const lastExpiry = expiries.at(-1)!.T;
   const isNarrow = !smilesReach(expiries, ENOUGH.deviations, (first, last) => Math.max(-first, last));
   const lacksPuts = !smilesReach(expiries, EACH_SIDE, (first) => -first);
   const lacksCalls = !smilesReach(expiries, EACH_SIDE, (_, last) => last);
   const lacksWing = lacksPuts !== lacksCalls;
+  const needsTime = !model.suitsOneExpiry;
   const gaps = [
-    expiries.length < ENOUGH.expiries && `they have only ${expiries.length === 1 ? 'one expiry' : 'two expiries'}`,
-    lastExpiry < ENOUGH.years && `the last expiry is ${+(365 * lastExpiry).toPrecision(2)} days away`,
+    needsTime && expiries.length < ENOUGH.expiries && `they have only ${expiries.length === 1 ? 'one expiry' : 'two expiries'}`,
+    needsTime && lastExpiry < ENOUGH.years && `the last expiry is ${+(365 * lastExpiry).toPrecision(2)} days away`,
     lacksWing
       ? `they lack the wing ${lacksPuts ? 'below' : 'above'} the forward`
       : isNarrow && 'the smiles stop near the money',
@@ -86,22 +90,28 @@ export function diagnose(
   // Noise is read from the misfit of the reduced quotes. For independent errors that is the textbook estimate; for
   // a model that misses whole smiles, it does not pretend that a thousand strikes are a thousand pieces of evidence.
   const evidence = problem.targets.reduce((count, { vols }) => count + vols.length, 0);
-  const freedom = evidence - space.size;
+  // An adjusted curve's steps can do all that its backbone does, so the backbone uses up no evidence.
+  const isAdjusted = point.curve.kind === 'adjusted';
+  const unknowns = space.size - (isAdjusted ? Math.min(space.size - space.beforeSteps, PARAMETRIC_PARAMETERS.length) : 0);
+  const freedom = evidence - unknowns;
   const misfit = freedom > 0 ? Math.max(0, descent.equations.cost - problem.remainder) / freedom : Infinity;
   const errorWith = (variance: number, floor: number): number =>
     Math.sqrt(variance * Math.max(misfit, floor ** 2 / evidence));
   if (freedom <= 0) {
     flags.push({
       code: 'too-few-quotes',
-      message: `${evidence} quotes are too few to determine ${space.size} parameters.`,
+      message: `${evidence} quotes are too few to determine ${unknowns} parameters.`,
     });
   }
 
   const standardErrors: Record<string, number> = {};
   const lastExpiry = problem.expiries.at(-1)!.T;
   const typicalVariance = totalVariance(point.curve, lastExpiry) / lastExpiry;
-  const variances = unitVariances(space, descent);
-  const { gaps, lacksWing } = gapsIn(problem.expiries);
+  const links = space.links(point);
+  const variances = unitVariances(space, descent, links);
+  const { gaps, lacksWing } = gapsIn(problem);
+  const prior = priorOf(space);
+  const priorWeights = prior ? pullWeights(prior, problem.lastCost) : [];
   space.parameters.forEach(({ name, symbol, min, max, logScale }, row) => {
     if (!variances.has(row)) return;
     // One wing seems to fix ρ closely, but at whatever value makes up for the model's misfit there.
@@ -113,12 +123,21 @@ export function diagnose(
     const allowed = isVariance ? Math.max(Math.abs(value), typicalVariance) / 2 : RANGE_SHARE * range;
     const coordinate = space.coordinates.findIndex((candidate) => candidate.row === row);
     const x = descent.point[coordinate];
+    // The steps make up for whatever a backbone lacks, and the backbone settles whatever the steps leave open.
+    if (isAdjusted && row >= space.model.parameters.length) return;
+    const unit = links.findLast((link) => link.coordinate === coordinate && link.row === row)?.slope ?? 1;
+    if ((variances.get(row)! * priorWeights[coordinate]) / unit ** 2 > IDLE_SHARE) {
+      const message = `The quotes say little about ${symbol}, so a mild prior settled it.`;
+      flags.push({ code: 'idle', parameter: name, message });
+      return;
+    }
     if (x <= space.lower[coordinate] || x >= space.upper[coordinate]) {
       const side = x <= space.lower[coordinate] ? 'lower' : 'upper';
       const message = `${symbol} sits on its ${side} bound, ${+value.toPrecision(3)}: the quotes may want it beyond.`;
       flags.push({ code: 'at-bound', parameter: name, message });
     }
-    if (!(errorWith(variance, QUOTE_NOISE) <= allowed)) {
+    const hasPrior = priorWeights[coordinate] > 0 && variance < Infinity;
+    if (!hasPrior && !(errorWith(variance, QUOTE_NOISE) <= allowed)) {
       const message = `The quotes do not determine ${symbol}: quite different values fit about as well.`;
       flags.push({ code: 'undetermined', parameter: name, message });
     }

@@ -16,7 +16,7 @@ export function exactTerm(space: FitSpace, targets: readonly Target[], checkpoin
     for (let p = 0; p < x.length; p++) {
       await checkpoint();
       const { point: moved, step } = space.bump(x, p, BUMP);
-      const isLevel = curve.kind === 'piecewise' && space.coordinates[p].row >= model.parameters.length;
+      const isLevel = p >= space.beforeSteps;
       const affected = [...targets.keys()].filter(
         (i) => !isLevel || totalVariance(moved.curve, targets[i].T) !== totalVariance(curve, targets[i].T),
       );

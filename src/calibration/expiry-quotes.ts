@@ -9,6 +9,8 @@ export const SWAP_PREMIUM = 1.25;
 
 /** One expiry's quotes as a fit needs them. */
 export interface ExpiryQuotes extends Strip, Pick<Slice, 'mid' | 'bid' | 'ask'> {
+  /** The index of the quote nearest the forward. */
+  readonly nearest: number;
   /** The median of the three quotes nearest the forward: one wild quote cannot move it. */
   readonly atmVol: number;
   /** Log-moneyness with the wings drawn in, in which a smile is close to a polynomial. */
@@ -48,7 +50,7 @@ export function prepareSlice(slice: Slice): ExpiryQuotes {
     const z = k[i] / deviation - 1;
     warped[i] = Math.asinh(z);
   }
-  return { T, logMoneyness: k, mid, bid, ask, atmVol, warped, unwarp: (x) => deviation * (Math.sinh(x) + 1) };
+  return { T, logMoneyness: k, mid, bid, ask, nearest, atmVol, warped, unwarp: (x) => deviation * (Math.sinh(x) + 1) };
 }
 
 export function prepareExpiries(surface: Surface): ExpiryQuotes[] {

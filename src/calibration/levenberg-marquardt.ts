@@ -1,5 +1,5 @@
 /** Bounded Levenberg–Marquardt for a batch of starts that share each evaluation. The cost is a mean squared error. */
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { Skyline } from '../math/skyline';
 import type { NormalEquations } from './normal-equations';
 import type { StopReason } from './types';
 
@@ -28,21 +28,21 @@ function boundedStep(
   const step = new Float64Array(point.length);
   let free = [...point.keys()].filter((i) => (gradient[i] > 0 ? point[i] > lower[i] : point[i] < upper[i]));
   while (free.length > 0) {
-    const matrix = new Matrix(free.length, free.length);
-    const downhill = new Matrix(free.length, 1);
+    const matrix = new Skyline(new Int32Array(free.length));
+    const solution = new Float64Array(free.length);
     for (const i of free) step[i] = 0;
+    const pinned = [...step.keys()].filter((j) => step[j] !== 0);
     free.forEach((i, row) => {
-      let slope = gradient[i];
-      for (let j = 0; j < step.length; j++) slope += equations.hessian(i, j) * step[j];
-      downhill.set(row, 0, -slope);
-      free.forEach((j, column) => matrix.set(row, column, equations.hessian(i, j) + (i === j ? damping[i] : 0)));
+      solution[row] = pinned.reduce((slope, j) => slope - equations.hessian(i, j) * step[j], -gradient[i]);
+      const at = matrix.rowAt[row];
+      for (let column = 0; column <= row; column++) matrix.values[at + column] = equations.hessian(i, free[column]);
+      matrix.values[at + row] += damping[i];
     });
-    const cholesky = new CholeskyDecomposition(matrix);
-    if (!cholesky.isPositiveDefinite()) return step.fill(NaN);
-    const solution = cholesky.solve(downhill);
+    matrix.solve(solution);
+    if (!solution.every(Number.isFinite)) return step.fill(NaN);
     const inside = free.filter((i, row) => {
-      step[i] = Math.min(upper[i] - point[i], Math.max(lower[i] - point[i], solution.get(row, 0)));
-      return step[i] === solution.get(row, 0);
+      step[i] = Math.min(upper[i] - point[i], Math.max(lower[i] - point[i], solution[row]));
+      return step[i] === solution[row];
     });
     if (inside.length === free.length) break;
     free = inside;

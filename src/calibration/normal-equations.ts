@@ -21,6 +21,25 @@ export class NormalEquations {
     }
   }
 
+  /** `add` for a residual that depends on coordinate `i` alone, or also on an earlier one, `j`. */
+  addLocal(residual: number, weight: number, i: number, slope: number, j = i, otherSlope = 0): void {
+    const { gradient, lower, size } = this;
+    this.cost += weight * residual * residual;
+    gradient[i] += weight * residual * slope;
+    gradient[j] += weight * residual * otherSlope;
+    lower[i * size + i] += weight * slope * slope;
+    lower[j * size + j] += weight * otherSlope * otherSlope;
+    lower[i * size + j] += weight * slope * otherSlope;
+  }
+
+  /** `add` for a residual that depends on the first `count` coordinates, and on one later one, `i`. */
+  addBordered(residual: number, weight: number, slopes: Float64Array, count: number, i: number): void {
+    this.add(residual, weight, slopes, count);
+    this.gradient[i] += weight * residual * slopes[i];
+    this.lower[i * this.size + i] += weight * slopes[i] * slopes[i];
+    for (let j = 0; j < count; j++) this.lower[i * this.size + j] += weight * slopes[i] * slopes[j];
+  }
+
   /** Adds [J r]ᵀ[J r], a matrix of `stride` rows whose last row and column belong to the residuals. */
   addProducts(products: Float32Array, stride: number): void {
     const { gradient, lower, size } = this;

@@ -1,11 +1,14 @@
 /** A weighted least-squares problem: which quotes count for how much, and which pricer prices each expiry. */
+import { greatest, mean, sum } from 'd3-array';
 import { InputError } from '../errors';
+import type { MarketEvent } from '../market/events';
 import { NEGATIVE_CURVE, refusalOf } from '../models/check';
 import type { Model } from '../models/model';
 import type { Strip } from '../surface/vol-surface';
 import { ExpiryInputs } from '../network/inputs';
 import type { Network } from '../network/network';
 import { priceStrips, type PricedStrip } from '../pricing/price';
+import { backboneTie, pinWeight, withPin } from './adjustments';
 import { exactTerm } from './exact-term';
 import { minimise, type Descent, type Objective } from './levenberg-marquardt';
 import type { Linearise } from './linearise/linearise';
@@ -13,8 +16,9 @@ import { domainExcess } from './linearise/domain-penalty';
 import { SWAP_PREMIUM, type ExpiryQuotes } from './expiry-quotes';
 import { NormalEquations } from './normal-equations';
 import { calmCurve, refusalBarrier } from './penalties';
+import { priorOf, type Pull, pullTerm } from './pulls';
 import type { FitSpace, Point } from './space';
-import { reduceQuotes, type Target } from './targets';
+import { reduceQuotes, type Target, weightOf } from './targets';
 import type { Term } from './term';
 import type { CalibrationOptions, Progress } from './types';
 import { baseWeights, discountWild, normalise, weightsAtFit } from './weights';
@@ -28,6 +32,10 @@ export class Problem {
   private readonly isBeyond: readonly boolean[];
   /** The cost at which the last descent ended. */
   lastCost = 0;
+  /** Once it is set, every descent is drawn towards it. */
+  anchor: Pull | undefined;
+  /** The extra weight of each expiry's quote at the money. */
+  private readonly pins: Float64Array;
   private baseWeights: Float64Array[] | undefined;
   private progress: Progress | undefined;
 
@@ -37,7 +45,9 @@ export class Problem {
     readonly engine: { readonly network: Network; readonly linearise: Linearise } | undefined,
     readonly expiries: readonly ExpiryQuotes[],
     private readonly options: Pick<CalibrationOptions, 'weights' | 'signal' | 'onProgress'>,
+    readonly events: readonly MarketEvent[] = [],
   ) {
+    this.pins = new Float64Array(expiries.length);
     if (!engine) for (const i of expiries.keys()) this.exact.add(i);
     const { deviation } = model.limits;
     this.isBeyond = expiries.map(({ T, atmVol }) => !model.cumulant && SWAP_PREMIUM * atmVol ** 2 * T > deviation ** 2);
@@ -78,7 +88,26 @@ export class Problem {
         ? base.map((slice) => slice.slice())
         : discountWild(expiries, base);
     weights.forEach((slice, i) => this.isBeyond[i] && slice.fill(0));
-    this.targets = normalise(weights).map((slice, i) => reduceQuotes(expiries[i], slice));
+    this.targets = normalise(weights).map((slice, i) => withPin(reduceQuotes(expiries[i], slice), expiries[i], this.pins[i]));
+  }
+
+  /** Gives more weight, from the next `weigh` on, to the quotes at the money that these vols miss. Returns whether there were any. */
+  pinToMoney(priced: readonly PricedStrip[]): boolean {
+    const before = this.pins.slice();
+    this.pins.set(before.map((pin, i) => pinWeight(this.expiries[i], this.targets[i], priced[i].vols, pin)));
+    return this.pins.some((pin, i) => pin > 1.01 * before[i]);
+  }
+
+  /** Nearly the same problem on a few expiries, each of which stands for a group of neighbours and has their weight. */
+  thinned(groups: readonly (readonly number[])[]): Problem {
+    const chosen = groups.map((group) => greatest(group, (i) => weightOf(this.targets[i]) / (1 + Math.abs(i - mean(group)!)))!);
+    const other = new Problem(this.model, this.engine, chosen.map((i) => this.expiries[i]), this.options);
+    other.targets = chosen.map((i, group) => {
+      const scale = sum(groups[group], (j) => weightOf(this.targets[j])) / weightOf(this.targets[i]) || 0;
+      const { weights, remainder } = this.targets[i];
+      return { ...this.targets[i], weights: Array.from(weights, (weight) => scale * weight), remainder: scale * remainder };
+    });
+    return other;
   }
 
   /**
@@ -86,7 +115,7 @@ export class Problem {
    * remainder, beside which the small moves that noise causes would not count.
    */
   withVols(weights: readonly Float64Array[], vols: (expiry: ExpiryQuotes) => Float64Array): Problem {
-    const other = new Problem(this.model, this.engine, this.expiries, this.options);
+    const other = new Problem(this.model, this.engine, this.expiries, this.options, this.events);
     other.targets = this.expiries.map((expiry, i) => ({
       ...reduceQuotes({ ...expiry, mid: vols(expiry) }, weights[i]),
       remainder: 0,
@@ -164,11 +193,14 @@ export class Problem {
     const share = (isExact: boolean): Target[] =>
       this.targets.filter((target, i) => exact.has(i) === isExact && target.vols.length > 0);
     const targets = share(false);
+    const pulls = [priorOf(space), this.anchor].filter((pull) => pull !== undefined);
     const terms: Term[] = [
       (trials) => (targets.length > 0 ? engine!.linearise(trials.map((trial) => ({ trial, targets }))) : undefined),
       exactTerm(space, share(true), () => this.checkpoint()),
       refusalBarrier(space),
-      ...(this.isPlain || !space.fitsCurve || this.lastCost === 0 ? [] : [calmCurve(space, this.lastCost)]),
+      ...((this.isPlain && space.template.kind !== 'adjusted') || !space.fitsCurve || this.lastCost === 0 ? [] : [calmCurve(space, this.lastCost)]),
+      ...(space.template.kind === 'adjusted' ? [backboneTie(space, this.expiries, this.targets, this.events)] : []),
+      ...pulls.map((pull) => pullTerm(pull, this.lastCost)),
       ...constraints,
     ];
     return async (points) => {

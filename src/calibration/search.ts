@@ -1,12 +1,15 @@
 /** Chooses the curve to fit and the starts to fit it from. */
-import { coefficients } from '../curves/averages';
-import { lowestPoint, totalVariance, type Curve } from '../curves/curve';
-import { PAPER_TIMES } from '../curves/parameters';
+import { range, sum } from 'd3-array';
+import { adjustedTo, backboneOf, type Curve, lowestPoint, type ParametricCurve } from '../curves/curve';
+import { coefficients, PAPER_TIMES } from '../curves/parameters';
 import { InputError } from '../errors';
+import type { Params } from '../math/parameter';
 import { Random } from '../math/random';
 import { checkCase } from '../models/check';
 import { curveFor, takesCurve } from '../models/own-curve';
+import { adjustmentTimes } from './adjustments';
 import { SWAP_PREMIUM } from './expiry-quotes';
+import { pilot } from './pilot';
 import type { Problem } from './problem';
 import { FitSpace, type Point } from './space';
 import {
@@ -18,19 +21,24 @@ import {
   steppedStart,
   type VarianceGuess,
 } from './starts';
+import { weightOf } from './targets';
 import type { CalibrationOptions, CurveChoice } from './types';
 import { stripExpiries } from './variance-swap';
 
 export const MAX_LEVELS = 250;
-/** The first, rough fit only has to find the neighbourhood. */
-const PILOT_TOLERANCE = 0.02;
+/** An event or a weekend takes a step this many times away from the mean variance. */
+const ADJUSTED_SWING = 5;
 
 function guessesAtTheMoney({ expiries, targets }: Problem): VarianceGuess[] {
   return expiries.map(({ T, atmVol }, i) => ({
     T,
     variance: SWAP_PREMIUM * atmVol ** 2,
-    weight: Array.from(targets[i].weights).reduce((sum, weight) => sum + weight, 0),
+    weight: weightOf(targets[i]),
   }));
+}
+
+function flatBackbone(guesses: readonly VarianceGuess[]): ParametricCurve {
+  return { kind: 'parametric', beta0: flatStart(guesses).level, beta1: 0, beta2: 0, tau1: 1, tau2: 0.1 };
 }
 
 /** A curve of the chosen kind, near the quotes' level. */
@@ -39,7 +47,9 @@ function templateCurve(problem: Problem, choice: CurveChoice, guesses: readonly 
     case 'flat':
       return flatStart(guesses);
     case 'parametric':
-      return { kind: 'parametric', beta0: flatStart(guesses).level, beta1: 0, beta2: 0, tau1: 1, tau2: 0.1 };
+      return flatBackbone(guesses);
+    case 'adjusted':
+      return adjustedTo(flatBackbone(guesses), adjustmentTimes(problem.expiries, problem.events), flatStart(guesses));
     case 'piecewise':
       return steppedStart(guesses, PAPER_TIMES);
     case 'variance-swap':
@@ -52,32 +62,22 @@ function templateCurve(problem: Problem, choice: CurveChoice, guesses: readonly 
   }
 }
 
-/** Fits the paper's piecewise curve roughly, which has no local minima to speak of, to learn each expiry's variance. */
-async function pilot(
-  problem: Problem,
-  guesses: readonly VarianceGuess[],
-  { fixed = {} }: CalibrationOptions,
-): Promise<{ params: Point['params']; guesses: VarianceGuess[] }> {
-  const { model, targets } = problem;
-  const held = Object.fromEntries(model.parameters.flatMap(({ name }) => (name in fixed ? [[name, fixed[name]]] : [])));
-  const curve = steppedStart(guesses, PAPER_TIMES);
-  const space = new FitSpace(model, curve, held, guesses.at(-1)!.T);
-  const point = space.decode(
-    (await problem.solve(space, [{ params: initialParams(model), curve }], PILOT_TOLERANCE)).point,
-  );
-  const priced = await problem.price(point, targets);
-  return {
-    params: point.params,
-    guesses: guesses.map((guess, i) => {
-      const { vols, weights } = targets[i];
-      let [overlap, squares] = [0, 0];
-      priced[i].vols.forEach((vol, node) => {
-        overlap += weights[node] * (vol || 0) * vols[node];
-        squares += weights[node] * (vol || 0) ** 2;
-      });
-      return { ...guess, variance: (totalVariance(point.curve, guess.T) / guess.T) * (overlap / squares || 1) ** 2 };
-    }),
-  };
+/** The parameters to start from: the model's own choices first, and then random ones. */
+function parameterStarts({ model }: Problem, guesses: readonly VarianceGuess[], count: number | undefined, random: Random): Params[] {
+  const first = { ...initialParams(model), ...model.guess?.(guesses[0].variance, guesses.at(-1)!.variance) };
+  const { starts = [{}] } = model;
+  return range(count ?? starts.length).map((i) => (starts[i] ? { ...first, ...starts[i] } : randomParams(model, random)));
+}
+
+/** The backbone that best follows the guesses without their events, with factors that give each guess back. */
+function adjustedStart(problem: Problem, guesses: readonly VarianceGuess[], times: readonly number[], fixed: Params, random: Random): Curve {
+  const plain = guesses.map((guess) => {
+    const { atmVol } = problem.expiries.find(({ T }) => T === guess.T)!;
+    const extra = sum(problem.events, ({ to, move }) => (to <= guess.T ? move * move : 0));
+    return { ...guess, variance: guess.variance * Math.max(0.05, 1 - extra / (atmVol * atmVol * guess.T)) };
+  });
+  const [backbone = flatBackbone(guesses)] = parametricStarts(plain, fixed, 1, random);
+  return adjustedTo(backbone, times, steppedStart(guesses, times, ADJUSTED_SWING));
 }
 
 export async function planSearch(
@@ -85,35 +85,36 @@ export async function planSearch(
   options: CalibrationOptions,
 ): Promise<{ space: FitSpace; starts: Point[] }> {
   const { model } = problem;
-  const { curve: choice = 'parametric', fixed = {}, start, seed = 1 } = options;
+  const { fixed = {}, start, seed = 1 } = options;
+  const choice = takesCurve(model) ? (options.curve ?? 'adjusted') : undefined;
   const guesses = guessesAtTheMoney(problem);
-  const curve = curveFor(model, initialParams(model), undefined) ?? templateCurve(problem, choice, guesses);
+  const curve = curveFor(model, initialParams(model), choice && templateCurve(problem, choice, guesses))!;
   const space = new FitSpace(model, curve, fixed, guesses.at(-1)!.T, choice === 'variance-swap');
   const random = new Random(seed);
 
   if (start) {
-    const from = checkCase(model, start.params, start.curve ?? curve);
+    const given = checkCase(model, start.params, start.curve ?? curve);
+    const from = curve.kind === 'adjusted' && 'beta0' in given ? adjustedTo(backboneOf(given), curve.times, given) : given;
     const isAlike = from.kind === curve.kind && coefficients(from).length === coefficients(curve).length;
     if (isAlike && lowestPoint(space.decode(space.encode({ ...start, curve: from })).curve).level > 0) {
       return { space, starts: [{ params: start.params, curve: from }] };
     }
   }
 
-  if (!takesCurve(model) || choice !== 'parametric') {
-    const count = options.starts ?? 1;
-    const first = { ...initialParams(model), ...model.guess?.(guesses[0].variance, guesses.at(-1)!.variance) };
-    const starts = Array.from({ length: count }, (_, i) => ({
-      params: i === 0 ? first : randomParams(model, random),
-      curve,
+  const isThin = !!model.starts || choice === 'adjusted';
+  if (choice === 'parametric') {
+    const learned = await pilot(problem, guesses, parameterStarts(problem, guesses, undefined, random), fixed, isThin);
+    const count = options.starts ?? (problem.exact.size > 0 ? 2 : DEFAULT_STARTS);
+    const starts = parametricStarts(learned.guesses, fixed, count, random).map((start, i) => ({
+      params: i < DEFAULT_STARTS || i % 2 === 0 ? learned.params : randomParams(model, random),
+      curve: start,
     }));
     return { space, starts };
   }
 
-  const learned = await pilot(problem, guesses, options);
-  const count = options.starts ?? (problem.exact.size > 0 ? 2 : DEFAULT_STARTS);
-  const starts = parametricStarts(learned.guesses, fixed, count, random).map((start, i) => ({
-    params: i < DEFAULT_STARTS || i % 2 === 0 ? learned.params : randomParams(model, random),
-    curve: start,
-  }));
-  return { space, starts };
+  const starts = parameterStarts(problem, guesses, options.starts, random);
+  if (!isThin) return { space, starts: starts.map((params) => ({ params, curve })) };
+  const { params, guesses: learned } = await pilot(problem, guesses, starts, fixed, true);
+  if (curve.kind === 'adjusted') return { space, starts: [{ params, curve: adjustedStart(problem, learned, curve.times, fixed, random) }] };
+  return { space, starts: [{ params, curve: choice ? templateCurve(problem, choice, learned) : curve }] };
 }

@@ -24,8 +24,8 @@ export function randomParams(model: Model, random: Random): Params {
   );
 }
 
-/** Steps through the guesses' total variance, kept from falling so low that the start would be a poor one. */
-export function steppedStart(guesses: readonly VarianceGuess[], times: readonly number[]): Curve {
+/** Steps through the guesses' total variance, kept within `swing` times its mean so that the start is no poor one. */
+export function steppedStart(guesses: readonly VarianceGuess[], times: readonly number[], swing = 2.5): Curve {
   const meanVariance = (time: number): number => {
     const next = guesses.findIndex(({ T }) => T >= time);
     if (next <= 0) return guesses.at(next)!.variance;
@@ -36,7 +36,7 @@ export function steppedStart(guesses: readonly VarianceGuess[], times: readonly 
   const levels = times.map((time, i) => {
     const length = time - (times[i - 1] ?? 0);
     const mean = meanVariance(time);
-    const level = Math.min(2.5 * mean, Math.max(0.4 * mean, (mean * time - total) / length));
+    const level = Math.min(swing * mean, Math.max(mean / swing, (mean * time - total) / length));
     total += level * length;
     return level;
   });
@@ -91,7 +91,7 @@ export function parametricStarts(
   fixed: Params,
   count: number,
   random: Random,
-): Curve[] {
+): ParametricCurve[] {
   const held = Object.fromEntries(
     PARAMETRIC_PARAMETERS.flatMap(({ name }) => (name in fixed ? [[name, fixed[name]]] : [])),
   );

@@ -4,6 +4,7 @@
  * quotes' best polynomial. For a model smile that is such a polynomial, as a smooth one nearly is, the two sums of
  * squares differ by a constant.
  */
+import { sum } from 'd3-array';
 import { gaussRule } from '../math/gauss';
 import type { Strip } from '../surface/vol-surface';
 import type { ExpiryQuotes } from './expiry-quotes';
@@ -18,6 +19,8 @@ export interface Target extends Strip {
   /** The weighted squared error that no smooth smile can remove. */
   readonly remainder: number;
 }
+
+export const weightOf = ({ weights }: Target): number => sum(Array.from(weights));
 
 export function reduceQuotes(expiry: ExpiryQuotes, weights: Float64Array): Target {
   const { T, logMoneyness, mid, warped } = expiry;

@@ -1,7 +1,7 @@
 import type { Curve } from '../curves/curve';
 import type { Params } from '../math/parameter';
 
-export const CURVE_CHOICES = ['flat', 'parametric', 'piecewise', 'per-expiry', 'variance-swap'] as const;
+export const CURVE_CHOICES = ['adjusted', 'flat', 'parametric', 'piecewise', 'per-expiry', 'variance-swap'] as const;
 export type CurveChoice = (typeof CURVE_CHOICES)[number];
 
 export const WEIGHT_CHOICES = ['spread', 'equal'] as const;
@@ -15,17 +15,24 @@ export const MAX_STARTS = 1000;
 export interface CalibrationOptions {
   /** Default `network`. `exact` uses no network, takes seconds, and needs a model with a Fourier pricer. */
   readonly pricer?: PricerChoice;
-  /** Default `parametric`. It does not apply to a model with a curve of its own. */
+  /**
+   * Default `adjusted`: the parametric curve, times what each expiry needs. It does not apply to a model with a curve of
+   * its own.
+   */
   readonly curve?: CurveChoice;
   /** Default `spread`: by bid-ask spread, with a floor, under a robust loss. `equal` is plain least squares. */
   readonly weights?: WeightChoice;
   /**
-   * Parameters to hold, by name: the model's, `beta0` to `tau2`, `level` for a flat curve, and `level1`, `level2`, …
-   * for a stepped one.
+   * Parameters to hold, by name: the model's, `beta0` to `tau2`, `factor1`, `factor2`, … for an adjusted
+   * curve's steps, `level` for a flat curve, and `level1`, `level2`, … for a stepped one.
    */
   readonly fixed?: Params;
   /** Refit from here alone, instead of searching. A start whose curve does not suit the fit is passed over. */
   readonly start?: { readonly params: Params; readonly curve?: Curve };
+  /** An earlier fit of the same model. Each parameter stays near it, unless the quotes call for a move. */
+  readonly anchor?: { readonly params: Params; readonly curve: Curve };
+  /** The ISO days of known events. An adjusted curve gives each its own step. */
+  readonly eventDates?: readonly string[];
   /** The number of starts to run side by side. The default depends on the curve. */
   readonly starts?: number;
   /** Seeds the starts. Default 1. */
@@ -53,6 +60,7 @@ export interface Flag {
   readonly code:
     | 'at-bound'
     | 'undetermined'
+    | 'idle'
     | 'not-converged'
     | 'outside-network'
     | 'left-out'
@@ -91,6 +99,15 @@ export interface SliceFit {
   readonly vols: Float64Array;
 }
 
+/** An anchored fit beside the free one. A move is from the anchor: the RMS over the parameters, each in its own unit. */
+export interface Anchoring {
+  readonly move: number;
+  readonly freeMove: number;
+  /** Their fit errors. */
+  readonly error: number;
+  readonly freeError: number;
+}
+
 export interface Fit {
   readonly model: string;
   readonly params: Params;
@@ -107,6 +124,8 @@ export interface Fit {
   readonly quotes: { readonly used: number; readonly exact: number; readonly leftOut: number };
   /** In step with the surface's slices. */
   readonly slices: readonly SliceFit[];
+  /** Only where the fit was given an anchor. */
+  readonly anchoring?: Anchoring;
   /** Batched passes through the pricer. */
   readonly evaluations: number;
   readonly elapsedMs: number;

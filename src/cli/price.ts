@@ -19,7 +19,7 @@ async function price(path: string, { pricer, ...options }: Flags): Promise<void>
   if (sound.length === 0) throw cases[0];
   const { priceByNetwork, priceExactly } = await import('../pricing/price');
   // Loading TensorFlow.js takes longer than a Fourier pricer's whole job, so only what needs it loads it.
-  if (sound.some(({ model }) => !model.cumulant)) await (await import('../node/wasm')).useWasm();
+  if (sound.some(({ model }) => model.paths && !model.cumulant)) await (await import('../node/wasm')).useWasm();
 
   for (const pricingCase of cases) {
     // Pricing never waits on the event loop, which is where a closed or full output is noticed.

@@ -3,8 +3,11 @@
  * r = √(1 − t/T). The root gives detail near expiry, where a rough kernel weighs most. With nine of them, a curve and
  * the smoothest one with the same averages give vols about 0.1 bp apart.
  */
-import { gaussLegendre } from '../math/gauss';
-import type { Curve, ParametricCurve } from './curve';
+import { pairs, range, sort } from 'd3-array';
+import { gaussLegendre, type GaussRule } from '../math/gauss';
+import { quickExp } from '../math/tabulated';
+import { type AdjustedCurve, type Curve, type ParametricCurve, stepAt } from './curve';
+import { coefficients, PARAMETRIC_PARAMETERS } from './parameters';
 
 export const AVERAGE_COUNT = 9;
 
@@ -14,19 +17,13 @@ export const AVERAGE_SHARES = Float64Array.from(
   (_, k) => (2 * (k + 1)) / (AVERAGE_COUNT * (AVERAGE_COUNT + 1)),
 );
 
-/** The numbers that a curve's derivatives are taken in, in order. */
-export function coefficients(curve: Curve): readonly number[] {
-  if (curve.kind === 'parametric') return [curve.beta0, curve.beta1, curve.beta2, curve.tau1, curve.tau2];
-  return curve.kind === 'flat' ? [curve.level] : curve.levels;
-}
-
 /**
  * Writes the averages into the first AVERAGE_COUNT places of `out`. If `out` is longer, the following rows of that
  * length take their derivatives in each of the curve's `coefficients`.
  */
 export function curveAverages(curve: Curve, T: number, power: number, out: Float64Array): void {
   out.fill(0);
-  if (curve.kind === 'parametric') parametricAverages(curve, T, power, out);
+  if ('beta0' in curve) parametricAverages(curve, T, power, out);
   else stepAverages(curve.kind === 'flat' ? [] : curve.times, coefficients(curve), T, power, out);
 }
 
@@ -69,36 +66,60 @@ interface Node {
   /** t/T */
   readonly share: number;
   readonly weights: Float64Array;
+  /** The step of an adjusted curve that it lies in. */
+  readonly step: number;
 }
 
-/** Gauss panels that shrink fourfold towards t = 0, `depth` times, to resolve a τ far below T. */
-function makeNodes(depth: number): Node[] {
-  return Array.from({ length: depth + 1 }, (_, panel) => {
-    const from = Math.sqrt(1 - 4 ** -panel);
-    const to = panel === depth ? 1 : Math.sqrt(1 - 4 ** -(panel + 1));
-    const { nodes, weights } = gaussLegendre(panel === 0 ? 12 : 7);
-    return Array.from(nodes, (node, i) => {
+const rules: GaussRule[] = [];
+
+/**
+ * Gauss panels that shrink fourfold towards t = 0, `depth` times, to resolve a τ far below T. They also end wherever a
+ * step does: `ends` are the steps' times over T.
+ */
+function makeNodes(depth: number, ends: readonly number[]): Node[] {
+  const edges = sort(new Set([0, ...range(depth + 1).map((panel) => 4 ** -panel), ...ends.filter((end) => end < 1)]));
+  return pairs(edges).flatMap(([early, late]) => {
+    const [from, to] = [late, early].map((share) => Math.sqrt(1 - share));
+    // A panel needs more nodes the wider it is, in r for the weights and in ln t for the curve.
+    const count = Math.min(12, Math.max(Math.ceil(1 + 14 * (to - from)), Math.ceil(1.3 + (7 * (late - early)) / late), 2));
+    const { nodes, weights } = (rules[count] ??= gaussLegendre(count));
+    const step = stepAt(ends, late);
+    return nodes.map((node, i) => {
       const r = from + (to - from) * node;
       const basis = bernstein(AVERAGE_COUNT - 1, r, new Float64Array(AVERAGE_COUNT));
-      const measure = 2 * r * (to - from) * weights[i];
-      return { share: 1 - r * r, weights: basis.map((value, k) => (value * measure) / AVERAGE_SHARES[k]) };
+      for (let k = 0; k < AVERAGE_COUNT; k++) basis[k] *= (2 * r * (to - from) * weights[i]) / AVERAGE_SHARES[k];
+      return { share: 1 - r * r, weights: basis, step };
     });
-  }).flat();
+  });
 }
 
-const nodesByDepth: Node[][] = [];
+const smoothNodes: Node[][] = [];
+/** A fit or a drag asks again and again for the same steps at the same expiries, so the last steps' nodes are kept. */
+let stepped = { times: [] as readonly number[], nodes: new Map<number, Node[][]>() };
+const MOST_EXPIRIES_KEPT = 300;
 
-function parametricAverages(curve: ParametricCurve, T: number, power: number, out: Float64Array): void {
+function nodesFor(curve: ParametricCurve | AdjustedCurve, T: number): Node[] {
+  const depth = Math.min(20, Math.max(0, Math.ceil(Math.log2(T / (3 * Math.min(curve.tau1, curve.tau2))) / 2)));
+  if (curve.kind === 'parametric') return (smoothNodes[depth] ??= makeNodes(depth, []));
+  const { times } = curve;
+  const isSame = times.length === stepped.times.length && times.every((time, i) => time === stepped.times[i]);
+  if (!isSame || stepped.nodes.size > MOST_EXPIRIES_KEPT) stepped = { times: [...times], nodes: new Map() };
+  const byDepth = stepped.nodes.get(T) ?? stepped.nodes.set(T, []).get(T)!;
+  return (byDepth[depth] ??= makeNodes(depth, times.map((time) => time / T)));
+}
+
+function parametricAverages(curve: ParametricCurve | AdjustedCurve, T: number, power: number, out: Float64Array): void {
   const { beta0, beta1, beta2, tau1, tau2 } = curve;
-  const depth = Math.min(20, Math.max(0, Math.ceil(Math.log2(T / (3 * Math.min(tau1, tau2))) / 2)));
+  const factors = curve.kind === 'adjusted' ? curve.factors : undefined;
   const withDerivatives = out.length > AVERAGE_COUNT;
-  for (const { share, weights } of (nodesByDepth[depth] ??= makeNodes(depth))) {
+  for (const { share, weights, step } of nodesFor(curve, T)) {
     const x1 = (share * T) / tau1;
     const x2 = (share * T) / tau2;
-    const slopeTerm = Math.exp(-x1);
-    const humpTerm = x2 * Math.exp(-x2);
+    const slopeTerm = quickExp(-x1);
+    const humpTerm = x2 * quickExp(-x2);
     const level = beta0 + beta1 * slopeTerm + beta2 * humpTerm;
-    const value = power === 1 ? level : level ** power;
+    const factor = factors ? factors[step] : 1;
+    const value = power === 1 ? factor * level : power === 0.5 ? Math.sqrt(factor * level) : (factor * level) ** power;
     for (let k = 0; k < AVERAGE_COUNT; k++) out[k] += weights[k] * value;
     if (!withDerivatives) continue;
     const chain = (power * value) / level;
@@ -112,5 +133,9 @@ function parametricAverages(curve: ParametricCurve, T: number, power: number, ou
       out[4 * AVERAGE_COUNT + k] += weight * byTau1;
       out[5 * AVERAGE_COUNT + k] += weight * byTau2;
     }
+    if (!factors) continue;
+    const row = (1 + PARAMETRIC_PARAMETERS.length + step) * AVERAGE_COUNT;
+    const byFactor = (power * value) / factor;
+    for (let k = 0; k < AVERAGE_COUNT; k++) out[row + k] += weights[k] * byFactor;
   }
 }

@@ -1,4 +1,5 @@
 /** Forward variance curves ξ(t) = E[Vₜ]. Times are years, and levels are variances: 0.04 is a vol of 20%. */
+import { bisectLeft } from 'd3-array';
 
 export interface FlatCurve {
   readonly kind: 'flat';
@@ -22,7 +23,50 @@ export interface ParametricCurve {
   readonly tau2: number;
 }
 
-export type Curve = FlatCurve | PiecewiseCurve | ParametricCurve;
+/** A parametric curve, its backbone, times a factor that steps. A factor holds up to its time, and the last one beyond it. */
+export interface AdjustedCurve extends Omit<ParametricCurve, 'kind'> {
+  readonly kind: 'adjusted';
+  readonly times: readonly number[];
+  readonly factors: readonly number[];
+}
+
+export type Curve = FlatCurve | PiecewiseCurve | ParametricCurve | AdjustedCurve;
+
+/** The parametric curve that a curve is or rests on, if any. */
+export function backboneOf(curve: ParametricCurve | AdjustedCurve): ParametricCurve;
+export function backboneOf(curve: Curve): ParametricCurve | undefined;
+export function backboneOf(curve: Curve): ParametricCurve | undefined {
+  if (curve.kind !== 'adjusted') return curve.kind === 'parametric' ? curve : undefined;
+  const { beta0, beta1, beta2, tau1, tau2 } = curve;
+  return { kind: 'parametric', beta0, beta1, beta2, tau1, tau2 };
+}
+
+const NO_STEPS: readonly number[] = [];
+
+/** The times up to which the curve's steps hold. A smooth curve has none. */
+export const stepTimes = (curve: Curve): readonly number[] => ('times' in curve ? curve.times : NO_STEPS);
+
+/** The step that holds at time `t`. */
+export function stepAt(times: readonly number[], t: number): number {
+  return Math.min(bisectLeft(times, t), times.length - 1);
+}
+
+/** The curve's mean over each step up to `times`. */
+export function stepMeans(curve: Curve, times: readonly number[]): number[] {
+  let [from, before] = [0, 0];
+  return times.map((time) => {
+    const total = totalVariance(curve, time);
+    const mean = (total - before) / (time - from);
+    [from, before] = [time, total];
+    return mean;
+  });
+}
+
+/** The backbone with the factors that give it the total variance of `target` at each of `times`. */
+export function adjustedTo(backbone: ParametricCurve, times: readonly number[], target: Curve): AdjustedCurve {
+  const means = stepMeans(backbone, times);
+  return { ...backbone, kind: 'adjusted', times, factors: stepMeans(target, times).map((mean, i) => mean / means[i]) };
+}
 
 /** The shape of the slope term of the parametric curve at x = t/τ₁. */
 export const decay = (x: number): number => Math.exp(-x);
@@ -38,7 +82,9 @@ export function forwardVariance(curve: Curve, t: number): number {
     case 'flat':
       return curve.level;
     case 'piecewise':
-      return curve.levels.at(curve.times.findIndex((time) => t <= time))!;
+      return curve.levels[stepAt(curve.times, t)];
+    case 'adjusted':
+      return curve.factors[stepAt(curve.times, t)] * forwardVariance(backboneOf(curve), t);
     case 'parametric':
       return curve.beta0 + curve.beta1 * decay(t / curve.tau1) + curve.beta2 * hump(t / curve.tau2);
   }
@@ -65,6 +111,20 @@ export function meanTotalVariance(curve: Curve, start: number, end: number): num
       }
       return sum;
     }
+    case 'adjusted': {
+      const [backbone, { times, factors }] = [backboneOf(curve), curve];
+      const whole = meanTotalVariance(backbone, start, end);
+      let sum = factors[0] * whole;
+      for (let i = 1; i < factors.length && times[i - 1] < end; i++) {
+        const jump = times[i - 1];
+        const { beta0, beta1, beta2, tau1, tau2 } = backbone;
+        const before = jump * (beta0 + beta1 * meanDecay(jump / tau1) + beta2 * meanHump(jump / tau2));
+        const sinceJump =
+          jump <= start ? whole - before : ((meanTotalVariance(backbone, jump, end) - before) * (end - jump)) / (end - start);
+        sum += (factors[i] - factors[i - 1]) * sinceJump;
+      }
+      return sum;
+    }
     case 'parametric': {
       const { beta0, beta1, beta2, tau1, tau2 } = curve;
       const [x1, x2] = [start / tau1, start / tau2];
@@ -76,7 +136,10 @@ export function meanTotalVariance(curve: Curve, start: number, end: number): num
   }
 }
 
-/** The curve's lowest level and where it lies. The time is Infinity where the curve only tends to that level. */
+/**
+ * The curve's lowest level and where it lies. The time is Infinity where the curve only tends to that level. For an
+ * adjusted curve it is the backbone's, which decides whether the curve is positive.
+ */
 export function lowestPoint(curve: Curve): { time: number; level: number } {
   if (curve.kind === 'flat') return { time: 0, level: curve.level };
   if (curve.kind === 'piecewise') {

@@ -56,6 +56,17 @@ export const PARAMETRIC_PARAMETERS: readonly Parameter[] = [
   },
 ];
 
+/** Each step of an adjusted curve has one. */
+const FACTOR: Parameter = {
+  name: 'factor',
+  symbol: '×',
+  description: 'What this stretch of time adds to the curve above, as a multiple: over 1 for an event, under 1 for a weekend.',
+  min: 0.02,
+  max: 500,
+  initial: 1,
+  logScale: true,
+};
+
 /** The eight times of the paper's piecewise curve. */
 export const PAPER_TIMES: readonly number[] = [0.01, 0.025, 0.1, 0.3, 0.6, 1, 1.5, 2];
 
@@ -63,5 +74,28 @@ export const PAPER_TIMES: readonly number[] = [0.01, 0.025, 0.1, 0.3, 0.6, 1, 1.
 export function curveParameters(curve: Curve): readonly Parameter[] {
   if (curve.kind === 'parametric') return PARAMETRIC_PARAMETERS;
   if (curve.kind === 'flat') return [LEVEL];
-  return curve.levels.map((_, i) => ({ ...LEVEL, name: `level${i + 1}`, symbol: `${LEVEL.symbol}${i + 1}` }));
+  const steps = (each: Parameter): Parameter[] =>
+    curve.times.map((_, i) => ({ ...each, name: `${each.name}${i + 1}`, symbol: `${each.symbol}${i + 1}` }));
+  return curve.kind === 'piecewise' ? steps(LEVEL) : [...PARAMETRIC_PARAMETERS, ...steps(FACTOR)];
+}
+
+/** The parameter of each of the curve's steps. They are the last of its parameters. */
+export function stepParameters(curve: Curve): readonly Parameter[] {
+  return 'times' in curve ? curveParameters(curve).slice(-curve.times.length) : [];
+}
+
+/** The values of `curveParameters`, which are the numbers that a curve's derivatives are taken in. */
+export function coefficients(curve: Curve): readonly number[] {
+  if (!('beta0' in curve)) return curve.kind === 'flat' ? [curve.level] : curve.levels;
+  const backbone = [curve.beta0, curve.beta1, curve.beta2, curve.tau1, curve.tau2];
+  return curve.kind === 'adjusted' ? backbone.concat(curve.factors) : backbone;
+}
+
+export function withCoefficients(curve: Curve, values: readonly number[]): Curve {
+  if (curve.kind === 'flat') return { kind: 'flat', level: values[0] };
+  if (curve.kind === 'piecewise') return { kind: 'piecewise', times: curve.times, levels: values };
+  const [beta0, beta1, beta2, tau1, tau2] = values;
+  if (curve.kind === 'parametric') return { kind: 'parametric', beta0, beta1, beta2, tau1, tau2 };
+  const factors = values.slice(PARAMETRIC_PARAMETERS.length);
+  return { kind: 'adjusted', beta0, beta1, beta2, tau1, tau2, times: curve.times, factors };
 }

@@ -1,6 +1,7 @@
 /** The options of the library's functions. One that is not known is refused, since it is most likely misspelt. */
 import * as z from 'zod/mini';
 import { CURVE_CHOICES, PRICER_CHOICES, WEIGHT_CHOICES } from '../calibration/types';
+import { curveSchema } from '../curves/schema';
 import { InputError } from '../errors';
 import { faultInLimits } from '../market/limits';
 import { tradingClockSchema } from '../pricing/clock-schema';
@@ -35,6 +36,8 @@ const FIT_OPTIONS = {
   weights: z.enum(WEIGHT_CHOICES),
   fixed: named,
   start: z.looseObject({ params: named }),
+  anchor: z.looseObject({ params: named, curve: curveSchema }),
+  eventDates: z.array(z.iso.date()),
   starts: z.int(),
   seed: z.int(),
   signal,

@@ -13,3 +13,11 @@ export function interpolate(xs: ArrayLike<number>, ys: ArrayLike<number>, x: num
 export function evenGrid(from: number, to: number, count: number): Float64Array {
   return Float64Array.from({ length: count }, (_, i) => from + ((to - from) * i) / (count - 1));
 }
+
+/** The cubic through the values at the four whole numbers nearest to `position`. */
+export function cubicAt(position: number, valueAt: (index: number) => number): number {
+  const index = Math.floor(position);
+  const t = position - index;
+  const outer = t * (t - 1) * (valueAt(index + 2) * (t + 1) - valueAt(index - 1) * (t - 2));
+  return outer / 6 + ((t + 1) * (t - 2) * (valueAt(index) * (t - 1) - valueAt(index + 1) * t)) / 2;
+}

@@ -12,6 +12,11 @@ export interface Parameter {
   readonly initial: number;
   /** Whether ratios matter more than differences. */
   readonly logScale?: boolean;
+  /**
+   * For a parameter that quotes often leave open: how far from `initial` it plausibly lies, as a logarithm on a log
+   * scale, and as a share of the open range if it has `rangeGiven`. A fit then has a mild prior.
+   */
+  readonly leeway?: number;
   /** The part of its range that the parameters before it leave open, if they can narrow it. */
   rangeGiven?(params: Params): readonly [min: number, max: number];
 }

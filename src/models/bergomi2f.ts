@@ -44,6 +44,7 @@ export const twoFactorBergomi = defineModel({
       min: 5,
       max: 200,
       defined: [0, 1000],
+      leeway: 1.2,
       initial: 60,
       logScale: true,
     },
@@ -54,6 +55,7 @@ export const twoFactorBergomi = defineModel({
       min: 0.5,
       max: 40,
       defined: [0, 80],
+      leeway: 1,
       initial: 12,
       logScale: true,
     },
@@ -62,6 +64,7 @@ export const twoFactorBergomi = defineModel({
       symbol: 'ρ₁',
       description: 'The correlation of spot and the fast factor: it tilts the short smiles.',
       ...SPOT_CORRELATION,
+      leeway: 0.4,
       initial: -0.5,
     },
     {
@@ -71,6 +74,7 @@ export const twoFactorBergomi = defineModel({
       min: 0.1,
       max: 10,
       defined: [0, 1000],
+      leeway: 1.2,
       initial: 1.8,
       logScale: true,
     },
@@ -81,6 +85,7 @@ export const twoFactorBergomi = defineModel({
       min: 0.2,
       max: 8,
       defined: [0, 80],
+      leeway: 0.8,
       initial: 2.6,
       logScale: true,
     },
@@ -89,6 +94,7 @@ export const twoFactorBergomi = defineModel({
       symbol: 'ρ₂',
       description: 'The correlation of spot and the slow factor: it tilts the long smiles.',
       ...SPOT_CORRELATION,
+      leeway: 0.4,
       initial: -0.8,
     },
     {
@@ -97,6 +103,7 @@ export const twoFactorBergomi = defineModel({
       description: 'The correlation of the two factors. The other two correlations limit its range.',
       min: -1,
       max: 1,
+      leeway: 0.5,
       initial: 0.35,
       rangeGiven: (params) => factorCorrelations(params, LONGEST),
     },
@@ -107,6 +114,7 @@ export const twoFactorBergomi = defineModel({
       min: 0,
       max: 0.9,
       defined: [0, 1],
+      leeway: 0.3,
       initial: 0.15,
     },
     {
@@ -116,6 +124,7 @@ export const twoFactorBergomi = defineModel({
       min: 0.05,
       max: 1,
       defined: [0, 1],
+      leeway: 0.25,
       initial: 0.35,
     },
   ],
@@ -123,12 +132,14 @@ export const twoFactorBergomi = defineModel({
   ...BERGOMI_NETWORK,
   constraints: [
     {
-      margins({ rho1, rho2, rho12 }) {
-        const [min, max] = factorCorrelations({ rho1, rho2 }, 1);
-        return [rho12 - min, max - rho12];
-      },
+      margins: (params) => [1 + 1e-9 - spotCorrelation(params)],
       refusal: 'No three motions have these correlations: ρ₁₂ must lie within √((1 − ρ₁²)(1 − ρ₂²)) of ρ₁ρ₂.',
     },
+  ],
+  // Calm days want a very quick factor with little correlation, and crises two slower ones with much.
+  starts: [
+    { kappa1: 120, eta1: 18, rho1: -0.35 },
+    { kappa1: 25, eta1: 6, rho1: -0.8, rho12: 0.7 },
   ],
   paths,
 });

@@ -20,14 +20,18 @@ export function checkCurve(curve: Curve): void {
     throw new InputError('bad-curve', `curve: ${message}`);
   };
   validate(strictCurveSchema, curve, 'bad-curve', 'curve');
-  if (curve.kind === 'piecewise') {
-    const { times, levels } = curve;
-    if (levels.length === 0 || times.length !== levels.length) {
-      refuse(`${times.length} times and ${levels.length} levels: give one level for each time`);
+  if ('times' in curve) {
+    const { times } = curve;
+    const [noun, values] = curve.kind === 'piecewise' ? ['level', curve.levels] : ['factor', curve.factors];
+    if (values.length === 0 || times.length !== values.length) {
+      refuse(`${times.length} times and ${values.length} ${noun}s: give one ${noun} for each time`);
     }
     if (!times.every((time, i) => time > (times[i - 1] ?? 0))) refuse(`times must be positive and rise: ${times}`);
   }
-  if (curve.kind === 'parametric' && !(curve.tau1 > 0 && curve.tau2 > 0)) {
+  if (curve.kind === 'adjusted' && !curve.factors.every((factor) => factor > 0)) {
+    refuse(`factors must be positive, but one is ${Math.min(...curve.factors)}`);
+  }
+  if ('tau1' in curve && !(curve.tau1 > 0 && curve.tau2 > 0)) {
     refuse(`tau1 and tau2 must be positive, but are ${curve.tau1} and ${curve.tau2}`);
   }
   const { time, level } = lowestPoint(curve);

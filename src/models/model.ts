@@ -8,8 +8,17 @@ import type { Strip } from '../surface/vol-surface';
 export interface ExactSmile {
   /** Implied vols, NaN where the pricer cannot vouch for one. */
   readonly vols: Float64Array;
-  /** From a Monte Carlo pricer: each vol's error, from sampling and from the time step together. */
+  /** From a pricer on paths or on a grid: each vol's error, from sampling and from the steps together. */
   readonly errors?: Float64Array;
+}
+
+/** A vol whose error is above this share of it is given as NaN. */
+const MAX_ERROR = 0.03;
+
+/** Turns the vols that are too uncertain into NaN, and their errors too. */
+export function reliable(vols: Float64Array, errors: Float64Array): Required<ExactSmile> {
+  const keep = (value: number, i: number): number => (errors[i] <= MAX_ERROR * vols[i] ? value : NaN);
+  return { vols: vols.map(keep), errors: errors.map(keep) };
 }
 
 export interface ExactOptions {
@@ -54,7 +63,7 @@ export interface Dynamics {
   kernel(T: number): Kernel;
 }
 
-/** What a model declares about itself. It needs a `cumulant`, or `paths`, or both. */
+/** What a model declares about itself. It needs at least one of `cumulant`, `paths` and `smile`. */
 export interface ModelDefinition {
   readonly id: string;
   readonly label: string;
@@ -78,9 +87,19 @@ export interface ModelDefinition {
   cumulant?(params: Params, curve: Curve): Cumulants;
   /** How to simulate the model. Prices from paths are too noisy and slow for that. */
   paths?(params: Params): Dynamics;
+  /** A pricer of the model's own, which is too slow for that too. */
+  smile?(params: Params, strip: Strip): ExactSmile;
+  /** A well-known approximation, to show beside the model. */
+  readonly formula?: { readonly label: string; vol(params: Params, T: number, k: number): number };
+  /** Whether one expiry's quotes are enough to determine it. */
+  readonly suitsOneExpiry?: boolean;
+  /** For a model whose fits have several minima: changes to the initial parameters that lead to each. */
+  readonly starts?: readonly Params[];
+  /** For a model with jumps: the same without them. */
+  readonly diffusion?: Model;
 }
 
 export interface Model extends ModelDefinition {
-  /** Vols from the cumulant, or else from paths. Unlike `priceExactly`, it does not check its arguments. */
+  /** Vols from the cumulant, or else from the model's own pricer or its paths. Unlike `priceExactly`, it does not check its arguments. */
   exact(params: Params, curve: Curve, strips: readonly Strip[], options?: ExactOptions): Promise<ExactSmile[]>;
 }

@@ -1,11 +1,11 @@
 /** A model's parameters and its curve's as one list of named values, as sliders, `fixed` and flags see them. */
-import { coefficients } from '../curves/averages';
 import type { Curve } from '../curves/curve';
-import { curveParameters } from '../curves/parameters';
+import { coefficients, curveParameters, withCoefficients } from '../curves/parameters';
 import type { Parameter, Params } from '../math/parameter';
 import { refusalOf } from './check';
 import { curveFor, curveParametersFor } from './own-curve';
 import { modelById } from './registry';
+import { type Jumps, jumpsIn } from './jumps/parameters';
 
 /** A model with a value for each of its parameters: all that is needed to price. */
 export interface Setting {
@@ -15,6 +15,14 @@ export interface Setting {
 }
 
 export const settingOf = ({ model, params, curve }: Setting): Setting => ({ model, params, curve });
+
+/** A setting as JSON has it, where jumps are a field of their own and the model is named without them. */
+export function asCase<Given extends Setting>(setting: Given): Given & { readonly jumps?: Jumps } {
+  const { diffusion } = modelById(setting.model);
+  if (!diffusion) return setting;
+  const params = Object.fromEntries(diffusion.parameters.map(({ name }) => [name, setting.params[name]]));
+  return { ...setting, model: diffusion.id, params, jumps: jumpsIn(setting.params) };
+}
 
 /** A model with its own curve has none. */
 export function curveParametersOf({ model, curve }: Setting): readonly Parameter[] {
@@ -46,28 +54,36 @@ export function valuesOf(setting: Setting, names: readonly string[]): Params {
   return Object.fromEntries(names.map((name) => [name, valueOf(setting, name)]));
 }
 
-/** A part that has none of the values keeps its identity, so that views of it need not be redrawn. */
+/**
+ * A part that has none of the values keeps its identity, so that views of it need not be redrawn. A parameter that is not
+ * among the values moves only as far as they narrow its range.
+ */
 export function withValues({ model, params, curve }: Setting, values: Params): Setting {
-  const replace = <T extends object>(old: T): T =>
-    Object.keys(old).some((name) => name in values)
-      ? (Object.fromEntries(Object.entries(old).map(([name, value]) => [name, values[name] ?? value])) as T)
-      : old;
-  const next = replace(params);
-  const onlyModel = Object.keys(values).every((name) => name in params);
-  const nextCurve =
-    curve.kind === 'piecewise' && !onlyModel
-      ? { ...curve, levels: curveParameters(curve).map(({ name }, step) => values[name] ?? curve.levels[step]) }
-      : replace(curve);
-  return { model, params: next, curve: curveFor(modelById(model), next, nextCurve) };
+  const definition = modelById(model);
+  const names = Object.keys(values);
+  const next: Record<string, number> = { ...params };
+  for (const { name, rangeGiven } of definition.parameters) {
+    const [min, max] = rangeGiven?.(next) ?? [-Infinity, Infinity];
+    next[name] = values[name] ?? Math.min(max, Math.max(min, params[name]));
+  }
+  const old = coefficients(curve);
+  const nextCurve = names.every((name) => name in params)
+    ? curve
+    : withCoefficients(curve, curveParameters(curve).map(({ name }, i) => values[name] ?? old[i]));
+  const nextParams = names.some((name) => name in params) ? next : params;
+  return { model, params: nextParams, curve: curveFor(definition, nextParams, nextCurve) };
 }
 
 /** Why the parameters cannot move to these values, in words, or undefined where they can. */
 export function faultOf(setting: Setting, values: Params): string | undefined {
-  for (const { name, symbol, min, max } of parametersOf(setting)) {
-    const outside = name in values && !(values[name] >= min && values[name] <= max);
-    if (outside) return `${symbol} must lie between ${min} and ${max}.`;
-  }
   const { model, params, curve } = withValues(setting, values);
+  for (const parameter of parametersOf(setting)) {
+    const { name, symbol, rangeGiven } = parameter;
+    const [min, max] = rangeGiven?.(params) ?? [parameter.min, parameter.max];
+    if (!(name in values) || (values[name] >= min && values[name] <= max)) continue;
+    if (!rangeGiven) return `${symbol} must lie between ${min} and ${max}.`;
+    return `With the others as they are, ${symbol} must lie between ${Math.ceil(1e3 * min) / 1e3} and ${Math.floor(1e3 * max) / 1e3}.`;
+  }
   return refusalOf(modelById(model), params, curve);
 }
 

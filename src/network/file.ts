@@ -52,6 +52,18 @@ export function domainOf({ inputs, limits }: Model): NetworkFile['domain'] {
   };
 }
 
+/** The model with the domain that a file was trained on, or undefined if the file's network sees other inputs. */
+export function withDomain(model: Model, domain: NetworkFile['domain']): Model | undefined {
+  const own = domainOf(model);
+  if (JSON.stringify(domain) === JSON.stringify(own)) return model;
+  if (Object.keys(domain).join() !== Object.keys(own).join()) return undefined;
+  return {
+    ...model,
+    inputs: model.inputs.map((input) => ({ ...input, min: domain[input.name][0], max: domain[input.name][1] })),
+    limits: { deviation: domain['√w'][1], zMin: domain.z[0], zMax: domain.z[1] },
+  };
+}
+
 export function inRegion(region: Pick<RegionError, 'params'>, params: Params): boolean {
   return Object.entries(region.params).every(([name, [low, high]]) => params[name] >= low && params[name] <= high);
 }

@@ -1,6 +1,7 @@
 /** What a network sees of one expiry: the model's scale-free inputs, √w, and the logs of the curve's shape. */
-import { AVERAGE_COUNT, AVERAGE_SHARES, coefficients, curveAverages } from '../curves/averages';
+import { AVERAGE_COUNT, AVERAGE_SHARES, curveAverages } from '../curves/averages';
 import type { Curve } from '../curves/curve';
+import { coefficients } from '../curves/parameters';
 import type { Params } from '../math/parameter';
 import type { Model } from '../models/model';
 
@@ -23,7 +24,9 @@ const warpSlope = (value: number, knee?: number): number => (knee ? 1 / Math.sqr
 export function passableLimits(model: Model): { low: number; high: number }[] {
   const params = Object.fromEntries(model.parameters.map(({ name, initial }) => [name, initial]));
   const own = model.inputs.map((input) => {
-    const isParameter = input.value(params, 2, 0.1) === input.value(params, 3, 0.2);
+    const isParameter =
+      input.value(params, 2, 0.1) === input.value(params, 3, 0.2) &&
+      Object.keys(input.gradient(params, 2, 0.1)).length === 1;
     return {
       low: isParameter || input.min === 0 ? -Infinity : warp(input.min, input.knee),
       high: isParameter ? Infinity : warp(input.max, input.knee),

@@ -85,3 +85,17 @@ export function pullBack(layers: readonly Layer[], pass: Pass, byOutput: tf.Tens
   }
   return bySums;
 }
+
+/** The reverse of `pushForward`: from [derivatives, outputs] to [derivatives, inputs]. It takes the transposed weights. */
+export function pullToInputs(
+  transposed: readonly tf.Tensor2D[],
+  pass: Pass,
+  byOutput: tf.Tensor2D,
+  owners: Int32Array,
+): tf.Tensor2D {
+  const indices = tf.tensor2d(owners, [owners.length, 1], 'int32');
+  return transposed.reduceRight((current, weights, i) => {
+    const pulled = tf.matMul<tf.Tensor2D>(current, weights);
+    return i > 0 ? tf.mul(pulled, tf.gatherND(pass.slope(i - 1), indices)) : pulled;
+  }, byOutput);
+}

@@ -1,5 +1,5 @@
 import { InputError } from '../errors';
-import { modelById } from '../models/registry';
+import { modelById, switchJumps } from '../models/registry';
 import { type NetworkFile, parseNetworkFile } from './file';
 import { Network } from './network';
 
@@ -9,7 +9,7 @@ type Read = (id: string) => Promise<string>;
 
 /** Loads each network once, from a platform's ways to read a file and start a back end. A failure is tried again. */
 export function weightsLoader<Loaded>(
-  Kind: new (file: NetworkFile) => Loaded,
+  make: (file: NetworkFile, id: string) => Loaded,
   read: Read,
   startBackend: () => Promise<unknown>,
   labelOf = (id: string): string => id,
@@ -22,7 +22,7 @@ export function weightsLoader<Loaded>(
         throw new InputError('bad-weights', `The ${label} network could not be loaded: ${message.replace(/\.$/, '')}.`);
       });
     const [file] = await Promise.all([reading, startBackend()]);
-    return new Kind(file);
+    return make(file, id);
   };
   const loaded = new Map<string, Promise<Loaded>>();
   return (id) => {
@@ -36,5 +36,8 @@ export function weightsLoader<Loaded>(
 }
 
 export function networkLoader(read: Read, startBackend: () => Promise<unknown>): LoadNetwork {
-  return weightsLoader(Network, read, startBackend, (id) => modelById(id).label);
+  // A model with jumps takes the weights of the one without.
+  const readWeights: Read = (id) => read(switchJumps(id, false));
+  const make = (file: NetworkFile, id: string): Network => new Network(file, modelById(id));
+  return weightsLoader(make, readWeights, startBackend, (id) => modelById(id).label);
 }

@@ -5,11 +5,13 @@ import type { Params } from '../math/parameter';
 import { checkCase, checkExpiry } from '../models/check';
 import type { Model } from '../models/model';
 import { modelById } from '../models/registry';
-import { domainOf, type NetworkFile } from './file';
+import { type NetworkFile, withDomain } from './file';
 import { ExpiryInputs, inputCount } from './inputs';
-import { forward, pushForward, uploadLayer, type Layer } from './layers';
+import { forward, pullToInputs, pushForward, uploadLayer, type Layer } from './layers';
 import { OUTPUT_COUNT, SmileShape } from './shape';
 import { NetworkSmile } from './smile';
+import { jumpsIn } from '../models/jumps/parameters';
+import { JumpSmile } from './jump-smile';
 
 export function readAndDispose(tensor: tf.Tensor): Promise<Float32Array> {
   return tensor.data<'float32'>().finally(() => tensor.dispose());
@@ -17,20 +19,22 @@ export function readAndDispose(tensor: tf.Tensor): Promise<Float32Array> {
 
 /** A trained network, with its weights on the TensorFlow.js back end that was active when it was made. */
 export class Network {
+  /** Its limits are those of the weights file. */
   readonly model: Model;
   private readonly layers: Layer[];
+  private readonly transposed: tf.Tensor2D[];
 
   constructor(
     readonly file: NetworkFile,
     model: Model = modelById(file.model),
   ) {
-    this.model = model;
-    const fits =
-      JSON.stringify(file.domain) === JSON.stringify(domainOf(model)) &&
-      file.layers[0]?.inputs === inputCount(model) &&
-      file.layers.at(-1)?.outputs === OUTPUT_COUNT;
-    if (!fits) throw new InputError('bad-weights', `the weights for ${model.label} were trained for another version`);
+    const trained = withDomain(model, file.domain);
+    if (!trained || file.layers[0]?.inputs !== inputCount(model) || file.layers.at(-1)?.outputs !== OUTPUT_COUNT) {
+      throw new InputError('bad-weights', `the weights for ${model.label} were trained for another version`);
+    }
+    this.model = trained;
     this.layers = file.layers.map(uploadLayer);
+    this.transposed = this.layers.map(({ weights }) => tf.transpose(weights));
   }
 
   /** One smile for each expiry, in years, from one pass. */
@@ -50,7 +54,8 @@ export class Network {
     const { outputs } = await this.run(inputs);
     return scales.map(({ variance, outside }, row) => {
       const shape = new SmileShape().load(outputs, row * OUTPUT_COUNT);
-      return new NetworkSmile(expiries[row], variance, shape, this.model.limits, outside);
+      const smile = [expiries[row], variance, shape, this.model.limits, outside] as const;
+      return this.model.diffusion ? new JumpSmile(jumpsIn(params), ...smile) : new NetworkSmile(...smile);
     });
   }
 
@@ -88,7 +93,18 @@ export class Network {
     return { outputs: values.subarray(0, split), derivatives: values.subarray(split) };
   }
 
+  /** For each row of `byOutput`, a derivative in the outputs of the row of `inputs` that `owners` names: the same in its inputs. */
+  pull(inputs: Float32Array, byOutput: Float32Array, owners: Int32Array): Promise<Float32Array> {
+    const width = inputCount(this.model);
+    return readAndDispose(
+      tf.tidy(() => {
+        const pass = forward(this.layers, tf.tensor2d(inputs, [inputs.length / width, width]));
+        return pullToInputs(this.transposed, pass, tf.tensor2d(byOutput, [owners.length, OUTPUT_COUNT]), owners);
+      }),
+    );
+  }
+
   dispose(): void {
-    tf.dispose(this.layers);
+    tf.dispose([this.layers, this.transposed]);
   }
 }

@@ -15,6 +15,9 @@ const TERMS = SIDES.length;
 /** The outputs are ln(level) and ln(gain), and then for each hinge its size c, and changes to its ln(s) and m/s. */
 export const OUTPUT_COUNT = 2 + 3 * TERMS;
 
+/** Far out on a falling wing the ratio can pass zero, where it has no root. */
+export const LEAST_RATIO = 1e-6;
+
 export class SmileShape {
   private level = NaN;
   private gain = NaN;

@@ -1,6 +1,6 @@
 import type { Model } from '../models/model';
 import type { Smile, StrikeDerivatives } from '../surface/vol-surface';
-import type { SmileShape } from './shape';
+import { LEAST_RATIO, type SmileShape } from './shape';
 
 /** The network's smile at one expiry, in k = ln(K/F). It gives NaN outside the network's domain. */
 export class NetworkSmile implements Smile {
@@ -25,6 +25,10 @@ export class NetworkSmile implements Smile {
     this.kMin = outside ? NaN : zMin * deviation;
     this.kMax = outside ? NaN : zMax * deviation;
   }
+
+  /** Vol × √T, which beyond the domain follows the straight wings. */
+  readonly deviationAt = (k: number): number =>
+    Math.sqrt(this.totalVariance * Math.max(LEAST_RATIO, this.shape.ratio(k * this.zPerK)));
 
   covers(k: number): boolean {
     return k >= this.kMin && k <= this.kMax;

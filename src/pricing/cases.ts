@@ -8,7 +8,7 @@ import type { Params } from '../math/parameter';
 import { checkCase } from '../models/check';
 import type { ExactSmile, Model } from '../models/model';
 import type { Strip } from '../surface/vol-surface';
-import { modelById } from '../models/registry';
+import { modelById, switchJumps } from '../models/registry';
 import { validate } from '../validate';
 import { runningClockSchema } from './clock-schema';
 
@@ -22,6 +22,7 @@ const caseSchema = z.object({
   model: z.string(),
   params: z.record(z.string(), number),
   curve: z.optional(z.unknown()),
+  jumps: z.nullish(z.strictObject({ downRate: number, downSize: number, upRate: number, upSize: number })),
   tradingClock: z.nullish(runningClockSchema),
   points: pointsSchema,
 });
@@ -59,8 +60,9 @@ export function parsePoints(name: string, text: string): PricingCase['points'] {
 }
 
 function parseCase(json: unknown): Omit<PricingCase, 'line'> {
-  const { params, points, tradingClock, ...parsed } = validate(caseSchema, json, 'bad-case');
-  const model = modelById(parsed.model);
+  const { jumps, points, tradingClock, ...parsed } = validate(caseSchema, json, 'bad-case');
+  const model = modelById(jumps ? switchJumps(parsed.model, true) : parsed.model);
+  const params = { ...parsed.params, ...jumps };
   const curve = checkCase(model, params, parsed.curve);
   if (!tradingClock) return { model, params, curve, points };
   parseIso(tradingClock.start);

@@ -36,7 +36,7 @@ export async function priceByNetwork(
   return (await network.smiles(params, curve, expiries)).map((smile, i) => smile.vols(strips[i].logMoneyness));
 }
 
-/** The network inside its domain, and outside it the exact pricer, unless that needs Monte Carlo. */
+/** The network inside its domain, and outside it the exact pricer, if that is a transform. */
 export async function priceStrips(
   network: Network,
   params: Params,

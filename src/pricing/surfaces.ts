@@ -7,28 +7,11 @@ import { transformPricer } from '../models/define';
 import type { ExactOptions, Model } from '../models/model';
 import { curveFor } from '../models/own-curve';
 import type { Network } from '../network/network';
-import type { Smile, VolPricer, VolSurface } from '../surface/vol-surface';
+import { differencedSmile, type Smile, type VolPricer, type VolSurface } from '../surface/vol-surface';
 import { priceByNetwork, priceExactly, priceStrips } from './price';
 
-/** The step of the differences in strike, in deviations. It is far above the transform's rounding. */
-const STRIKE_STEP = 0.02;
 /** The strikes at which a Monte Carlo smile is simulated, in deviations. They are densest at the money. */
 const SIMULATED_STRIKES = evenGrid(-3.6, 2.4, 41).map(Math.sinh);
-
-/** A smile whose derivatives are central differences of `volsAt`. */
-function differencedSmile(T: number, deviation: number, volsAt: (logMoneyness: Float64Array) => Float64Array): Smile {
-  const step = STRIKE_STEP * deviation;
-  const vol = (k: number): number => volsAt(Float64Array.of(k))[0];
-  return {
-    T,
-    vol,
-    covers: (k) => vol(k) > 0,
-    strikeDerivatives(k) {
-      const [below, value, above] = volsAt(Float64Array.of(k - step, k, k + step)).map((vol) => vol * vol * T);
-      return { value, slope: (above - below) / (2 * step), curvature: (above - 2 * value + below) / step ** 2 };
-    },
-  };
-}
 
 /** A cubic spline through the vols that are known, and NaN beyond them. */
 function splineThrough(logMoneyness: Float64Array, vols: Float64Array): (logMoneyness: Float64Array) => Float64Array {
@@ -37,7 +20,7 @@ function splineThrough(logMoneyness: Float64Array, vols: Float64Array): (logMone
   return (at) => at.map((k) => (k >= ks[0] && k <= ks.at(-1)! ? spline(k) : NaN));
 }
 
-/** The exact pricer's surface. Under Monte Carlo each smile is a spline through simulated vols. */
+/** The exact pricer's surface. Without a transform, each smile is a spline through priced vols. */
 export function exactSurface(model: Model, params: Params, curve: Curve, options?: ExactOptions): VolSurface {
   const price: VolPricer = async (strips) =>
     (await priceExactly(model, params, curve, strips, options)).map(({ vols }) => vols);
@@ -69,7 +52,7 @@ export function networkSurface(network: Network, params: Params, curve: Curve): 
   };
 }
 
-/** The network inside its domain, and outside it the exact pricer, unless that needs Monte Carlo. */
+/** The network inside its domain, and outside it the exact pricer, if that is a transform. */
 export function modelSurface(network: Network, params: Params, curve: Curve): VolSurface {
   return {
     price: async (strips) => (await priceStrips(network, params, curve, strips)).map(({ vols }) => vols),

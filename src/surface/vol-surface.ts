@@ -55,3 +55,21 @@ export function inCalendarTime(price: VolPricer, timeOf: (T: number) => number):
     return (await price(timed)).map((vols, i) => vols.map((vol) => vol * Math.sqrt(timed[i].T / strips[i].T)));
   };
 }
+
+/** The step of the differences in strike, in deviations. It is far above the transform's rounding. */
+const STRIKE_STEP = 0.02;
+
+/** A smile whose derivatives are central differences of `volsAt`. */
+export function differencedSmile(T: number, deviation: number, volsAt: (logMoneyness: Float64Array) => Float64Array): Smile {
+  const step = STRIKE_STEP * deviation;
+  const vol = (k: number): number => volsAt(Float64Array.of(k))[0];
+  return {
+    T,
+    vol,
+    covers: (k) => vol(k) > 0,
+    strikeDerivatives(k) {
+      const [below, value, above] = volsAt(Float64Array.of(k - step, k, k + step)).map((vol) => vol * vol * T);
+      return { value, slope: (above - below) / (2 * step), curvature: (above - 2 * value + below) / step ** 2 };
+    },
+  };
+}

@@ -24,7 +24,19 @@ interface Choices extends Budget, Pick<Design, 'hidden'> {
 export interface Recipe extends Design<LabelledSmile[]>, Choices {}
 
 const STRIKES = 24;
-const SMILES_PER_SHARD = 2000;
+
+/** Labels shards of so many smiles, on random grids. */
+function randomGrids(count: number): Choices['label'] {
+  return async (model, random) => {
+    const smiles: LabelledSmile[] = [];
+    while (smiles.length < count) {
+      const { params, curve, strips } = drawGrid(model, random, STRIKES);
+      const labels = await model.exact(params, curve, strips);
+      smiles.push(...strips.map((strip, i) => ({ ...strip, ...labels[i], params, curve })));
+    }
+    return smiles.slice(0, count);
+  };
+}
 
 /** The choices for any model whose exact pricer is quick enough to label random grids one at a time. */
 const FOURIER: Choices = {
@@ -35,15 +47,7 @@ const FOURIER: Choices = {
   // This is 1 bp at a vol of 20%. Above it, the rare wild smile of a curve that falls too fast cannot pull hard.
   knee: 5e-4,
   regions: [{ label: 'z from −6 to 3', params: {}, z: [-6, 3] }],
-  async label(model, random) {
-    const smiles: LabelledSmile[] = [];
-    while (smiles.length < SMILES_PER_SHARD) {
-      const { params, curve, strips } = drawGrid(model, random, STRIKES);
-      const labels = await model.exact(params, curve, strips);
-      smiles.push(...strips.map((strip, i) => ({ ...strip, ...labels[i], params, curve })));
-    }
-    return smiles.slice(0, SMILES_PER_SHARD);
-  },
+  label: randomGrids(2000),
 };
 
 function monteCarlo(draw: DrawBergomi, budget: Budget, regions: Record<string, Region['params']>): Choices {
@@ -70,6 +74,13 @@ const CHOICES: Record<string, Partial<Choices>> = {
     ],
   },
   heston: { shards: 200, steps: 40_000 },
+  sabr: {
+    shards: 28,
+    testShards: 2,
+    hidden: [48, 48, 48, 48],
+    steps: 16_000,
+    label: randomGrids(250),
+  },
   rbergomi: monteCarlo(
     drawRough,
     { shards: 100, steps: 16_000 },

@@ -10,6 +10,7 @@ import type { Board } from './board';
 import type { Method, Pin } from './workspace';
 
 export const CURVE_LABELS: Record<Method['curve'], string> = {
+  adjusted: 'Parametric, adjusted',
   parametric: 'Parametric',
   flat: 'Flat',
   piecewise: 'Eight steps',

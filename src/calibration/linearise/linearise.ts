@@ -26,8 +26,10 @@ export function lineariser(network: Network): Linearise {
     const batch = Math.max(1, Math.floor((isGpu ? DEVICE_ROWS : HOST_ROWS) / largest));
     for (let from = 0; from < pieces.length; from += batch) {
       const rows = new Rows(network.model, pieces.slice(from, from + batch));
-      // A lone trial's Jacobian is small, and summing it here keeps the last steps of a fit in float64.
-      await (isGpu && pieces.length > 1 && rows.coordinates > 0 ? lineariseOnDevice : lineariseOnHost)(network, rows);
+      // A lone trial's Jacobian is small, and summing it here keeps the last steps of a fit in float64. The average
+      // over jumps runs only here.
+      const staysOnDevice = isGpu && pieces.length > 1 && rows.coordinates > 0 && !network.model.diffusion;
+      await (staysOnDevice ? lineariseOnDevice : lineariseOnHost)(network, rows);
     }
   };
 }

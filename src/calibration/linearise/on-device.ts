@@ -4,9 +4,8 @@
  */
 import * as tf from '@tensorflow/tfjs-core';
 import { readAndDispose, type Network } from '../../network/network';
-import { OUTPUT_COUNT } from '../../network/shape';
+import { LEAST_RATIO, OUTPUT_COUNT } from '../../network/shape';
 import { shapeGradients } from '../../network/shape-tensors';
-import { LEAST_RATIO } from './on-host';
 import type { Rows } from './rows';
 
 /** z, the target vol, the root of the weight, and the variance, each as [row, node]. Padding has no weight. */

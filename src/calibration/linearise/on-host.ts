@@ -1,93 +1,91 @@
 /** Adds the quotes' squared errors to each trial: the network runs on the back end, and the sums here, in float64. */
+import { sum } from 'd3-array';
+import { jumpsIn } from '../../models/jumps/parameters';
 import type { Network } from '../../network/network';
 import { OUTPUT_COUNT, SmileShape } from '../../network/shape';
-import type { NormalEquations } from '../normal-equations';
-import type { Target } from '../targets';
+import { JUMP_COUNT, Nodes } from './nodes';
 import type { Rows } from './rows';
 
-/** Far out on a falling wing the ratio can pass zero, where it has no root. */
-export const LEAST_RATIO = 1e-6;
-
-/**
- * Each row is differentiated along the coordinates that affect it, or along the network's own inputs if those are fewer.
- * A row's tangents stand together, from `first[row]` on.
- */
-function directions({ width, count, active, tangents }: Rows): {
-  values: Float32Array;
-  owners: Int32Array;
-  first: Int32Array;
-} {
-  const first = new Int32Array(count + 1);
-  for (let row = 0; row < count; row++) first[row + 1] = first[row] + Math.min(active[row], width);
-  const values = new Float32Array(first[count] * width);
-  const owners = new Int32Array(first[count]);
-  for (let row = 0; row < count; row++) {
-    for (let at = first[row], p = 0; at < first[row + 1]; at++, p++) {
-      owners[at] = row;
-      if (active[row] > width) values[at * width + p] = 1;
-      else for (let i = 0; i < width; i++) values[at * width + i] = tangents[(p * count + row) * width + i];
-    }
-  }
-  return { values, owners, first };
+/** The row that each of a list of things belongs to, given how many each row has. */
+function ownersOf(counts: Uint16Array): Int32Array {
+  const owners = new Int32Array(sum(counts));
+  counts.reduce((at, count, row) => (owners.fill(row, at, at + count), at + count), 0);
+  return owners;
 }
 
-/** Writes one row's derivatives of the outputs as [coordinate, output], with the effect of variance folded in. */
-function outputSlopes(rows: Rows, row: number, derivatives: Float32Array, first: number, out: Float64Array): void {
-  const { width, count, tangents, varianceSlopes } = rows;
-  const alongInputs = rows.active[row] > width;
-  for (let p = 0; p < rows.active[row]; p++) {
-    const to = p * OUTPUT_COUNT;
-    for (let j = 0; j < OUTPUT_COUNT; j++) out[to + j] = alongInputs ? 0 : derivatives[(first + p) * OUTPUT_COUNT + j];
-    for (let i = 0; alongInputs && i < width; i++) {
-      const tangent = tangents[(p * count + row) * width + i];
-      for (let j = 0; j < OUTPUT_COUNT; j++) out[to + j] += tangent * derivatives[(first + i) * OUTPUT_COUNT + j];
-    }
-    // Since vol² = variance × ratio(k/√w), a rise in ln(variance) acts as the same rise in the first output, ln(level),
-    // together with half that fall in the second, ln(gain).
-    out[to] += varianceSlopes[p * count + row];
-    out[to + 1] -= varianceSlopes[p * count + row] / 2;
-  }
-}
-
-const byOutput = new Float64Array(OUTPUT_COUNT);
-
-function addResiduals(
-  equations: NormalEquations,
-  target: Target,
-  shape: SmileShape,
-  variance: number,
-  active: number,
-  byCoordinate: Float64Array,
-  slopes: Float64Array,
-): void {
-  const { T, logMoneyness, vols, weights } = target;
-  const zPerK = 1 / Math.sqrt(variance * T);
-  for (let node = 0; node < logMoneyness.length; node++) {
-    // Strikes beyond the domain follow the smile's straight wings here. That only guides the search: if any is still
-    // outside at the end, the fit goes on with the exact pricer, or without those quotes.
-    const vol = Math.sqrt(variance * Math.max(LEAST_RATIO, shape.gradient(logMoneyness[node] * zPerK, byOutput)));
-    const scale = variance / (2 * vol);
-    for (let p = 0; p < active; p++) {
-      let sum = 0;
-      for (let j = 0; j < OUTPUT_COUNT; j++) sum += byOutput[j] * byCoordinate[p * OUTPUT_COUNT + j];
-      slopes[p] = scale * sum;
-    }
-    equations.add(vol - vols[node], weights[node], slopes, active);
-  }
-}
-
-export async function lineariseOnHost(network: Network, rows: Rows): Promise<void> {
-  const { values, owners, first } = directions(rows);
-  const { outputs, derivatives } = await network.run(rows.inputs, values, owners);
+function nodesOf({ model }: Network, rows: Rows, outputs: Float32Array, count: number): Nodes {
+  const nodes = new Nodes(count, !!model.diffusion);
   const shape = new SmileShape();
-  const byCoordinate = new Float64Array(rows.coordinates * OUTPUT_COUNT);
-  const slopes = new Float64Array(rows.coordinates);
   rows.pieces.forEach(({ trial, targets }, piece) => {
     targets.forEach((target, i) => {
       const row = piece * rows.expiries + i;
       shape.load(outputs, row * OUTPUT_COUNT);
-      outputSlopes(rows, row, derivatives, first[row], byCoordinate);
-      addResiduals(trial.equations, target, shape, rows.variances[row], rows.active[row], byCoordinate, slopes);
+      if (model.diffusion) nodes.addWithJumps(target, shape, rows.variances[row], jumpsIn(trial.params));
+      else nodes.add(target, shape, rows.variances[row]);
     });
+  });
+  return nodes;
+}
+
+/** A node's slope in a coordinate is the product of the node's row in one matrix and the coordinate's in another. */
+interface Factors {
+  readonly nodes: Nodes;
+  readonly width: number;
+  readonly byNode: Float32Array;
+  readonly byCoordinate: Float32Array;
+}
+
+/**
+ * The network is differentiated forwards, once for each coordinate of each row, or backwards, once for each node.
+ * The second is quicker for a curve with many levels or a model with many parameters.
+ */
+async function differentiate(network: Network, rows: Rows): Promise<Factors> {
+  const { inputs, tangents, active, width, count } = rows;
+  const nodeCounts = new Uint16Array(count);
+  rows.pieces.forEach(({ targets }, piece) =>
+    targets.forEach(({ vols }, i) => (nodeCounts[piece * rows.expiries + i] = vols.length)),
+  );
+  const [nodeOwners, owners] = [ownersOf(nodeCounts), ownersOf(active)];
+  // The tangents of the coordinates that affect each row, row after row.
+  const directions = new Float32Array(owners.length * width);
+  for (let row = 0, at = 0; row < count; row++) {
+    for (let p = 0; p < active[row]; p++) for (let i = 0; i < width; i++) directions[at++] = tangents[(p * count + row) * width + i];
+  }
+
+  if (owners.length <= nodeOwners.length) {
+    const { outputs, derivatives } = await network.run(inputs, directions, owners);
+    const nodes = nodesOf(network, rows, outputs, nodeOwners.length);
+    return { nodes, width: OUTPUT_COUNT, byNode: nodes.byOutput, byCoordinate: derivatives };
+  }
+  const nodes = nodesOf(network, rows, (await network.run(inputs)).outputs, nodeOwners.length);
+  return { nodes, width, byNode: await network.pull(inputs, nodes.byOutput, nodeOwners), byCoordinate: directions };
+}
+
+export async function lineariseOnHost(network: Network, rows: Rows): Promise<void> {
+  const { nodes, width, byNode, byCoordinate } = await differentiate(network, rows);
+  const { count, varianceSlopes } = rows;
+  const firstJump = network.model.diffusion?.parameters.length ?? NaN;
+  const slopes = new Float64Array(rows.coordinates);
+  let [node, first] = [0, 0];
+  rows.pieces.forEach(({ trial, targets }, piece) => {
+    const jumpLinks = trial.links.filter(({ row }) => row >= firstJump && row < firstJump + JUMP_COUNT);
+    for (let i = 0, row = piece * rows.expiries; i < targets.length; i++, row++) {
+      const { vols, weights } = targets[i];
+      const active = rows.active[row];
+      const reach = Math.max(active, (jumpLinks.at(-1)?.coordinate ?? -1) + 1);
+      for (let own = 0; own < vols.length; own++, node++) {
+        // Since vol² = variance × ratio(k/√w), a rise in ln(variance) acts as the same rise in the first output,
+        // ln(level), together with half that fall in the second, ln(gain).
+        const byVariance = nodes.byOutput[node * OUTPUT_COUNT] - nodes.byOutput[node * OUTPUT_COUNT + 1] / 2;
+        for (let p = 0, from = node * width, at = first * width; p < active; p++) {
+          let slope = byVariance * varianceSlopes[p * count + row];
+          for (let j = 0; j < width; j++) slope += byNode[from + j] * byCoordinate[at++];
+          slopes[p] = slope;
+        }
+        for (const link of jumpLinks) slopes[link.coordinate] = link.slope * nodes.byJump[node * JUMP_COUNT + link.row - firstJump];
+        trial.equations.add(nodes.vols[node] - vols[own], weights[own], slopes, reach);
+      }
+      first += active;
+    }
   });
 }

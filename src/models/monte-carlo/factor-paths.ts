@@ -2,7 +2,7 @@
  * Paths of a kernel that is a sum of exponentials. Each factor remembers only its last value, so a path costs in
  * proportion to its steps, where a general kernel costs their square. A fast factor needs that: it takes up to a thousand.
  */
-import { quickExp } from '../../math/quick-exp';
+import { quickExp } from '../../math/tabulated';
 import { type Random, scramble } from '../../math/random';
 import { type PathSums, SUMS } from './conditional-law';
 import { exponentialKernel, type Factor } from './kernel';

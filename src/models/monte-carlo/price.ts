@@ -4,11 +4,11 @@ import { sort } from 'd3-array';
 import { totalVariance, type Curve } from '../../curves/curve';
 import { InputError } from '../../errors';
 import { Random } from '../../math/random';
-import type { Dynamics, ExactOptions, ExactSmile } from '../model';
+import { type Dynamics, type ExactOptions, type ExactSmile, reliable } from '../model';
 import type { Strip } from '../../surface/vol-surface';
 import type { Kernel } from './kernel';
 import { Simulation, type Estimate, type Resolution } from './simulation';
-import { strikeLadder } from './strike-ladder';
+import { strikeLadder } from '../strike-ladder';
 
 const PATHS = { min: 2 ** 12, initial: 2 ** 17, max: 2 ** 24 };
 /** Sobol points gain from large batches, and the error estimate needs many. */
@@ -18,8 +18,6 @@ const MIN_BATCHES = 16;
 const SHARED_PATHS = 0.5;
 /** And at most this many do, since each has drifts of its own. */
 const MOST_SHARING = 12;
-/** A vol whose error is above this share of it is given as NaN. */
-const MAX_ERROR = 0.03;
 /** A worker hears a cancellation only between tasks, and WebAssembly's reads never end one. */
 const YIELD_EVERY_MS = 100;
 /** Reading from a GPU takes longer than a batch's arithmetic there, so this many batches wait together. */
@@ -84,8 +82,5 @@ export async function priceByMonteCarlo(
 
 /** Combines each vol's two errors, and turns the vols that are too uncertain into NaN. */
 export function keepReliable({ vols, samplingErrors, stepErrors }: Estimate): Required<ExactSmile> {
-  const errors = vols
-    .map((_, i) => Math.hypot(samplingErrors[i], stepErrors[i]))
-    .map((error, i) => (error <= MAX_ERROR * vols[i] ? error : NaN));
-  return { vols: vols.map((vol, i) => (Number.isNaN(errors[i]) ? NaN : vol)), errors };
+  return reliable(vols, vols.map((_, i) => Math.hypot(samplingErrors[i], stepErrors[i])));
 }

@@ -1,0 +1,63 @@
+/** A first, rough fit, which finds the neighbourhood of the parameters and each expiry's variance. */
+import { groups, range } from 'd3-array';
+import { totalVariance } from '../curves/curve';
+import { PAPER_TIMES } from '../curves/parameters';
+import type { Params } from '../math/parameter';
+import { curveFor } from '../models/own-curve';
+import type { Problem } from './problem';
+import { FitSpace } from './space';
+import { steppedStart, type VarianceGuess } from './starts';
+
+const TOLERANCE = 0.02;
+/** Starts that may end in different minima must get nearer to them to be told apart. */
+const SEARCH_TOLERANCE = 0.002;
+const THIN_EXPIRIES = 8;
+/** Until there is a fit, a prior is weighed against an error of 40 bp. */
+const FIRST_COST = 0.004 ** 2;
+
+/** Neighbouring expiries, in groups that are about evenly spaced in both ln T and rank. */
+function neighbours({ expiries }: Problem): number[][] {
+  const [first, count] = [expiries[0].T, expiries.length];
+  const span = Math.log(expiries[count - 1].T / first) + 1e-9;
+  const groupOf = (i: number): number =>
+    count <= THIN_EXPIRIES ? i : Math.floor((THIN_EXPIRIES * (Math.log(expiries[i].T / first) / span + i / count)) / 2);
+  return groups(range(count), groupOf).map(([, members]) => members);
+}
+
+/**
+ * It fits a stepped curve, which has no local minima to speak of. If `isThin`, it does so on a few expiries, which is
+ * what makes a search over many starts quick.
+ */
+export async function pilot(
+  problem: Problem,
+  guesses: readonly VarianceGuess[],
+  starts: readonly Params[],
+  fixed: Params,
+  isThin: boolean,
+): Promise<{ params: Params; guesses: VarianceGuess[] }> {
+  const { model, targets } = problem;
+  const held = Object.fromEntries(model.parameters.flatMap(({ name }) => (name in fixed ? [[name, fixed[name]]] : [])));
+  const rough = isThin ? problem.thinned(neighbours(problem)) : problem;
+  const times = isThin ? [...new Set(rough.expiries.map(({ T }) => T))] : PAPER_TIMES;
+  const curve = curveFor(model, starts[0], steppedStart(guesses, times));
+  const space = new FitSpace(model, curve, held, rough.expiries.at(-1)!.T);
+  if (starts.length > 1) rough.lastCost = FIRST_COST;
+  const points = starts.map((params) => ({ params, curve }));
+  const point = space.decode((await rough.solve(space, points, starts.length > 1 ? SEARCH_TOLERANCE : TOLERANCE)).point);
+  problem.lastCost = rough.lastCost;
+  if (isThin) problem.evaluations += rough.evaluations;
+
+  const priced = await problem.price(point, targets);
+  return {
+    params: point.params,
+    guesses: guesses.map((guess, i) => {
+      const { vols, weights } = targets[i];
+      let [overlap, squares] = [0, 0];
+      priced[i].vols.forEach((vol, node) => {
+        overlap += weights[node] * (vol || 0) * vols[node];
+        squares += weights[node] * (vol || 0) ** 2;
+      });
+      return { ...guess, variance: (totalVariance(point.curve, guess.T) / guess.T) * (overlap / squares || 1) ** 2 };
+    }),
+  };
+}
