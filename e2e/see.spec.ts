@@ -106,6 +106,7 @@ test('the surface view shows vols, residuals, total variance, density and local 
   await app.tab('Surface');
   await app.pricesFrom('Model');
   await app.field('Far wings').check();
+  await app.settled();
   const plotted = async (panel) => {
     const figure = app.panel(panel).locator('.js-plotly-plot');
     await expect(figure.locator('canvas, image').first()).toBeAttached();

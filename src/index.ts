@@ -19,6 +19,7 @@ export {
   calibrate,
   calibrateMany,
   changesBetween,
+  findEvents,
   mark,
   misfitMeter,
   quoteArbitrage,
@@ -59,6 +60,7 @@ export type { Band, Bootstrap, BootstrapOptions } from './calibration/bootstrap'
 export type { ManyOptions } from './calibration/many';
 export type { Misfits } from './calibration/misfit';
 export type {
+  Anchoring,
   CalibrationOptions,
   CurveChoice,
   Fit,
@@ -68,12 +70,13 @@ export type {
   SliceFit,
   StopReason,
 } from './calibration/types';
-export type { Curve, FlatCurve, ParametricCurve, PiecewiseCurve } from './curves/curve';
+export type { AdjustedCurve, Curve, FlatCurve, ParametricCurve, PiecewiseCurve } from './curves/curve';
 export type { VolGrids } from './export/grids';
 export type { Changes, MarkedDay } from './history/changes';
 export type { SliceInput } from './library/checked';
 export type { Carry } from './market/carry';
 export type { TradingClock } from './market/clock';
+export type { MarketEvent } from './market/events';
 export type { Limits } from './market/limits';
 export type { AtTheMoney, PowerLaw } from './market/skew';
 export type { Contract, Market, Slice, Surface } from './market/surface';

@@ -31,3 +31,5 @@ export function formatTable({
     .map(line)
     .join('\n');
 }
+
+export const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);

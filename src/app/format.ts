@@ -31,7 +31,7 @@ export const whole = (value: number): string => WHOLE.format(value);
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${whole(count)} ${count === 1 ? one : many}`;
 
-export const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+export { listed } from '../text-table';
 
 /** Years as 5h, 23d, 4.5m or 2y. */
 export function tenor(T: number): string {

@@ -12,8 +12,8 @@ import type { Term } from './term';
 const MAX_STEPS = 80;
 
 /** A step ends at each expiry, and an event that has a date gets one of its own. */
-export function adjustmentTimes(expiries: readonly ExpiryQuotes[], events: readonly EventSpan[]): number[] {
-  const times = [...new Set(expiries.map(({ T }) => T))];
+export function adjustmentTimes(expiries: readonly number[], events: readonly EventSpan[]): number[] {
+  const times = [...new Set(expiries)];
   while (times.length > MAX_STEPS) times.splice(minIndex(pairs(times), ([early, late]) => late / early), 1);
   return sort(new Set([...times, ...events.flatMap(({ from, to }) => (from > 0 ? [from, to] : [to]))]));
 }

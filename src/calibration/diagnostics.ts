@@ -5,6 +5,7 @@ import { PARAMETRIC_PARAMETERS } from '../curves/parameters';
 import type { Params } from '../math/parameter';
 import type { Descent } from './levenberg-marquardt';
 import type { ExpiryQuotes } from './expiry-quotes';
+import { PARAMETER_FLAGS } from './flag-messages';
 import type { Problem } from './problem';
 import { priorOf, pullWeights } from './pulls';
 import type { FitSpace, Link } from './space';
@@ -127,8 +128,7 @@ export function diagnose(
     if (isAdjusted && row >= space.model.parameters.length) return;
     const unit = links.findLast((link) => link.coordinate === coordinate && link.row === row)?.slope ?? 1;
     if ((variances.get(row)! * priorWeights[coordinate]) / unit ** 2 > IDLE_SHARE) {
-      const message = `The quotes say little about ${symbol}, so a mild prior settled it.`;
-      flags.push({ code: 'idle', parameter: name, message });
+      flags.push({ code: 'idle', parameter: name, message: PARAMETER_FLAGS.idle(symbol) });
       return;
     }
     if (x <= space.lower[coordinate] || x >= space.upper[coordinate]) {
@@ -138,8 +138,7 @@ export function diagnose(
     }
     const hasPrior = priorWeights[coordinate] > 0 && variance < Infinity;
     if (!hasPrior && !(errorWith(variance, QUOTE_NOISE) <= allowed)) {
-      const message = `The quotes do not determine ${symbol}: quite different values fit about as well.`;
-      flags.push({ code: 'undetermined', parameter: name, message });
+      flags.push({ code: 'undetermined', parameter: name, message: PARAMETER_FLAGS.undetermined(symbol) });
     }
   });
 

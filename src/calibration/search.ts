@@ -49,7 +49,7 @@ function templateCurve(problem: Problem, choice: CurveChoice, guesses: readonly 
     case 'parametric':
       return flatBackbone(guesses);
     case 'adjusted':
-      return adjustedTo(flatBackbone(guesses), adjustmentTimes(problem.expiries, problem.events), flatStart(guesses));
+      return adjustedTo(flatBackbone(guesses), adjustmentTimes(guesses.map(({ T }) => T), problem.events), flatStart(guesses));
     case 'piecewise':
       return steppedStart(guesses, PAPER_TIMES);
     case 'variance-swap':

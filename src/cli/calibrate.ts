@@ -5,23 +5,28 @@ import {
   PRICER_CHOICES,
   WEIGHT_CHOICES,
   type CalibrationOptions,
+  type Fit,
 } from '../calibration/types';
+import { flagMessages } from '../calibration/flag-messages';
 import { clockRecord, clockTime } from '../market/clock';
-import { quotesToFit } from '../market/limits';
+import { eventDates, findEvents, type MarketEvent } from '../market/events';
+import { applyLimits, quotesToFit } from '../market/limits';
 import type { Params } from '../math/parameter';
 import { takesCurve } from '../models/own-curve';
+import { switchJumps } from '../models/registry';
 import { inCalendarTime } from '../surface/vol-surface';
 import { wholeNumber } from './arguments';
 import { eachMarket } from './each-market';
 import { addExportOptions, checkExportNames, type ExportFlags, exportGrids } from './export-options';
 import { fitRecord, fitTable } from './fit-output';
 import { addQuoteOptions, type QuoteFlags } from './quote-options';
-import { addTuningOptions, type TuningFlags, tuningOf } from './tuning-options';
+import { addTuningOptions, type TuningFlags, tuningFor, tuningOf } from './tuning-options';
 
 export type FitFlags = QuoteFlags &
   TuningFlags &
   Pick<CalibrationOptions, 'curve' | 'weights' | 'pricer' | 'starts' | 'seed'> & {
     model: string;
+    jumps?: boolean;
     fix?: Params;
     json?: boolean;
   };
@@ -38,7 +43,8 @@ function collectFixed(text: string, earlier: Params = {}): Params {
 export function addFitOptions(command: Command): Command {
   command
     .option('--model <id>', 'the model: see `smilefit models`', 'rheston')
-    .addOption(new Option('--curve <kind>', 'the forward variance curve (default: parametric)').choices(CURVE_CHOICES))
+    .option('--jumps', 'add jumps, down and up, to the model')
+    .addOption(new Option('--curve <kind>', 'the forward variance curve (default: adjusted)').choices(CURVE_CHOICES))
     .addOption(
       new Option('--weights <kind>', 'by spread under a robust loss, or plain least squares')
         .choices(WEIGHT_CHOICES)
@@ -52,12 +58,15 @@ export function addFitOptions(command: Command): Command {
   return addQuoteOptions(addTuningOptions(command));
 }
 
+export const modelOf = ({ model, jumps }: FitFlags): string => (jumps ? switchJumps(model, true) : model);
+
 export function fitOptions({ curve, weights, pricer, starts, seed, fix }: FitFlags): CalibrationOptions {
   return { curve, weights, pricer, starts, seed, fixed: fix };
 }
 
-async function calibrateFiles(files: string[], flags: FitFlags & ExportFlags): Promise<void> {
-  const tuning = tuningOf(flags);
+async function calibrateFiles(files: string[], flags: FitFlags & ExportFlags & { eachExpiry?: boolean }): Promise<void> {
+  // Bad flags are refused before any file is read.
+  tuningOf(flags);
   checkExportNames(files, flags);
   const [{ calibrate }, { withArbitrageCheck }, { networkSurface }, { loadNetwork }] = await Promise.all([
     import('../calibration/calibrate'),
@@ -65,19 +74,30 @@ async function calibrateFiles(files: string[], flags: FitFlags & ExportFlags): P
     import('../pricing/surfaces'),
     import('../node/load'),
   ]);
-  const network = await loadNetwork(flags.model);
+  const network = await loadNetwork(modelOf(flags));
   const { model } = network;
   if (flags.curve && !takesCurve(model))
     console.error(`${model.label}'s parameters fix its curve, so --curve does not apply`);
   await eachMarket(files, flags, async (file, market) => {
+    const tuning = tuningFor(market, flags);
     const quotes = quotesToFit(market, tuning);
-    const fit = await withArbitrageCheck(network, await calibrate(network, quotes, fitOptions(flags)));
     const tradingClock = clockRecord(market, tuning.clock);
-    if (flags.json) for (const { message } of fit.flags) console.error(`${file}: ${message}`);
+    const options = { ...fitOptions(flags), eventDates: eventDates(tuning.clock) };
     const title = tradingClock ? `${file}, in trading time` : file;
-    console.log(
-      flags.json ? JSON.stringify({ ...fitRecord(network, fit), tradingClock, file }) : fitTable(title, network, fit),
-    );
+    const print = (fit: Fit, heading: string, extra: object, events: readonly MarketEvent[]): void => {
+      if (flags.json) for (const message of flagMessages(fit)) console.error(`${heading}: ${message}`);
+      console.log(flags.json ? JSON.stringify({ ...fitRecord(network, fit), ...extra, tradingClock, file }) : fitTable(heading, network, fit, events));
+    };
+    if (flags.eachExpiry) {
+      for (const slice of quotes.slices) {
+        const { T, expiry } = slice;
+        print(await calibrate(network, { slices: [slice] }, options), `${title}, ${expiry ?? `T = ${T}`}`, { T, expiry }, []);
+      }
+      return;
+    }
+    const fit = await withArbitrageCheck(network, await calibrate(network, quotes, options));
+    const events = findEvents(applyLimits(market, tuning.limits), options.eventDates);
+    print(fit, title, { events }, events);
     const { price } = networkSurface(network, fit.params, fit.curve);
     await exportGrids(file, flags, market, inCalendarTime(price, clockTime(market, tuning.clock)), model.label);
   });
@@ -89,6 +109,7 @@ export function addCalibrateCommand(program: Command): void {
     .description('fit a model to each file of quotes')
     .argument('<files...>', 'quote files');
   addFitOptions(addExportOptions(command))
+    .addOption(new Option('--each-expiry', 'fit each expiry by itself, as is usual for SABR').conflicts('export'))
     .addHelpText('after', '\nExample:\n  smilefit calibrate quotes.csv --model rheston --curve piecewise --fix H=0.1')
     .action(calibrateFiles);
 }

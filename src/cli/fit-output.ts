@@ -1,24 +1,39 @@
 /** A fit as JSON and as a table for a person. */
+import { flagMessages } from '../calibration/flag-messages';
 import type { Fit } from '../calibration/types';
+import { type AdjustedCurve, stepTimes } from '../curves/curve';
+import type { MarketEvent } from '../market/events';
 import { takesCurve } from '../models/own-curve';
-import { namedValues } from '../models/setting';
+import { asCase, namedValues } from '../models/setting';
 import { errorAt } from '../network/file';
 import type { Network } from '../network/network';
 
 export function fitRecord(network: Network, { slices, ...fit }: Fit): object {
   const networkError = fit.quotes.exact < fit.quotes.used ? errorAt(network.file, fit.params) : undefined;
-  return { ...fit, networkError, slices: slices.map(({ T, rmse, misfit }) => ({ T, rmse, misfit })) };
+  return { ...asCase(fit), networkError, slices: slices.map(({ T, rmse, misfit }) => ({ T, rmse, misfit })) };
 }
 
 const bp = (vol: number): string => `${(1e4 * vol).toFixed(1)} bp`;
 
-export function fitTable(title: string, network: Network, fit: Fit): string {
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+function factorsLine({ factors }: AdjustedCurve): string {
+  return `  ${factors.length} steps multiply that curve by ${Math.min(...factors).toFixed(2)} to ${Math.max(...factors).toFixed(2)}`;
+}
+
+function eventLine({ date, days, T, move, vol, volWithout }: MarketEvent): string {
+  const when = date ? `on ${date}` : days ? `from ${days[0]} to ${days[1]}` : `before T = ${+T.toPrecision(4)}`;
+  return `  An event ${when} implies a move of ±${percent(move)}. The next expiry's vol is ${percent(vol)}, and ${percent(volWithout)} without it.`;
+}
+
+export function fitTable(title: string, network: Network, fit: Fit, events: readonly MarketEvent[]): string {
   const { curve, misfit, quotes, standardErrors } = fit;
   const { model } = network;
-  const rows = namedValues(fit).map(({ parameter: { name }, value }, i) => {
+  const [values, times] = [namedValues(fit), stepTimes(curve)];
+  const rows = values.map(({ parameter: { name }, value }, i) => {
     const error = standardErrors[name];
     const spread = error === undefined ? 'held' : Number.isFinite(error) ? `± ${+error.toPrecision(2)}` : '± unknown';
-    const until = curve.kind === 'piecewise' ? curve.times[i - model.parameters.length] : undefined;
+    const until = times[i - values.length + times.length];
     return `  ${name.padEnd(9)}${value.toFixed(5).padStart(10)}  ${spread.padEnd(12)}${until ? `to T = ${+until.toPrecision(4)}` : ''}`.trimEnd();
   });
   const details = [
@@ -29,10 +44,12 @@ export function fitTable(title: string, network: Network, fit: Fit): string {
   const networkError = quotes.exact < quotes.used && errorAt(network.file, fit.params);
   return [
     `${title}: ${model.label}${takesCurve(model) ? `, ${curve.kind} curve` : ''}`,
-    ...rows,
+    // An adjusted curve has a factor for every expiry, which only JSON lists.
+    ...(curve.kind === 'adjusted' ? [...rows.slice(0, -times.length), factorsLine(curve)] : rows),
+    ...events.map(eventLine),
     `  Fit error ${bp(misfit.error)}${details.map((detail) => `; ${detail}`).join('')}`,
     `  RMSE ${bp(fit.rmse)} over ${quotes.used} quotes and ${fit.slices.length} expiries; ${fit.stopReason} in ${fit.elapsedMs.toFixed(0)} ms`,
     ...(networkError ? [`  The network's own RMSE is ${bp(networkError.rmse)} (${networkError.label}).`] : []),
-    ...fit.flags.map(({ message }) => `  ! ${message}`),
+    ...flagMessages(fit).map((message) => `  ! ${message}`),
   ].join('\n');
 }

@@ -1,25 +1,26 @@
 import { constants } from 'node:os';
 import { group } from 'd3-array';
 import Tinypool from 'tinypool';
+import { flagMessages } from '../calibration/flag-messages';
+import type { CalibrationOptions } from '../calibration/types';
 import { InputError } from '../errors';
 import { toCsv } from '../export/csv';
 import { changesBetween, type MarkedDay } from '../history/changes';
 import { clockRecord } from '../market/clock';
-import { type Day, type FittedDay, historyRows, inOrder, readDays } from '../history/days';
-import type { Tuning } from '../market/limits';
+import { anchorFor, anchoringOf, type Day, type FittedDay, historyRows, inOrder, readDays } from '../history/days';
 import type { Network } from '../network/network';
 import { formatTable } from '../text-table';
 import { loadNetwork } from '../node/load';
-import { fitOptions, type FitFlags } from './calibrate';
+import { fitOptions, type FitFlags, modelOf } from './calibrate';
 import { oneDayFlag } from './each-market';
 import { fitRecord } from './fit-output';
 import type { Task } from './history-worker';
 import { marksRecord } from './mark-run';
 import { progressPrinter } from './progress';
 import { openQuoteFile, type QuoteFlags } from './quote-options';
-import { tuningOf } from './tuning-options';
+import { tuningFor, tuningOf } from './tuning-options';
 
-export type HistoryFlags = FitFlags & { csv?: boolean; threads: number };
+export type HistoryFlags = FitFlags & { anchored?: boolean; csv?: boolean; threads: number };
 
 /** The built name of ./history-worker.ts. */
 const WORKER = './history-worker.js';
@@ -41,17 +42,21 @@ function summarise(days: readonly Day[], remarksOf: (day: FittedDay) => readonly
 }
 
 /** The days that were done when all were, or when Ctrl-C or a request to end stopped the rest. */
-async function fitOnThreads(days: readonly Day[], flags: HistoryFlags, tuning: Tuning): Promise<FittedDay[]> {
-  const threads = Math.min(flags.threads, Math.ceil(days.length / DAYS_PER_THREAD));
+async function fitOnThreads(days: readonly Day[], flags: HistoryFlags): Promise<FittedDay[]> {
+  const threads = flags.anchored ? 1 : Math.min(flags.threads, Math.ceil(days.length / DAYS_PER_THREAD));
   const filename = new URL(/* @vite-ignore */ WORKER, import.meta.url).href;
   const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads });
   const progress = progressPrinter();
   const done = new Map<Day, FittedDay>();
-  const fitDay = async (day: Day): Promise<void> => {
-    const task =
-      day.surface && ({ model: flags.model, market: day.surface, options: fitOptions(flags), tuning } satisfies Task);
+  const fitDay = async (day: Day, anchor?: CalibrationOptions['anchor']): Promise<void> => {
+    const market = day.surface;
+    const options = { ...fitOptions(flags), anchor };
+    const task = market && ({ model: modelOf(flags), market, options, tuning: tuningFor(market, flags, false) } satisfies Task);
     done.set(day, { ...day, ...(task && (await pool.run(task))) });
     progress('days', done.size, days.length);
+  };
+  const inTurn = async (): Promise<void> => {
+    for (const day of days) await fitDay(day, anchorFor([...done.values(), day], done.size));
   };
   // The listeners stay while the days are printed, because npm passes a terminal's Ctrl-C on a second time.
   const stopped = new Promise<void>((resolve) => {
@@ -62,11 +67,11 @@ async function fitOnThreads(days: readonly Day[], flags: HistoryFlags, tuning: T
       });
     }
   });
-  await Promise.race([Promise.all(days.map(fitDay)), stopped]).finally(() => pool.destroy());
+  await Promise.race([flags.anchored ? inTurn() : Promise.all(days.map((day) => fitDay(day))), stopped]).finally(() => pool.destroy());
   return days.flatMap((day) => done.get(day) ?? []);
 }
 
-async function printJson(network: Network, days: readonly FittedDay[], { clock }: Tuning): Promise<void> {
+async function printJson(network: Network, days: readonly FittedDay[], flags: HistoryFlags): Promise<void> {
   let before: (MarkedDay & { date: string | null }) | undefined;
   for (const { fit, marks, tenors, surface: market, date = null, file } of days) {
     if (!fit || !marks || !tenors || !market) continue;
@@ -75,7 +80,7 @@ async function printJson(network: Network, days: readonly FittedDay[], { clock }
       before && before.market.underlying === market.underlying
         ? { since: before.date, ...(await changesBetween(before, day)) }
         : undefined;
-    const tradingClock = clockRecord(market, clock);
+    const tradingClock = clockRecord(market, tuningFor(market, flags, false).clock);
     console.log(
       JSON.stringify({ date, ...fitRecord(network, fit), tradingClock, marks: marksRecord(day), changes, file }),
     );
@@ -93,8 +98,9 @@ function printTable(days: readonly FittedDay[], namesFiles: boolean): void {
 }
 
 export async function runHistory(files: string[], flags: HistoryFlags): Promise<void> {
-  const tuning = tuningOf(flags);
-  const network = await loadNetwork(flags.model);
+  // Bad flags are refused before any file is read.
+  tuningOf(flags);
+  const network = await loadNetwork(modelOf(flags));
   const read: Day[] = [];
   for (const file of files) read.push(...(await daysOf(file, flags)));
   const days = inOrder(read);
@@ -105,7 +111,7 @@ export async function runHistory(files: string[], flags: HistoryFlags): Promise<
   }
   summarise(days, ({ notes }) => notes);
 
-  const fitted = await fitOnThreads(days, flags, tuning);
+  const fitted = await fitOnThreads(days, flags);
   const failed = fitted.filter(({ fit }) => !fit);
   if (failed.length === days.length) {
     throw new InputError('no-fit', `no day could be fitted. ${failed[0].file}: ${failed[0].problem}`);
@@ -115,8 +121,10 @@ export async function runHistory(files: string[], flags: HistoryFlags): Promise<
   if (count < days.length)
     console.error(`${fitted.length < days.length ? 'Stopped. ' : ''}Fitted ${count} of ${days.length} days.`);
 
+  const anchoring = anchoringOf(fitted);
+  if (anchoring) console.error(anchoring);
   if (flags.csv) return console.log(toCsv(historyRows(fitted), '\n').trimEnd());
-  summarise(fitted, ({ fit }) => fit?.flags.map(({ message }) => message) ?? []);
-  if (flags.json) await printJson(network, fitted, tuning);
+  summarise(fitted, ({ fit }) => (fit ? flagMessages(fit) : []));
+  if (flags.json) await printJson(network, fitted, flags);
   else printTable(fitted, files.length > 1);
 }

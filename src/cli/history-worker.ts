@@ -4,6 +4,7 @@ import { withArbitrageCheck } from '../calibration/result';
 import type { CalibrationOptions } from '../calibration/types';
 import { type DayOutcome, problemOf } from '../history/days';
 import { markDay } from '../history/mark-day';
+import { eventDates } from '../market/events';
 import { quotesToFit, type Tuning } from '../market/limits';
 import type { Market } from '../market/surface';
 import { SHAPE_MODEL } from '../marks/mark';
@@ -19,7 +20,8 @@ export interface Task {
 export default async function fitDay({ model, market, options, tuning }: Task): Promise<DayOutcome> {
   try {
     const network = await loadNetwork(model);
-    const fit = await withArbitrageCheck(network, await calibrate(network, quotesToFit(market, tuning), options));
+    const dated = { ...options, eventDates: eventDates(tuning.clock) };
+    const fit = await withArbitrageCheck(network, await calibrate(network, quotesToFit(market, tuning), dated));
     return { fit, ...(await markDay(await loadNetwork(SHAPE_MODEL), market, tuning)) };
   } catch (error) {
     return problemOf(error);

@@ -9,7 +9,7 @@ import { eachMarket } from './each-market';
 import { checkExportNames, type ExportFlags, exportGrids } from './export-options';
 import type { QuoteFlags } from './quote-options';
 import { readText } from './read-text';
-import { type TuningFlags, tuningOf } from './tuning-options';
+import { type TuningFlags, tuningFor, tuningOf } from './tuning-options';
 
 export type MarkFlags = QuoteFlags & TuningFlags & ExportFlags & { points?: string; json?: boolean };
 
@@ -56,12 +56,13 @@ function report(file: string, { marks: { inside, quotes, missed, elapsedMs }, te
 }
 
 export async function markFiles(files: string[], flags: MarkFlags): Promise<void> {
-  const tuning = tuningOf(flags);
+  // Bad flags are refused before any file is read.
+  tuningOf(flags);
   checkExportNames(files, flags);
   const wanted = flags.points === undefined ? undefined : parsePoints(flags.points, await readText(flags.points));
   const network = await loadNetwork(SHAPE_MODEL);
   await eachMarket(files, flags, async (file, market) => {
-    const day = await markDay(network, market, tuning);
+    const day = await markDay(network, market, tuningFor(market, flags));
     const { price } = marksSurface(day.marks);
     const priced =
       wanted &&

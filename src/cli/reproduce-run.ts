@@ -40,8 +40,8 @@ function labOnDisk(size: ExperimentSize, networks: string, work: string): Lab {
     loadNetwork,
     onProgress,
     examples: async (source, purpose, shards) => pack(await trainer.shards(source, purpose, shards)),
-    async network(design, shards = size.shards) {
-      if (shards !== size.shards) return new Perceptron(await trainer.train(design, { ...size, shards }));
+    async network(design, budget) {
+      if (budget) return new Perceptron(await trainer.train(design, { ...size, ...budget }));
       const path = pathOf(design.id);
       if (!existsSync(path)) await writeWhole(path, formatNetworkFile(await trainer.train(design, size)));
       return load(design.id);

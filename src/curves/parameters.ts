@@ -74,14 +74,13 @@ export const PAPER_TIMES: readonly number[] = [0.01, 0.025, 0.1, 0.3, 0.6, 1, 1.
 export function curveParameters(curve: Curve): readonly Parameter[] {
   if (curve.kind === 'parametric') return PARAMETRIC_PARAMETERS;
   if (curve.kind === 'flat') return [LEVEL];
-  const steps = (each: Parameter): Parameter[] =>
-    curve.times.map((_, i) => ({ ...each, name: `${each.name}${i + 1}`, symbol: `${each.symbol}${i + 1}` }));
-  return curve.kind === 'piecewise' ? steps(LEVEL) : [...PARAMETRIC_PARAMETERS, ...steps(FACTOR)];
+  return [...(curve.kind === 'adjusted' ? PARAMETRIC_PARAMETERS : []), ...stepParameters(curve.kind, curve.times)];
 }
 
-/** The parameter of each of the curve's steps. They are the last of its parameters. */
-export function stepParameters(curve: Curve): readonly Parameter[] {
-  return 'times' in curve ? curveParameters(curve).slice(-curve.times.length) : [];
+/** The parameter of each of a curve's steps. They are the last of its parameters. */
+export function stepParameters(kind: Curve['kind'], times: readonly number[]): Parameter[] {
+  const each = kind === 'adjusted' ? FACTOR : LEVEL;
+  return times.map((_, i) => ({ ...each, name: `${each.name}${i + 1}`, symbol: `${each.symbol}${i + 1}` }));
 }
 
 /** The values of `curveParameters`, which are the numbers that a curve's derivatives are taken in. */

@@ -1,6 +1,8 @@
 /** The days of a history. One that cannot be read or fitted keeps its place, with the reason. */
-import { namedValues } from '../models/setting';
-import type { Fit } from '../calibration/types';
+import { mainParametersOf, valueOf } from '../models/setting';
+import { describeAnchoring } from '../calibration/anchoring';
+import { flagMessages } from '../calibration/flag-messages';
+import type { CalibrationOptions, Fit } from '../calibration/types';
 import { InputError } from '../errors';
 import type { OpenedQuotes } from '../quotes/read';
 import { describeDropped } from '../quotes/reading';
@@ -56,6 +58,19 @@ export function inOrder<T extends Day>(days: readonly T[]): T[] {
   return days.toSorted((a, b) => time(a) - time(b) || 0);
 }
 
+/** The fit that a day is anchored to: the latest before it of the same underlying. */
+export function anchorFor(days: readonly FittedDay[], index: number): CalibrationOptions['anchor'] {
+  const { underlying } = days[index].surface ?? {};
+  const { fit } = days.findLast((day, i) => i < index && day.fit && day.surface?.underlying === underlying) ?? {};
+  return fit && { params: fit.params, curve: fit.curve };
+}
+
+/** What anchoring did over the days, if any was anchored. */
+export function anchoringOf(days: readonly FittedDay[]): string | undefined {
+  const anchored = days.flatMap(({ fit }) => fit?.anchoring ?? []);
+  return anchored.length > 0 ? describeAnchoring(anchored) : undefined;
+}
+
 const FIT_COLUMNS = ['fit_error', 'near_money', 'wings', 'inside', 'rmse', 'quotes'];
 const MARK_FIGURES = { atm: 'atm', riskReversal25: 'rr25', butterfly25: 'bf25', swap: 'swap' } as const;
 const MARK_COLUMNS = (['1W', '1M', '3M', '1Y'] as const).flatMap((tenor) =>
@@ -71,7 +86,7 @@ export function historyRows(days: readonly FittedDay[]): (string | number | unde
   const cells = days.map(({ fit }) => {
     const times = fit?.curve.kind === 'piecewise' ? fit.curve.times : [];
     return new Map([
-      ...(fit ? namedValues(fit) : []).map(({ parameter, value }) => [parameter.name, value] as const),
+      ...(fit ? mainParametersOf(fit).map(({ name }) => [name, valueOf(fit, name)] as const) : []),
       ...times.map((time, i) => [`time${i + 1}`, time] as const),
     ]);
   });
@@ -85,7 +100,7 @@ export function historyRows(days: readonly FittedDay[]): (string | number | unde
       ...names.map((name) => cells[i].get(name)),
       ...[fit?.misfit.error, fit?.misfit.nearMoney, fit?.misfit.wings, fit?.misfit.inside, fit?.rmse, fit?.quotes.used],
       ...MARK_COLUMNS.map(({ tenor, figure }) => tenors?.find((figures) => figures.tenor === tenor)?.[figure]),
-      problem ?? fit?.flags.map(({ message }) => message).join(' '),
+      problem ?? (fit && flagMessages(fit).join(' ')),
     ]),
   ];
 }

@@ -1,6 +1,7 @@
 import { calibrateMany } from '../calibration/many';
 import type { CalibrationOptions } from '../calibration/types';
 import { InputError } from '../errors';
+import { eventDates } from '../market/events';
 import { quotesToFit, type Tuning } from '../market/limits';
 import type { Market } from '../market/surface';
 import type { Network } from '../network/network';
@@ -20,7 +21,7 @@ export async function fitDays(
   const fits = await calibrateMany(
     networks.model,
     sound.map((day) => quotesToFit(markets[day], tuning)),
-    options,
+    { ...options, eventDates: eventDates(tuning.clock) },
   );
   sound.forEach((day, i) => {
     const fit = fits[i];

@@ -1,4 +1,5 @@
 import { type TenorFigures, tenorFigures } from '../analytics/tenors';
+import { marksClock } from '../market/events';
 import { applyLimits, checkClock, type Tuning } from '../market/limits';
 import type { Market } from '../market/surface';
 import { mark } from '../marks/mark';
@@ -14,6 +15,6 @@ export interface DayMarks {
 
 export async function markDay(network: Network, market: Market, { limits, clock }: Tuning): Promise<DayMarks> {
   checkClock(market, clock);
-  const marks = await mark(network, applyLimits(market, limits), { clock: clock.trading ? clock : undefined });
+  const marks = await mark(network, applyLimits(market, limits), { clock: marksClock(clock) });
   return { marks, tenors: await tenorFigures(marksSurface(marks)) };
 }

@@ -8,6 +8,7 @@ import { stripVarianceSwaps as coreStripVarianceSwaps } from '../calibration/var
 import { volGrids as coreVolGrids } from '../export/grids';
 import { changesBetween as coreChangesBetween } from '../history/changes';
 import { retime as coreRetime } from '../market/clock';
+import { findEvents as coreFindEvents } from '../market/events';
 import { applyLimits as coreApplyLimits } from '../market/limits';
 import { mark as coreMark } from '../marks/mark';
 import { readQuotes as coreReadQuotes } from '../quotes/read';
@@ -15,6 +16,7 @@ import { callback, marks, network, points, point, strips, text, timeMap, used, v
 import { checked, checkedAsync, fields } from './checked';
 import {
   bootstrapOptions,
+  eventDates,
   fitOptions,
   limits,
   manyOptions,
@@ -29,6 +31,7 @@ export const readQuotes = checkedAsync(coreReadQuotes, { input: quoteFile, optio
 export const applyLimits = checked(coreApplyLimits, { market: surface, limits });
 export const retime = checked(coreRetime, { surface, timeOf: timeMap }) as typeof coreRetime;
 export const quoteArbitrage = checked(coreQuoteArbitrage, { surface });
+export const findEvents = checked(coreFindEvents, { market: surface, dates: eventDates });
 export const stripVarianceSwaps = checked(coreStripVarianceSwaps, { surface });
 
 export const calibrate = checkedAsync(coreCalibrate, { network, surface, options: fitOptions });

@@ -30,6 +30,9 @@ export const limits: Check = (value, name) => {
   return given;
 };
 
+const dates = z.array(z.iso.date());
+export const eventDates = by(z.optional(dates), 'bad-option');
+
 const FIT_OPTIONS = {
   pricer: z.enum(PRICER_CHOICES),
   curve: z.enum(CURVE_CHOICES),
@@ -37,7 +40,7 @@ const FIT_OPTIONS = {
   fixed: named,
   start: z.looseObject({ params: named }),
   anchor: z.looseObject({ params: named, curve: curveSchema }),
-  eventDates: z.array(z.iso.date()),
+  eventDates: dates,
   starts: z.int(),
   seed: z.int(),
   signal,

@@ -118,7 +118,7 @@ export function findEvents(market: Market, dates: readonly string[] = []): Marke
 export function withEventOn(market: Market, clock: Clock, date: string): Clock {
   const event = findEvents(market, [date]).find((found) => found.date === date);
   if (!event?.days) {
-    throw new InputError('bad-date', `the quotes cannot show an event on ${date}: it must be a trading day with dated expiries before and after it`);
+    throw new InputError('bad-date', `The quotes cannot size an event on ${date}. It must be a trading day up to the last expiry, and the quotes need dates.`);
   }
   const [first, last] = event.days;
   const others = clock.events.filter((other) => other.date < first || other.date > last);
@@ -126,5 +126,10 @@ export function withEventOn(market: Market, clock: Clock, date: string): Clock {
   return { ...clock, events: events.sort((a, b) => a.date.localeCompare(b.date)) };
 }
 
+const eventsOf = ({ events }: Pick<Clock, 'events'>): Clock['events'] => events.filter(({ weight }) => weight >= 1);
+
 /** The days of a clock's events, as `findEvents` and a fit take them. */
-export const eventDates = ({ events }: Pick<Clock, 'events'>): string[] => events.flatMap(({ date, weight }) => (weight >= 1 ? date : []));
+export const eventDates = (clock: Pick<Clock, 'events'>): string[] => eventsOf(clock).map(({ date }) => date);
+
+/** The clock that marks follow between expiries. Events count in calendar time too. */
+export const marksClock = (clock: Clock): Clock => (clock.trading ? clock : { ...DEFAULT_CLOCK, events: eventsOf(clock) });

@@ -31,12 +31,14 @@ export function deviationOf({ T, mid }: Slice, ks: Float64Array): number {
   return (vol > 0 ? vol : mid[ks[0] > 0 ? 0 : ks.findLastIndex((k) => k <= 0)]) * Math.sqrt(T);
 }
 
+/** As limits count them. Files round T, so 30 days may read as 29.99999. */
+export const daysTo = (T: number): number => Math.round(T * 365 * 1000) / 1000;
+
 /** For each expiry of a market in calendar time, 1 for every quote within the limits. */
 export function withinLimits({ slices }: Market, limits: Limits): Uint8Array[] {
   const { minDays = 0, maxDays = Infinity, minMoneyness = 0, maxMoneyness = Infinity, maxDeviations } = limits;
   return slices.map((slice) => {
-    // Files round T, so 30 days may read as 29.99999.
-    const days = Math.round(slice.T * 365 * 1000) / 1000;
+    const days = daysTo(slice.T);
     const reach = maxDeviations === undefined ? Infinity : maxDeviations * deviationOf(slice, logMoneyness(slice));
     const [low, high] = [Math.max(minMoneyness, Math.exp(-reach)), Math.min(maxMoneyness, Math.exp(reach))];
     const isWithin = (moneyness: number) => days >= minDays && days <= maxDays && moneyness >= low && moneyness <= high;

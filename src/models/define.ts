@@ -30,7 +30,13 @@ export function defineModel(definition: ModelDefinition): Model {
     ...definition,
     async exact(params, curve, strips, options) {
       if (definition.cumulant) return strips.map(transformPricer(definition, params, curve)).map((vols) => ({ vols }));
-      if (definition.smile) return strips.map((strip) => definition.smile!(params, strip));
+      if (definition.smile) {
+        return strips.map((strip, done) => {
+          options?.signal?.throwIfAborted();
+          options?.onProgress?.(done / strips.length);
+          return definition.smile!(params, strip);
+        });
+      }
       // Loaded on demand, so that a page which only lists the models does not load TensorFlow.js.
       const { priceByMonteCarlo } = await import('./monte-carlo/price');
       return priceByMonteCarlo(definition.paths!(params), curveFor(definition, params, curve), strips, options);

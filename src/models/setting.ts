@@ -1,5 +1,5 @@
 /** A model's parameters and its curve's as one list of named values, as sliders, `fixed` and flags see them. */
-import type { Curve } from '../curves/curve';
+import { backboneOf, type Curve } from '../curves/curve';
 import { coefficients, curveParameters, withCoefficients } from '../curves/parameters';
 import type { Parameter, Params } from '../math/parameter';
 import { refusalOf } from './check';
@@ -31,6 +31,11 @@ export function curveParametersOf({ model, curve }: Setting): readonly Parameter
 
 export function parametersOf(setting: Setting): readonly Parameter[] {
   return [...modelById(setting.model).parameters, ...curveParametersOf(setting)];
+}
+
+/** Those worth a row in a table. An adjusted curve's factors are many, and belong to one day's expiries. */
+export function mainParametersOf(setting: Setting): readonly Parameter[] {
+  return parametersOf({ ...setting, curve: backboneOf(setting.curve) ?? setting.curve });
 }
 
 /** The model's parameters and then the curve's, with their values. */

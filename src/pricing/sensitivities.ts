@@ -1,5 +1,5 @@
 /** How one option's vol depends on each parameter of the model and its curve. */
-import { faultOf, parametersOf, type Setting, valueOf, withValues } from '../models/setting';
+import { faultOf, mainParametersOf, type Setting, valueOf, withValues } from '../models/setting';
 import type { Network } from '../network/network';
 import { type PricedStrip, priceStrips } from './price';
 
@@ -28,7 +28,7 @@ export async function parameterRisk(
   const priceAt = async ({ params, curve }: Setting): Promise<PricedStrip> =>
     (await priceStrips(network, params, curve, strips))[0];
   const sensitivities: Sensitivity[] = [];
-  for (const { name, symbol, logScale } of parametersOf(setting)) {
+  for (const { name, symbol, logScale } of mainParametersOf(setting)) {
     const value = valueOf(setting, name);
     const size = logScale && value > 0 ? value : Math.max(Math.abs(value), 0.01);
     const bump = 10 ** Math.round(Math.log10(0.05 * size));

@@ -201,7 +201,7 @@ export class Jobs {
     surface: Surface,
     fit: Setting,
     strips: readonly Strip[],
-    options: Pick<CalibrationOptions, 'curve' | 'weights' | 'fixed'>,
+    options: Pick<CalibrationOptions, 'curve' | 'weights' | 'fixed' | 'eventDates'>,
     onProgress?: (done: number) => void,
   ): Promise<Bands> {
     const network = await this.#loadNetwork(fit.model);
@@ -248,9 +248,9 @@ export class Jobs {
   }
 
   /** The network for the fit that follows is fetched meanwhile. */
-  sample(sample: Sample, nextModel: string, grid?: SampleGrid): Promise<NamedQuotes> {
+  async sample(sample: Sample, nextModel: string, grid?: SampleGrid): Promise<NamedQuotes> {
     void this.#loadNetwork(nextModel);
-    return generateMarket(sample, grid);
+    return generateMarket(await this.#loadNetwork(sample.model), sample, grid);
   }
 }
 

@@ -12,8 +12,8 @@ export const WIDE_STARTS = 256;
 
 export const REFERENCE_SETTING: Setting = {
   model: 'rheston',
-  params: SAMPLES.calm.params,
-  curve: { kind: 'parametric', ...SAMPLES.calm.curve },
+  params: { H: 0.12, nu: 0.32, rho: -0.7 },
+  curve: SAMPLES.calm.curve,
 };
 const SIMULATED: Setting = { ...REFERENCE_SETTING, model: 'rbergomi', params: { H: 0.1, eta: 1.9, rho: -0.7 } };
 
@@ -22,7 +22,7 @@ export async function referenceBoard(engine: Engine, quotes: number): Promise<Bo
   const expiries = Math.min(Math.round(Math.sqrt(quotes / 2)), 100);
   const days = Array.from({ length: expiries }, (_, i) => Math.round(3 + i + 1000 * (i / (expiries - 1)) ** 3));
   const grid = { days, strikes: Math.round(quotes / expiries) };
-  const { surface } = await engine.run('sample', SAMPLES.calm, REFERENCE_SETTING.model, grid);
+  const { surface } = await engine.run('sample', { ...SAMPLES.calm, ...REFERENCE_SETTING, tick: 0 }, REFERENCE_SETTING.model, grid);
   return makeBoard(surface, EMPTY_WORKSPACE.clock);
 }
 

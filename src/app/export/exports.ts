@@ -1,5 +1,6 @@
 import { clockRecord, clockStart } from '../../market/clock';
 import { evenGrid } from '../../math/interpolate';
+import { asCase } from '../../models/setting';
 import { checker, engine } from '../state/engines';
 import { tell } from '../state/notices';
 import { priceFrame } from '../state/pricing';
@@ -40,7 +41,7 @@ export async function saveFit(): Promise<void> {
   const { total } = selectMeter(state)(await priceFrame(selectBoard(state), setting));
   const calibrated = fitStatus === 'current' && !selectMoved(state);
   const result = {
-    ...(calibrated ? { ...fit, locks } : setting),
+    ...asCase(calibrated && fit ? { ...fit, locks } : setting),
     rmse: total.rmse,
     misfit: total,
     calibrated,

@@ -1,5 +1,6 @@
 import { type ReactElement, useRef, useState } from 'react';
-import { type FittedDay, historyRows } from '../../history/days';
+import { flagMessages } from '../../calibration/flag-messages';
+import { anchoringOf, type FittedDay, historyRows } from '../../history/days';
 import { modelById } from '../../models/registry';
 import { type AxisStyle, BP_AXIS, PERCENT_AXIS } from '../chart/scales';
 import { Panel } from '../controls/Panel';
@@ -102,7 +103,7 @@ function columnsOf(quantities: readonly Quantity[], correct: (day: HistoryDay) =
       text: true,
       sortBy: ({ fit, problem }) => (problem ? 100 : (fit?.flags.length ?? NaN)),
       cell: ({ fit, problem }) =>
-        problem ? <span className="doubtful">{problem}</span> : fit?.flags.map(({ message }) => message).join(' '),
+        problem ? <span className="doubtful">{problem}</span> : fit && flagMessages(fit).join(' '),
     },
   ];
 }
@@ -111,7 +112,7 @@ function Controls(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const origin = useStore((state) => state.workspace.market.origin);
   const run = useHistory();
-  const { days, stage } = run;
+  const { days, stage, anchors = false } = run;
   const outdated = useSettled((state) => isOutdated(run, state.workspace));
   const finished = days.filter(({ fit, problem }) => fit || problem).length;
   const exportTable = (): Promise<void> =>
@@ -136,6 +137,10 @@ function Controls(): ReactElement {
           target.value = '';
         }}
       />
+      <label className="check" title="Keeps each day’s parameters near the day before’s, unless the quotes call for a move">
+        <input type="checkbox" checked={anchors} onChange={() => useHistory.setState({ anchors: !anchors })} />
+        Anchor each day to the one before
+      </label>
       {days.length > 0 && !stage && (
         <>
           <button type="button" disabled={!outdated && finished === days.length} onClick={fitAgain}>
@@ -165,6 +170,7 @@ function RunSummary(): ReactElement | undefined {
   const outdated = useSettled((state) => isOutdated(run, state.workspace));
   if (!method || !tuning) return undefined;
   const [fitted, failed] = [days.filter(({ fit }) => fit).length, days.filter(({ problem }) => problem).length];
+  const anchoring = anchoringOf(days);
   const files = [...new Set(days.map(({ file }) => file))];
   return (
     <p className="run-summary">
@@ -176,9 +182,10 @@ function RunSummary(): ReactElement | undefined {
         {files.length > NAMED_FILES ? counted(files.length, 'file') : listed(files)} ·{' '}
         {describeFitting(method, tuning.limits, tuning.clock)}
       </span>
+      {anchoring && <span data-testid="history-anchoring">{anchoring}</span>}
       {outdated && (
         <span className="doubtful">
-          The settings at the left have changed since, and these figures do not follow them.
+          The settings have changed since, and these figures do not follow them.
         </span>
       )}
     </p>
@@ -199,7 +206,7 @@ export default function HistoryView(): ReactElement {
       {reviewed && <PreviewDialog {...reviewed} onAccept={accept} onCancel={cancel} />}
       <Panel
         title="History"
-        detail="every day marked and fitted by itself"
+        detail="every day marked and fitted"
         tools={days.length > 0 && <Select label="Tenor" value={tenor} choices={TENORS} onChange={setTenor} />}
       >
         <Controls />

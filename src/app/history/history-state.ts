@@ -2,7 +2,7 @@
 import { range } from 'd3-array';
 import { create } from 'zustand';
 import { shallow } from 'zustand/shallow';
-import { type FittedDay, inOrder } from '../../history/days';
+import { anchorFor, type FittedDay, inOrder } from '../../history/days';
 import { Engine } from '../engine/engine';
 import { loadMappings } from '../import/mappings';
 import { loadMarket } from '../state/actions';
@@ -23,6 +23,9 @@ interface History {
   readonly days: readonly HistoryDay[];
   readonly method?: Method;
   readonly tuning?: Tuning;
+  /** Whether the next run anchors each day to the one before, and whether these days were. */
+  readonly anchors?: boolean;
+  readonly isAnchored?: boolean;
   readonly stage?: 'reading' | 'fitting';
 }
 
@@ -50,9 +53,9 @@ function settingsOf({ method, range, clock }: Workspace): { method: Method; tuni
 }
 
 /** Whether a run was made with other settings than the workspace has now. */
-export function isOutdated({ method, tuning }: History, workspace: Workspace): boolean {
+export function isOutdated({ method, tuning, anchors = false, isAnchored }: History, workspace: Workspace): boolean {
   const now = settingsOf(workspace);
-  return !!method && !(shallow(method, now.method) && JSON.stringify(tuning) === JSON.stringify(now.tuning));
+  return !!method && !(anchors === isAnchored && shallow(method, now.method) && JSON.stringify(tuning) === JSON.stringify(now.tuning));
 }
 
 async function runHistory(read: (engine: Engine) => Promise<readonly HistoryDay[]>): Promise<void> {
@@ -60,20 +63,23 @@ async function runHistory(read: (engine: Engine) => Promise<readonly HistoryDay[
   dismiss('history');
   const { method, tuning } = settingsOf(getState().workspace);
   let backend = getState().routes.wide;
-  const workers = backend === 'wasm' ? Math.min(MAX_WORKERS, navigator.hardwareConcurrency) : 1;
+  const { anchors: isAnchored = false } = useHistory.getState();
+  // An anchored day must wait for the one before it.
+  const workers = backend === 'wasm' && !isAnchored ? Math.min(MAX_WORKERS, navigator.hardwareConcurrency) : 1;
   const host = { backend: () => backend, onGpuFailure: () => (backend = 'wasm') };
   const mine = (engines = range(workers).map(() => new Engine(host)));
   useHistory.setState({ stage: 'reading' });
   try {
     const days = inOrder(await read(mine[0]));
     if (engines !== mine) return;
-    useHistory.setState({ days: [...days], method, tuning, stage: 'fitting' });
+    useHistory.setState({ days: [...days], method, tuning, isAnchored, stage: 'fitting' });
     const waiting = range(days.length).filter((i) => days[i].surface);
     const lane = async (engine: Engine): Promise<void> => {
       while (waiting.length > 0 && engines === mine) {
-        const taken = waiting.splice(0, DAYS_AT_ONCE[backend === 'wasm' ? 'wasm' : 'gpu']);
+        const taken = waiting.splice(0, isAnchored ? 1 : DAYS_AT_ONCE[backend === 'wasm' ? 'wasm' : 'gpu']);
         const surfaces = taken.map((i) => days[i].surface!);
-        const outcomes = await engine.run('fitHistory', method.model, surfaces, optionsOf(method), tuning);
+        const options = { ...optionsOf(method), anchor: isAnchored ? anchorFor(days, taken[0]) : undefined };
+        const outcomes = await engine.run('fitHistory', method.model, surfaces, options, tuning);
         taken.forEach((i, j) => (days[i] = { ...days[i], ...outcomes[j] }));
         if (engines === mine) useHistory.setState({ days: [...days] });
       }

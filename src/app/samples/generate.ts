@@ -1,7 +1,8 @@
 import { evenGrid } from '../../math/interpolate';
-import { type Curve, totalVariance } from '../../curves/curve';
+import { blackPrice, logBlackVega } from '../../math/black';
 import { Random } from '../../math/random';
-import { modelById } from '../../models/registry';
+import { namedValues } from '../../models/setting';
+import type { Network } from '../../network/network';
 import type { Slice } from '../../market/surface';
 import type { NamedQuotes } from '../workspace/workspace';
 import type { Sample } from './samples';
@@ -21,43 +22,45 @@ export interface SampleGrid {
 
 const USUAL_GRID: SampleGrid = {
   days: [3, 7, 14, 21, 28, 42, 63, 91, 126, 182, 273, 364, 546, 728, 1092],
-  strikes: 41,
+  strikes: 51,
 };
 
-/** Quotes from the exact pricer, so that a fit to them tests the network too. */
-export async function generateMarket(sample: Sample, grid = USUAL_GRID): Promise<NamedQuotes> {
-  const curve: Curve = { kind: 'parametric', ...sample.curve };
-  const strips = grid.days.map((days) => {
-    const T = days / 365;
-    const forward = sample.spot * Math.exp(CARRY * T);
-    const deviation = Math.sqrt(totalVariance(curve, T));
-    const reach = Math.min(deviation, 0.35);
-    const tick = 10 ** Math.floor(Math.log10((3 * sample.spot * reach) / grid.strikes));
-    const wanted = evenGrid(-3, sample.params.rho < 0 ? 1.5 : 3, grid.strikes).map(
-      (z) => forward * Math.exp(z * reach),
-    );
-    const strikes = Float64Array.from(
-      new Set(wanted.map((strike) => +(tick * Math.round(strike / tick)).toPrecision(12))),
-    );
-    return { T, days, forward, deviation, strikes, logMoneyness: strikes.map((strike) => Math.log(strike / forward)) };
-  });
-  const smiles = await modelById('rheston').exact(sample.params, curve, strips);
+/** In deviations from the forward. Strikes crowd at the money, as listed ones do. */
+const REACH = [-9, 4].map(Math.asinh);
+/** A mid's noise, as a share of half its spread. */
+const NOISE = 0.25;
 
+/** Quotes from the network of the sample's model. */
+export async function generateMarket(network: Network, sample: Sample, grid = USUAL_GRID): Promise<NamedQuotes> {
+  const { spot, params, curve } = sample;
   const random = new Random(SEED);
-  const slices = strips.map(({ T, days, forward, deviation, strikes, logMoneyness }, i): Slice => {
-    const { vols } = smiles[i];
-    const halfSpread = vols.map((vol, j) => (vol * sample.spread * Math.hypot(1, logMoneyness[j] / deviation)) / 2);
-    const mid = vols.map((vol, j) => vol + 0.45 * halfSpread[j] * random.normal());
-    const date = new Date(Date.parse(QUOTE_DATE) + days * 86_400_000).toISOString().slice(0, 10);
-    const [bid, ask] = [-1, 1].map((side) => mid.map((vol, j) => vol + side * halfSpread[j]));
+  const smiles = await network.smiles(params, curve, grid.days.map((days) => days / 365));
+  const slices = smiles.map((smile, i): Slice => {
+    const { T } = smile;
+    const forward = spot * Math.exp(CARRY * T);
+    const reach = Math.min(Math.sqrt(smile.totalVariance), 0.2);
+    const gap = 10 ** Math.floor(Math.log10((4 * spot * reach) / grid.strikes));
+    const wanted = evenGrid(REACH[0], REACH[1], grid.strikes).map((place) => forward * Math.exp(Math.sinh(place) * reach));
+    const quotes = [...new Set(wanted.map((strike) => +(gap * Math.round(strike / gap)).toPrecision(12)))].flatMap((strike) => {
+      const k = Math.log(strike / forward);
+      const vol = smile.vol(k);
+      const deviation = vol * Math.sqrt(T);
+      const tickInVol = sample.tick / (Math.exp(logBlackVega(k, deviation)) * Math.sqrt(T));
+      const halfSpread = Math.hypot(vol * sample.spread, 1.5 * tickInVol) / 2;
+      const isBid = blackPrice(k, deviation) > 2 * sample.tick || sample.tick === 0;
+      return isBid ? { strike, halfSpread, mid: vol + NOISE * halfSpread * random.normal() } : [];
+    });
+    const date = new Date(Date.parse(QUOTE_DATE) + grid.days[i] * 86_400_000).toISOString().slice(0, 10);
+    const [bid, mid, ask] = [-1, 0, 1].map((side) => Float64Array.from(quotes, (quote) => quote.mid + side * quote.halfSpread));
+    const strikes = Float64Array.from(quotes, ({ strike }) => strike);
     return { T, forward, discount: Math.exp(-RATE * T), expiry: date + CLOSE, strikes, bid, mid, ask };
   });
 
-  const values = Object.entries({ ...sample.params, ...sample.curve }).map(([name, value]) => `${name} = ${value}`);
+  const values = namedValues(sample).map(({ parameter, value }) => `${parameter.name} = ${value}`);
   return {
     name: sample.label,
     surface: { slices, quoteTime: QUOTE_DATE + CLOSE },
-    notes: [`Not market data: generated from rough Heston with seeded noise, at ${values.join(', ')}.`],
+    notes: [`Not market data: generated from ${network.model.label} with seeded noise, at ${values.join(', ')}.`],
     generated: true,
   };
 }

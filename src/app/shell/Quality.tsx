@@ -66,8 +66,8 @@ function Misfit(): ReactElement[] {
 function ModelQuality(): ReactElement {
   const { frame, network, shipped } = useChecks();
   const moved = useStore(selectMoved);
-  const simulates = frame && !modelById(frame.setting.model).cumulant;
-  const error = network ?? (simulates ? shipped : undefined);
+  const isSlow = frame && !modelById(frame.setting.model).cumulant;
+  const error = network ?? (isSlow ? shipped : undefined);
   const violations = useStore((state) => selectArbitrage(state)?.found?.surface.length);
   return (
     <section aria-label="Model’s fit" className="model">

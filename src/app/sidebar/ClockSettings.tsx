@@ -2,14 +2,13 @@ import { X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { type Clock, clockStart, DAY_WEIGHTS } from '../../market/clock';
 import { Segmented } from '../controls/choices';
+import { DateField, DATES } from '../controls/DateField';
 import { IconButton } from '../controls/IconButton';
 import { NumberField } from '../controls/NumberField';
 import { shortDate } from '../format';
-import { setClock } from '../state/actions';
+import { removeEvent, setClock } from '../state/actions';
 import { useStore } from '../state/store';
 
-/** While a year is being typed, a date box reports the years 2, 20 and 202. */
-const DATES = { min: '1970-01-01', max: '2200-01-01' };
 const NEW_EVENT_WEIGHT = 3;
 
 export function ClockSettings(): ReactElement {
@@ -28,29 +27,9 @@ export function ClockSettings(): ReactElement {
         choices={{ calendar: 'Calendar time', trading: 'Trading time' }}
         onChange={(choice) => setClock({ trading: choice === 'trading' })}
       />
-      {clock.trading && !surface.quoteTime && <QuoteDate date={clock.quoteDate} />}
+      {clock.trading && !surface.quoteTime && <DateField label="Date of these quotes" value={clock.quoteDate} onChange={(date) => setClock({ quoteDate: date || undefined })} />}
       {clock.trading && <DayWeights clock={clock} />}
     </details>
-  );
-}
-
-/** The box shows the date in use, except while another is half typed. */
-function QuoteDate({ date = '' }: { date?: string }): ReactElement {
-  const [draft, setDraft] = useState<{ text: string; over: string }>();
-  return (
-    <label className="form-row">
-      <span>Date of these quotes</span>
-      <input
-        type="date"
-        {...DATES}
-        value={draft?.over === date ? draft.text : date}
-        onChange={({ target: { value, validity } }) => {
-          setDraft(validity.valid ? undefined : { text: value, over: date });
-          if (validity.valid) setClock({ quoteDate: value || undefined });
-        }}
-        onBlur={() => setDraft(undefined)}
-      />
-    </label>
   );
 }
 
@@ -76,7 +55,7 @@ function DayWeights({ clock: { weekendWeight, events } }: { clock: Clock }): Rea
           <IconButton
             icon={X}
             label={`Remove ${shortDate(date)}`}
-            onClick={() => setClock({ events: without(date) })}
+            onClick={() => removeEvent(date)}
           />
           <NumberField
             label={`Weight of ${shortDate(date)}`}

@@ -1,26 +1,9 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Flag } from '../../calibration/types';
-import { counted, listed } from '../format';
+import { flagMessages } from '../../calibration/flag-messages';
+import { counted } from '../format';
 import { selectMisfits, selectStepSpans } from '../state/selectors';
 import { useStore } from '../state/store';
-import { parametersOf } from '../../models/setting';
-import type { FitReport } from '../workspace/workspace';
-
-/** Many undetermined parameters make one sentence. A flag on one step of the curve is given its dates. */
-function fitMessages(fit: FitReport, spans: Record<string, string>): string[] {
-  const dated = ({ message, parameter = '' }: Flag): string =>
-    spans[parameter] ? `${message} That is the step ${spans[parameter]}.` : message;
-  const vague = fit.flags.filter(({ code }) => code === 'undetermined');
-  if (vague.length < 2) return fit.flags.map(dated);
-  const symbols = parametersOf(fit).flatMap(({ name, symbol }) =>
-    vague.some((flag) => flag.parameter === name) ? symbol : [],
-  );
-  return [
-    ...fit.flags.filter((flag) => !vague.includes(flag)).map(dated),
-    `The quotes do not determine ${listed(symbols)}: quite different values fit about as well.`,
-  ];
-}
 
 /** What a user should know before trusting the fit, in plain words. */
 export function Flags(): ReactElement | undefined {
@@ -32,7 +15,7 @@ export function Flags(): ReactElement | undefined {
   const messages = [
     ...(marksFault ? [`There are no marks: ${marksFault}`] : []),
     ...(outdated ? ['These parameters have not been calibrated to the quotes as they now stand.'] : []),
-    ...(fit ? fitMessages(fit, spans) : []),
+    ...(fit ? flagMessages(fit, spans) : []),
     ...(unpriced > 0 && unpriced !== fit?.quotes.leftOut
       ? [
           `At these values the model gives no vol for ${counted(unpriced, 'quote')} outside the network’s domain. The fit error counts each as missed by its whole vol.`,

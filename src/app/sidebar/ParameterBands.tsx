@@ -4,7 +4,7 @@ import { significant } from '../format';
 import { useChecks } from '../state/checks';
 import { selectStepSpans } from '../state/selectors';
 import { useStore } from '../state/store';
-import { parametersOf, valueOf } from '../../models/setting';
+import { mainParametersOf, valueOf } from '../../models/setting';
 import { datedSymbol } from '../workspace/labels';
 
 interface Row {
@@ -25,7 +25,7 @@ export function ParameterBands(): ReactElement | undefined {
   const { frame, bands } = useChecks();
   const spans = useStore(selectStepSpans);
   if (!frame || !bands) return undefined;
-  const rows = parametersOf(frame.setting).map(({ name, symbol }) => ({
+  const rows = mainParametersOf(frame.setting).map(({ name, symbol }) => ({
     symbol: datedSymbol({ name, symbol }, spans),
     fit: valueOf(frame.setting, name),
     ...bands.parameters[name],

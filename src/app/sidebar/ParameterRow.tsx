@@ -6,7 +6,7 @@ import { NumberField } from '../controls/NumberField';
 import { plain, significant } from '../format';
 import { setValues, toggleLock } from '../state/actions';
 import { beginGesture, endGesture } from '../state/history';
-import { useStore } from '../state/store';
+import { getState, useStore } from '../state/store';
 import { valueOf } from '../../models/setting';
 import { SLIDER_STEPS, sliderScale, valueAt } from './slider-scale';
 
@@ -41,7 +41,11 @@ export const ParameterRow = memo(function ParameterRow({ parameter, value, locka
   const scale = useMemo(() => sliderScale(parameter), [parameter]);
   const onLock = useCallback(() => toggleLock(name), [name]);
 
-  const slideTo = (position: number): void => setRefusal(setValues({ [name]: valueAt(scale, position) }));
+  // Where the other parameters narrow this one's range, the thumb stops at its edge.
+  const slideTo = (position: number): void => {
+    const [min, max] = parameter.rangeGiven?.(getState().workspace.setting.params) ?? [-Infinity, Infinity];
+    setRefusal(setValues({ [name]: Math.min(max, Math.max(min, valueAt(scale, position))) }));
+  };
   const release = (): void => {
     setRefusal(undefined);
     endGesture();

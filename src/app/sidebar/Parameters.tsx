@@ -1,24 +1,31 @@
 import type { ReactElement } from 'react';
+import { stepAt, stepTimes } from '../../curves/curve';
 import type { Parameter } from '../../math/parameter';
-import { modelById } from '../../models/registry';
+import { JUMP_PARAMETERS } from '../../models/jumps/parameters';
+import { modelById, switchJumps } from '../../models/registry';
+import { setMethod } from '../state/actions';
 import { selectFocusExpiry, selectStepSpans } from '../state/selectors';
 import { useStore } from '../state/store';
-import { stepAt } from '../workspace/curve-drag';
 import { curveParametersOf, valueOf } from '../../models/setting';
 import { ParameterRow } from './ParameterRow';
 
-/** A curve with more levels than this shows only the one at the expiry in focus. */
+/** A curve with more parameters than this shows only the step at the expiry in focus. */
 const MAX_SLIDERS = 8;
 
 export function Parameters(): ReactElement {
   const setting = useStore((state) => state.workspace.setting);
+  const chosen = useStore((state) => state.workspace.method.model);
   const stripped = useStore((state) => state.workspace.method.curve === 'variance-swap');
   const focusT = useStore((state) => selectFocusExpiry(state).T);
   const spans = useStore(selectStepSpans);
   const { curve } = setting;
-  const all = curveParametersOf(setting);
-  const tooMany = curve.kind === 'piecewise' && all.length > MAX_SLIDERS;
-  const shown = tooMany ? [all[stepAt(curve.times, focusT)]] : all;
+  const model = modelById(setting.model);
+  const diffusion = model.diffusion ?? model;
+  const [all, times] = [curveParametersOf(setting), stepTimes(curve)];
+  const smooth = all.slice(0, all.length - times.length);
+  const steps = all.slice(smooth.length);
+  const tooMany = steps.length > 0 && all.length > MAX_SLIDERS;
+  const shown = tooMany ? [...smooth, steps[stepAt(times, focusT)]] : all;
 
   const rows = (parameters: readonly Parameter[], lockable: boolean): ReactElement[] =>
     parameters.map((parameter) => (
@@ -32,9 +39,16 @@ export function Parameters(): ReactElement {
     ));
   return (
     <section className="parameters" aria-label="Parameters">
-      <h2>{modelById(setting.model).label}</h2>
-      {rows(modelById(setting.model).parameters, true)}
-      {shown.length > 0 && <h2>Forward variance{tooMany && ' at the expiry in focus'}</h2>}
+      <h2>{diffusion.label}</h2>
+      {rows(diffusion.parameters, true)}
+      <h2>
+        <label className="check" title="Sudden moves of the spot, down and up. They fit short-dated wings, crises and crypto.">
+          <input type="checkbox" checked={!!modelById(chosen).diffusion} onChange={({ target }) => setMethod({ model: switchJumps(chosen, target.checked) })} />
+          Jumps
+        </label>
+      </h2>
+      {model.diffusion && rows(JUMP_PARAMETERS, true)}
+      {shown.length > 0 && <h2>Forward variance{tooMany && (smooth.length > 0 ? ', and the step in focus' : ' at the expiry in focus')}</h2>}
       {rows(shown, !stripped)}
       <p className="explanation idle">Point at a parameter to see what it does. A tick marks its calibrated value.</p>
     </section>

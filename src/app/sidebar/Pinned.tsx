@@ -9,7 +9,7 @@ import { useSettled } from '../state/hooks';
 import { selectMisfits, selectPinnedMisfits } from '../state/selectors';
 import { useStore } from '../state/store';
 import { describePin } from '../workspace/labels';
-import { curveParametersOf, valueOf } from '../../models/setting';
+import { mainParametersOf, valueOf } from '../../models/setting';
 
 type Row = readonly [label: string, pinned: number, now: number];
 
@@ -28,10 +28,7 @@ export function Pinned(): ReactElement | undefined {
   const error = useSettled((state) => selectMisfits(state)?.total.error ?? NaN);
   if (!pinned) return undefined;
 
-  const compared = [
-    ...modelById(pinned.model).parameters,
-    ...(pinned.curve.kind === 'piecewise' ? [] : curveParametersOf(pinned)),
-  ];
+  const compared = pinned.curve.kind === 'piecewise' ? modelById(pinned.model).parameters : mainParametersOf(pinned);
   const rows: Row[] = [
     ['Fit error, bp', 1e4 * pinnedError, 1e4 * error],
     ...compared.map(({ name, symbol }): Row => [symbol, valueOf(pinned, name), valueOf(setting, name)]),

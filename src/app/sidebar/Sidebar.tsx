@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { ClockSettings } from './ClockSettings';
+import { Events } from './Events';
 import { FitControls } from './FitControls';
 import { Flags } from './Flags';
 import { MethodChooser } from './MethodChooser';
@@ -17,6 +18,7 @@ export function Sidebar(): ReactElement {
       </section>
       <Parameters />
       <Flags />
+      <Events />
       <ParameterBands />
       <Pinned />
       <QuoteFilter />

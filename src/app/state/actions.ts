@@ -1,21 +1,23 @@
 /** What the user can do to the workspace. Each action is one undo step. */
+import { InputError, orInputError } from '../../errors';
 import type { Clock } from '../../market/clock';
+import { withEventOn } from '../../market/events';
 import type { Params } from '../../math/parameter';
 import { listed } from '../format';
 import { SAMPLES, type SampleId } from '../samples/samples';
 import { type Exclusions, noExclusions, toggleExpiry, toggleStrikes } from '../workspace/exclusions';
 import { faultOf, parametersOf, sameSetting, settingOf, valueOf, valuesOf, withValues } from '../../models/setting';
 import { describeCarried, withQuotes } from '../workspace/new-quotes';
-import { holdsWork, isOtherMarket, type Method, type NamedQuotes } from '../workspace/workspace';
+import { holdsWork, isOtherMarket, type Method, type NamedQuotes, type Workspace } from '../workspace/workspace';
 import { engine } from './engines';
 import { refitAround } from './fitting';
 import { edit, replace } from './history';
 import { messageOf, tell, warn } from './notices';
-import { selectBoard, selectFocus } from './selectors';
+import { selectBoard, selectFocus, selectFocusExpiry, selectMarked } from './selectors';
 import { selectTrading } from './source';
 import { newSlot } from './storage';
 import { getState, setState } from './store';
-import { faultInLimits, type Limits } from '../../market/limits';
+import { daysTo, faultInLimits, type Limits } from '../../market/limits';
 
 /**
  * Fits new quotes under the settings that are in force, and says which. Work on another market stays in its own slot.
@@ -83,6 +85,26 @@ export function setMethod(changes: Partial<Method>): void {
   edit({ method: { ...getState().workspace.method, ...changes }, fitStatus: 'due' });
 }
 
+export const setAnchor = (anchorTo: Workspace['anchorTo']): void => edit({ anchorTo, fitStatus: 'due' });
+
+/** Gives an event its day, or says why the quotes cannot show one then. */
+export function dateEvent(date: string): string | undefined {
+  const clock = orInputError(() => withEventOn(selectMarked(getState()), getState().workspace.clock, date));
+  if (clock instanceof InputError) return clock.message;
+  setClock(clock);
+  return undefined;
+}
+
+export function removeEvent(date: string): void {
+  setClock({ events: getState().workspace.clock.events.filter((event) => event.date !== date) });
+}
+
+/** Limits the quotes to the expiry in focus, or takes the limits on expiry away. */
+export function fitOneExpiry(isOne: boolean): void {
+  const days = isOne ? daysTo(selectFocusExpiry(getState()).calendarT) : undefined;
+  setRange({ minDays: days, maxDays: days });
+}
+
 export function setClock(changes: Partial<Clock>): void {
   edit({ clock: { ...getState().workspace.clock, ...changes }, fitStatus: 'due' });
 }
@@ -124,7 +146,10 @@ export function pin(): void {
   });
 }
 
-export const unpin = (): void => edit({ pinned: undefined });
+export function unpin(): void {
+  const isAnchor = getState().workspace.anchorTo === 'pinned';
+  edit({ pinned: undefined, ...(isAnchor && { anchorTo: undefined, fitStatus: 'due' }) });
+}
 
 export function focusExpiry(index: number): void {
   const expiry = selectBoard(getState()).slices[index];

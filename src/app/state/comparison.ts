@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import { MODELS } from '../../models/registry';
+import { eventDates } from '../../market/events';
+import { ALL_MODELS } from '../../models/registry';
 import type { Surface } from '../../market/surface';
 import { counted } from '../format';
 import type { Frame } from '../workspace/frame';
@@ -29,7 +30,7 @@ interface Comparison {
 
 export const useComparison = create<Comparison>(() => ({ results: {} }));
 
-/** Fits every model to the quotes in use, without locks and on its network. It stops when those quotes change. */
+/** Fits every model, with jumps and without, to the quotes in use, with no locks or anchor and on its network. It stops when those quotes change. */
 export async function compareModels(): Promise<void> {
   const state = getState();
   const [board, surface, { method }] = [selectBoard(state), selectFitSurface(state), state.workspace];
@@ -39,9 +40,9 @@ export async function compareModels(): Promise<void> {
   if (same && !Object.values(last.results).some(({ error }) => error)) return;
   const run = { ...method, pricer: 'network' } as const;
   useComparison.setState({ surface, method: run, results: {} });
-  for (const { id: model } of MODELS) {
+  for (const { id: model } of ALL_MODELS) {
     const result = await engineFor('fit')
-      .run('fit', model, surface, optionsOf({ ...run, model }))
+      .run('fit', model, surface, { ...optionsOf({ ...run, model }), eventDates: eventDates(state.workspace.clock) })
       .then(async (fit) => ({ fit: { ...fit, method: { ...run, model } }, frame: await priceFrame(board, fit) }))
       .catch((error) => ({ error: messageOf(error) }));
     if (useComparison.getState().method !== run) return;
@@ -51,6 +52,6 @@ export async function compareModels(): Promise<void> {
 
 export function adoptFit(fit: FitReport): void {
   const { locks } = getState().workspace;
-  edit({ fit, method: fit.method, setting: settingOf(fit), locks: [], fitStatus: 'current' });
+  edit({ fit, method: fit.method, setting: settingOf(fit), locks: [], anchorTo: undefined, fitStatus: 'current' });
   if (locks.length > 0) tell('locks', `Released ${counted(locks.length, 'lock')}, as this fit was made without any.`);
 }

@@ -3,7 +3,7 @@ import { proxy } from 'comlink';
 import { shallow } from 'zustand/shallow';
 import type { FitListener } from '../engine/jobs';
 import { latestOnly } from '../engine/latest-only';
-import { describeReleased, heldValues, optionsOf } from '../workspace/held';
+import { describeReleased, fitOptionsOf, heldValues } from '../workspace/held';
 import { QUOTE_FIELDS } from '../workspace/workspace';
 import { faultOf, settingOf, valuesOf, withValues } from '../../models/setting';
 import { engineFor } from './engines';
@@ -47,7 +47,7 @@ async function runFit(id: number): Promise<void> {
   };
   try {
     if (surface.slices.length === 0) throw new Error('Every quote is excluded, so there is nothing to fit.');
-    const options = { ...optionsOf(method), fixed };
+    const options = { ...fitOptionsOf(state.workspace), fixed };
     const fit = await engineFor('fit').run('fit', method.model, surface, options, proxy(listener), found);
     if (id !== request) return;
     const released = describeReleased(getState().workspace, fixed);
@@ -67,8 +67,8 @@ async function runFit(id: number): Promise<void> {
 }
 
 function fitInputs(state: State): unknown[] {
-  const { fitStatus, method, locks, setting } = state.workspace;
-  return fitStatus === 'due' ? [selectFitSurface(state), method, JSON.stringify(valuesOf(setting, locks))] : [];
+  const { fitStatus, method, locks, setting, anchorTo, pinned } = state.workspace;
+  return fitStatus === 'due' ? [selectFitSurface(state), method, anchorTo, anchorTo === 'pinned' && pinned, JSON.stringify(valuesOf(setting, locks))] : [];
 }
 
 export function startFitting(): void {
@@ -90,11 +90,12 @@ async function refit(moving: readonly string[], step: State['past']): Promise<vo
   const overtaken = (): boolean => getState().past !== step || getState().workspace.fitStatus === 'due';
   if (overtaken()) return;
   const { workspace } = getState();
-  const { setting, method, locks } = workspace;
+  const { setting, locks } = workspace;
   const surface = selectFitSurface(getState());
   const fixed = heldValues(workspace, surface, [...locks, ...moving]);
   const fit = await engineFor('fit').run('fit', setting.model, surface, {
-    ...optionsOf(method),
+    ...fitOptionsOf(workspace),
+    anchor: undefined,
     pricer: 'network',
     fixed,
     start: setting,

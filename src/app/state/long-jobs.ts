@@ -5,7 +5,7 @@ import type { Engine } from '../engine/engine';
 import type { FitListener } from '../engine/jobs';
 import { WIDE_STARTS } from '../engine/workloads';
 import { bp, counted, percent } from '../format';
-import { heldValues, optionsOf } from '../workspace/held';
+import { fitOptionsOf, heldValues } from '../workspace/held';
 import { parametersOf, type Setting, settingOf } from '../../models/setting';
 import { compareWithExact, recordChecks, useChecks } from './checks';
 import { engineFor } from './engines';
@@ -60,10 +60,10 @@ async function runLong(
 const byShare = (report: (report: Report) => void): ((share: number) => void) =>
   proxy((share: number) => report({ share, text: percent(share, 0) }));
 
-export const MONTE_CARLO = 'Monte Carlo';
+export const EXACT_CHECK = 'Exact check';
 
 export const simulate = (paths: number): Promise<void> =>
-  runLong(MONTE_CARLO, 'monteCarlo', (engine, report) => compareWithExact(engine, paths, byShare(report)));
+  runLong(EXACT_CHECK, 'monteCarlo', (engine, report) => compareWithExact(engine, paths, byShare(report)));
 
 /** Refits under other weights and strike ranges, to vols drawn within the spreads. */
 export const findBands = (): Promise<void> =>
@@ -77,7 +77,7 @@ export const findBands = (): Promise<void> =>
     const held = parametersOf(fit).flatMap(({ name }) => (name in fit.standardErrors ? [] : name));
     const fixed = heldValues({ ...workspace, setting: fit }, surface, held);
     const strips = frame.board.slices.map(({ T, grid }) => ({ T, logMoneyness: grid }));
-    const bands = await engine.run('bands', surface, fit, strips, { ...optionsOf(fit.method), fixed }, byShare(report));
+    const bands = await engine.run('bands', surface, fit, strips, { ...fitOptionsOf(workspace, fit.method), fixed }, byShare(report));
     recordChecks(frame, { bands });
   });
 
@@ -92,7 +92,7 @@ export const searchWidely = (): Promise<void> =>
     const [board, meter] = [selectBoard(getState()), selectMeter(getState())];
     const method = { ...workspace.method, pricer: 'network' } as const;
     const surface = selectFitSurface(getState());
-    const options = { ...optionsOf(method), fixed: heldValues(workspace, surface, locks), starts: WIDE_STARTS };
+    const options = { ...fitOptionsOf(workspace, method), fixed: heldValues(workspace, surface, locks), starts: WIDE_STARTS };
     const listener: FitListener = ({ evaluations }) => {
       report({ text: counted(evaluations, 'step') });
       return true;

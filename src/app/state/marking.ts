@@ -1,5 +1,6 @@
 /** Marks the quotes whenever the workspace has no marks, and drops any that have been overtaken. */
 import { shallow } from 'zustand/shallow';
+import { marksClock } from '../../market/events';
 import { latestOnly } from '../engine/latest-only';
 import { hasQuotes } from '../workspace/workspace';
 import { engine } from './engines';
@@ -18,7 +19,7 @@ async function markQuotes(): Promise<void> {
   const isWanted = (): boolean => shallow(inputs, inputsOf(getState()));
   const { clock } = state.workspace;
   try {
-    const marks = await engine.run('mark', selectMarked(state), { clock: clock.trading ? clock : undefined });
+    const marks = await engine.run('mark', selectMarked(state), { clock: marksClock(clock) });
     if (isWanted()) amend({ marks });
   } catch (error) {
     if (isWanted()) setState({ marksFault: messageOf(error), marksFrame: undefined });

@@ -2,6 +2,9 @@
 import memoize from 'memoize-one';
 import { misfitMeter, type Misfits } from '../../calibration/misfit';
 import type { WeightChoice } from '../../calibration/types';
+import { stepTimes } from '../../curves/curve';
+import type { Clock } from '../../market/clock';
+import { eventDates, findEvents, type MarketEvent } from '../../market/events';
 import { type AtTheMoney, atTheMoney } from '../../market/skew';
 import type { Market, Surface } from '../../market/surface';
 import { type Board, type Expiry, makeBoard } from '../workspace/board';
@@ -42,6 +45,11 @@ export const selectQuotedAtms = (state: State): AtTheMoney[] => atmsOf(selectBoa
 /** What the marks see: the same quotes, in calendar time. */
 export const selectMarked = (state: State): Market => markedOf(state.workspace.market.surface, selectUsed(state));
 
+const eventsOf = memoize((market: Market, clock: Clock) => findEvents(market, eventDates(clock)));
+
+/** Those that the quotes in use show, and those that the user has dated. */
+export const selectEvents = (state: State): MarketEvent[] => eventsOf(selectMarked(state), state.workspace.clock);
+
 const nearestExpiry = memoize((board: Board, T: number, chosen = -1): number => {
   if (board.slices[chosen]?.calendarT === T) return chosen;
   const distances = board.slices.map(({ calendarT }) => Math.abs(calendarT - T));
@@ -65,7 +73,7 @@ const spansOf = memoize(stepSpans);
 /** It keeps its identity while the curve's levels are dragged. */
 export function selectStepSpans(state: State): Record<string, string> {
   const { curve } = state.workspace.setting;
-  return spansOf(curve.kind === 'piecewise' ? curve.times : undefined, selectBoard(state));
+  return spansOf(curve.kind, stepTimes(curve), selectBoard(state));
 }
 
 const onBoard = <F extends { board: Board }>(state: State, frame?: F): F | undefined =>

@@ -1,9 +1,14 @@
+import { adjustmentTimes } from '../../calibration/adjustments';
 import type { CalibrationOptions } from '../../calibration/types';
+import { stepTimes } from '../../curves/curve';
+import { PARAMETRIC_PARAMETERS } from '../../curves/parameters';
+import { eventDates, findEvents } from '../../market/events';
+import { JUMP_PARAMETERS } from '../../models/jumps/parameters';
 import type { Parameter, Params } from '../../math/parameter';
 import { takesCurve } from '../../models/own-curve';
-import { modelById } from '../../models/registry';
+import { modelById, switchJumps } from '../../models/registry';
 import type { Surface } from '../../market/surface';
-import { curveParametersOf, parametersOf, valuesOf } from '../../models/setting';
+import { curveParametersOf, parametersOf, type Setting, valuesOf } from '../../models/setting';
 import { listed } from '../format';
 import type { Method, Workspace } from './workspace';
 
@@ -17,24 +22,48 @@ export function optionsOf({ model, curve, weights, pricer }: Method): Calibratio
   };
 }
 
-/** Whether the sliders' curve is one that the next fit could have made, so that its parameters mean the same. */
-function curveCarriesOver({ setting, method, fit }: Workspace, surface: Surface): boolean {
-  if (![method, setting].every(({ model }) => takesCurve(modelById(model)))) return false;
+const isSameFamily = (a: string, b: string): boolean => switchJumps(a, false) === switchJumps(b, false);
+
+/** The fits that the next one could be anchored to: those of its model, with jumps or without. */
+export function anchorsOf({ method, previousFit, pinned }: Pick<Workspace, 'method' | 'previousFit' | 'pinned'>): Partial<Record<'previous' | 'pinned', Setting>> {
+  const offered = Object.entries({ previous: previousFit, pinned });
+  return Object.fromEntries(offered.filter(([, setting]) => setting && isSameFamily(setting.model, method.model)));
+}
+
+/** All that the next fit takes from the workspace, but for the locks. */
+export function fitOptionsOf(workspace: Workspace, method = workspace.method): CalibrationOptions {
+  const anchor = workspace.anchorTo && anchorsOf({ ...workspace, method })[workspace.anchorTo];
+  return {
+    ...optionsOf(method),
+    eventDates: eventDates(workspace.clock),
+    anchor: anchor && { params: anchor.params, curve: anchor.curve },
+  };
+}
+
+/** The parameters of the sliders' curve that would mean the same in the next fit. */
+function carriedCurveParameters({ setting, method, fit, clock }: Workspace, surface: Surface): readonly Parameter[] {
+  if (![method, setting].every(({ model }) => takesCurve(modelById(model)))) return [];
   const { curve } = setting;
-  if (curve.kind !== 'piecewise') return curve.kind === method.curve;
-  if (method.curve === 'piecewise') return fit?.method.curve === 'piecewise';
+  const all = curveParametersOf(setting);
   const expiries = surface.slices.map(({ T }) => T);
-  return method.curve === 'per-expiry' && curve.times.join() === expiries.join();
+  if ('beta0' in curve) {
+    const times = method.curve === 'adjusted' ? adjustmentTimes(expiries, findEvents(surface, eventDates(clock))) : [];
+    if (method.curve === 'adjusted' && stepTimes(curve).join() === times.join()) return all;
+    return ['adjusted', 'parametric'].includes(method.curve) ? PARAMETRIC_PARAMETERS : [];
+  }
+  if (curve.kind === 'flat') return method.curve === 'flat' ? all : [];
+  if (method.curve === 'piecewise') return fit?.method.curve === 'piecewise' ? all : [];
+  return method.curve === 'per-expiry' && curve.times.join() === expiries.join() ? all : [];
 }
 
 /** These mean the same in every model that has them. Others, such as η, share only their letter. */
-const SHARED_PARAMETERS = ['H', 'rho'];
+const SHARED_PARAMETERS = ['H', 'rho', ...JUMP_PARAMETERS.map(({ name }) => name)];
 
 /** The parameters of the next fit's model that stand for one of the sliders'. */
 function matchingParameters({ setting, method }: Workspace): readonly Parameter[] {
   const { parameters } = modelById(method.model);
-  if (setting.model === method.model) return parameters;
-  return parameters.filter(({ name }) => SHARED_PARAMETERS.includes(name) && name in setting.params);
+  const isShared = (name: string): boolean => isSameFamily(setting.model, method.model) || SHARED_PARAMETERS.includes(name);
+  return parameters.filter(({ name }) => isShared(name) && name in setting.params);
 }
 
 /** The values of those of the named parameters that the next fit can hold. */
@@ -44,7 +73,7 @@ export function heldValues(workspace: Workspace, surface: Surface, names: readon
     setting.model === method.model || (setting.params[name] >= min && setting.params[name] <= max);
   const holdable = [
     ...matchingParameters(workspace).filter(allows),
-    ...(curveCarriesOver(workspace, surface) ? curveParametersOf(setting) : []),
+    ...carriedCurveParameters(workspace, surface),
   ].map(({ name }) => name);
   return valuesOf(
     setting,

@@ -1,5 +1,6 @@
 /** The user's choices in words. */
-import { curveParameters } from '../../curves/parameters';
+import type { Curve } from '../../curves/curve';
+import { stepParameters } from '../../curves/parameters';
 import type { Clock } from '../../market/clock';
 import { DAY_MS, isoDate } from '../../market/days';
 import type { Limits } from '../../market/limits';
@@ -10,7 +11,7 @@ import type { Board } from './board';
 import type { Method, Pin } from './workspace';
 
 export const CURVE_LABELS: Record<Method['curve'], string> = {
-  adjusted: 'Parametric, adjusted',
+  adjusted: 'Adjusted',
   parametric: 'Parametric',
   flat: 'Flat',
   piecewise: 'Eight steps',
@@ -48,13 +49,12 @@ export function describeFitting({ model, curve, weights }: Method, limits: Limit
 /** The day, curve and clock of a pin. */
 export function describePin({ model, curve, curveChoice, quoteTime, clock }: Pin): string {
   const day = quoteTime ?? clock.quoteDate;
-  const shape = curveChoice ? CURVE_LABELS[curveChoice] : curve.kind === 'piecewise' ? 'Steps' : curve.kind;
+  const shape = curveChoice ? CURVE_LABELS[curveChoice] : curve.kind === 'piecewise' ? 'Steps' : CURVE_LABELS[curve.kind];
   return [...(day ? [dateAndTime(day)] : []), ...curveWords(model, shape), clockWords(clock)].join(' · ');
 }
 
-/** Until when each level of a stepped curve holds, by the name of its parameter. */
-export function stepSpans(times: readonly number[] | undefined, { slices, quoteTime }: Board): Record<string, string> {
-  if (!times) return {};
+/** Until when each step of a curve holds, by the name of its parameter. */
+export function stepSpans(kind: Curve['kind'], times: readonly number[], { slices, quoteTime }: Board): Record<string, string> {
   const isCalendar = slices.every(({ T, calendarT }) => T === calendarT);
   const dates = times.map((time) => {
     const expiry = slices.find(({ T }) => T === time);
@@ -63,8 +63,7 @@ export function stepSpans(times: readonly number[] | undefined, { slices, quoteT
     return shortDate(isoDate(Date.parse(quoteTime.slice(0, 10)) / DAY_MS + Math.round(365 * time)));
   });
   const spanOf = (i: number): string => (i > 0 && i === dates.length - 1 ? `after ${dates[i - 1]}` : `to ${dates[i]}`);
-  const steps = curveParameters({ kind: 'piecewise', times, levels: times });
-  return Object.fromEntries(steps.map(({ name }, i) => [name, spanOf(i)]));
+  return Object.fromEntries(stepParameters(kind, times).map(({ name }, i) => [name, spanOf(i)]));
 }
 
 /** A parameter's symbol, with its dates if it is a step of the curve. */

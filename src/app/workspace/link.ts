@@ -1,7 +1,7 @@
 /** A link holds a setting and its clock in the fragment, which browsers never send to a server. */
 import * as z from 'zod/mini';
 import type { Clock } from '../../market/clock';
-import { modelById, MODELS } from '../../models/registry';
+import { ALL_MODELS } from '../../models/registry';
 import { restore } from './restore';
 import { clockSchema, settingSchema } from './schema';
 import { type Setting, withValues } from '../../models/setting';
@@ -37,14 +37,14 @@ export function readLink(fragment: string): Link {
   const list = (name: string): string[] => (fields.get(name) ? fields.get(name)!.split(',') : []);
 
   const model = fields.get('model');
-  const names = MODELS.some(({ id }) => id === model) ? modelById(model!).parameters.map(({ name }) => name) : [];
-  const [times, levels] = ['times', 'levels'].map((name) => list(name).map(toNumber));
+  const names = ALL_MODELS.find(({ id }) => id === model)?.parameters.map(({ name }) => name) ?? [];
+  const [times, levels, factors] = ['times', 'levels', 'factors'].map((name) => list(name).map(toNumber));
   const events = list('events').map((event) => ({ date: event.split('*')[0], weight: toNumber(event.split('*')[1]) }));
   const stored = {
     setting: {
       model,
       params: numbers(names),
-      curve: { kind: fields.get('curve'), ...numbers(CURVE_NUMBERS), times, levels },
+      curve: { kind: fields.get('curve'), ...numbers(CURVE_NUMBERS), times, levels, factors },
     },
     clock: fields.has('weekend')
       ? { trading: true, weekendWeight: toNumber(fields.get('weekend')), events }

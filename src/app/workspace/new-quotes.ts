@@ -1,4 +1,5 @@
 /** What new quotes take over from the work that was open. */
+import { settingOf } from '../../models/setting';
 import { counted, listed } from '../format';
 import { carryExclusions, countExclusions, noExclusions } from './exclusions';
 import { dayBefore } from './previous-day';
@@ -6,13 +7,16 @@ import { hasLimits, isOtherMarket, type NamedQuotes, type Workspace } from './wo
 
 /** Exclusions and events belong to an underlying, and a typed date to its own quotes. */
 export function withQuotes(workspace: Workspace, market: NamedQuotes): Workspace {
+  const previous = dayBefore(workspace, market);
+  const isNewDay = previous !== workspace.previous;
   const isOther = isOtherMarket(workspace.market, market);
   return {
     ...workspace,
     ...(isOther ? noExclusions(market.surface) : carryExclusions(workspace.market.surface, workspace, market.surface)),
     market,
     clock: { ...workspace.clock, quoteDate: undefined, events: isOther ? [] : workspace.clock.events },
-    previous: dayBefore(workspace, market),
+    previous,
+    previousFit: previous && (isNewDay ? workspace.fit && settingOf(workspace.fit) : workspace.previousFit),
     marks: undefined,
     fit: undefined,
     fitStatus: 'due',

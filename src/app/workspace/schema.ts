@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { CURVE_CHOICES, type Flag, PRICER_CHOICES, type StopReason, WEIGHT_CHOICES } from '../../calibration/types';
 import { curveSchema } from '../../curves/schema';
 import { checkCase, checkCurve } from '../../models/check';
-import { modelById, MODELS } from '../../models/registry';
+import { ALL_MODELS, modelById } from '../../models/registry';
 import { parametersOf, type Setting } from '../../models/setting';
 import type { Workspace } from './workspace';
 import { MAX_YEARS } from '../../market/clock';
@@ -25,7 +25,7 @@ const orElse = (missing: number) =>
     z.transform((value) => value ?? missing),
   );
 const time = z.string().check(z.refine((text) => /^\d{4}-\d\d-\d\d/.test(text) && !isNaN(Date.parse(text)), 'no date'));
-const modelId = z.enum(MODELS.map(({ id }) => id));
+const modelId = z.enum(ALL_MODELS.map(({ id }) => id));
 
 const slice = z
   .object({
@@ -133,6 +133,7 @@ const fit = z
     stopReason: code<StopReason>(),
     flags: z.array(z.object({ code: code<Flag['code']>(), parameter: z.optional(z.string()), message: z.string() })),
     quotes: z.object({ used: notNegative, exact: notNegative, leftOut: notNegative }),
+    anchoring: z.optional(z.object({ move: notNegative, freeMove: notNegative, error: notNegative, freeError: notNegative })),
     searched: z.optional(z.boolean()),
     evaluations: notNegative,
     elapsedMs: notNegative,
@@ -165,6 +166,8 @@ export const workspaceSchema: z.ZodMiniType<Workspace> = z
     fitStatus: z.enum(['current', 'due', 'outdated']),
     marks: z.optional(marks),
     previous: z.optional(z.object({ name: z.string(), market: surface, marks })),
+    previousFit: z.optional(settingSchema),
+    anchorTo: z.optional(z.enum(['previous', 'pinned'])),
     pinned: z.optional(pin),
     source: z.optional(z.enum(['marks', 'model'])),
     carryMarks: z.optional(z.boolean()),

@@ -76,6 +76,10 @@ export interface Workspace {
   readonly marks?: Marks;
   /** The day of the same underlying that was open before this one. */
   readonly previous?: NamedDay;
+  /** The fit that was open then. */
+  readonly previousFit?: Setting;
+  /** What a fit's parameters stay near, where it is of the same model. */
+  readonly anchorTo?: 'previous' | 'pinned';
   /** Where prices, tenors, densities, local vols and exports come from. The default is the marks. */
   readonly source?: 'marks' | 'model';
   /** Whether the marks move with the model while the sliders are away from the fit. */
@@ -89,7 +93,7 @@ export const EMPTY_WORKSPACE: Workspace = {
   excluded: [],
   range: {},
   clock: DEFAULT_CLOCK,
-  method: { model: DEFAULT_MODEL.id, curve: 'parametric', weights: 'spread', pricer: 'network' },
+  method: { model: DEFAULT_MODEL.id, curve: 'adjusted', weights: 'spread', pricer: 'network' },
   locks: [],
   setting: {
     model: DEFAULT_MODEL.id,

@@ -22,8 +22,8 @@ export interface Lab {
   /** The user's quotes, for the experiments that otherwise fit generated ones. */
   readonly markets?: readonly Surface[];
   examples(source: ShardSource, purpose: Purpose, shards: number): Promise<Examples>;
-  /** Returns the network, trained on the whole budget unless fewer shards are asked for. */
-  network(design: Design, shards?: number): Promise<Perceptron>;
+  /** Returns the network, trained on the usual budget unless another is asked for. */
+  network(design: Design, budget?: Partial<Budget>): Promise<Perceptron>;
   onProgress(stage: string, done: number, total: number): void;
 }
 

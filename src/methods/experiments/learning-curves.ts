@@ -37,7 +37,7 @@ export async function learningCurves(lab: Lab): Promise<Report> {
   const runs: Run[] = [];
   for (const { method, shares } of LADDERS) {
     for (const shards of new Set(shares.map((share) => Math.ceil(share * lab.size.shards)))) {
-      const network = await lab.network(method, shards);
+      const network = await lab.network(method, shards < lab.size.shards ? { shards } : undefined);
       const errors = errorsOf(network, tests);
       const [low, high] = [0.05, 0.95].map((share) => quantile(errors, share)!);
       const [calls, points] = [shards * CALLS_PER_SHARD, network.file.training.smiles];

@@ -1,6 +1,7 @@
 /** Every experiment's title. The command line and the app list them without loading any. */
 export const EXPERIMENT_TITLES = {
   recovery: 'Parameter recovery',
+  budget: 'Recovery at the papers’ budget',
   learning: 'Training size',
   accuracy: 'Network against pricer',
   curves: 'Steps against the parametric curve',

@@ -1,11 +1,12 @@
 /** Tables 7 to 9 of the random-grids paper: how well each method finds the parameters behind exact surfaces. */
 import { deviation, max, mean, median, min, quantile, range } from 'd3-array';
 import { calibrate } from '../../calibration/calibrate';
+import type { Params } from '../../math/parameter';
 import { Random } from '../../math/random';
 import { roughHeston } from '../../models/rheston';
 import { LEVELS } from '../papers/box';
 import { ADAPTIVE_GRID, FIXED_GRID, flatten } from '../papers/layouts';
-import { adaptiveGrid, directMap, fixedGrid, randomGrids, randomSmiles, singlePoints } from '../papers/methods';
+import { adaptiveGrid, directMap, fixedGrid, type PaperMethod, randomGrids, randomSmiles, singlePoints } from '../papers/methods';
 import { Surrogate } from '../papers/surrogate';
 import { type ReportPlot, type Report, type PlotSeries, type ReportTable, seriesOf } from '../report';
 import { eachOf, type Lab } from './lab';
@@ -68,6 +69,22 @@ function plotOf(name: string, symbol: string, methods: readonly Errors[]): Repor
   };
 }
 
+/** Random parameters under a flat curve, with their exact smiles on both grids. */
+export async function recoveryCase(random: Random) {
+  const { params } = fixedGrid.box.decode(fixedGrid.box.draw(random));
+  const truth = { params, curve: { kind: 'flat', level: random.uniform(...LEVELS) } } as const;
+  return { params, fixed: await exactSmiles(truth, FIXED_GRID), adaptive: await exactSmiles(truth, ADAPTIVE_GRID) };
+}
+
+export async function recoveredBy(
+  { box, grid }: PaperMethod,
+  surrogate: Surrogate,
+  { fixed, adaptive }: Awaited<ReturnType<typeof recoveryCase>>,
+): Promise<Params> {
+  const { x } = await surrogate.fit(flatten((grid === FIXED_GRID ? fixed : adaptive).map(({ vols }) => vols)));
+  return box.decode(x).params;
+}
+
 export async function recovery(
   lab: Pick<Lab, 'network' | 'loadNetwork' | 'onProgress'>,
   surfaces: number,
@@ -77,16 +94,10 @@ export async function recovery(
   const surrogates: Surrogate[] = [];
   for (const method of METHODS) surrogates.push(new Surrogate(method, await lab.network(method), ADAPTIVE_GRID));
   const trials = await eachOf(lab, 'surfaces', range(surfaces), async (index) => {
-    const random = new Random(seed, index);
-    const { params } = fixedGrid.box.decode(fixedGrid.box.draw(random));
-    const truth = { params, curve: { kind: 'flat', level: random.uniform(...LEVELS) } } as const;
-    const [fixed, adaptive] = [await exactSmiles(truth, FIXED_GRID), await exactSmiles(truth, ADAPTIVE_GRID)];
-    const fits = [(await calibrate(own, surfaceOf(adaptive), { curve: 'piecewise', weights: 'equal' })).params];
-    for (const [i, { box, grid }] of METHODS.entries()) {
-      const { x } = await surrogates[i].fit(flatten((grid === FIXED_GRID ? fixed : adaptive).map(({ vols }) => vols)));
-      fits.push(box.decode(x).params);
-    }
-    return { params, fits };
+    const each = await recoveryCase(new Random(seed, index));
+    const fits = [(await calibrate(own, surfaceOf(each.adaptive), { curve: 'piecewise', weights: 'equal' })).params];
+    for (const [i, method] of METHODS.entries()) fits.push(await recoveredBy(method, surrogates[i], each));
+    return { params: each.params, fits };
   });
 
   const byParameter = roughHeston.parameters.map(({ name, symbol }) => {

@@ -3,6 +3,8 @@ import { range } from 'd3-array';
 import type { Random } from '../../math/random';
 import type { Strip } from '../../surface/vol-surface';
 import { type Resolution, Simulation } from '../../models/monte-carlo/simulation';
+import type { Network } from '../../network/network';
+import { priceStrips } from '../../pricing/price';
 import { type ExampleRow, type Examples, pack, type Purpose } from '../../training/design';
 import type { Box } from './box';
 import { flatten } from './layouts';
@@ -59,6 +61,23 @@ export async function labelShard(box: Box, layout: Layout, random: Random, purpo
     const surfaces = await label(box, strips, random, purpose);
     examples.push(...surfaces.flatMap((each) => (isPointwise ? pointExamples(each, strips) : gridExample(each))));
     latest = surfaces.length * strips.length;
+  }
+  return pack(examples);
+}
+
+export const SURFACES_PER_SHARD = 500;
+
+/**
+ * A shard for a large budget. Its labels come from smilefit's own network, which is a hundred times as quick as the exact
+ * pricer, and from that pricer outside the network's domain.
+ */
+export async function quickShard(network: Network, box: Box, layout: Layout, random: Random): Promise<Examples> {
+  const examples: ExampleRow[] = [];
+  for (let surface = 0; surface < SURFACES_PER_SHARD; surface++) {
+    const [strips, x] = [typeof layout === 'function' ? layout(random) : layout, box.draw(random)];
+    const { params, curve } = box.decode(x);
+    const labelled = { x, smiles: (await priceStrips(network, params, curve, strips)).map(({ vols }) => vols) };
+    examples.push(...(strips === layout ? [gridExample(labelled)] : pointExamples(labelled, strips)));
   }
   return pack(examples);
 }

@@ -6,7 +6,7 @@ import { Figure } from '../../controls/Figure';
 import { Panel } from '../../controls/Panel';
 import { bp, counted } from '../../format';
 import { useChecks } from '../../state/checks';
-import { cancelLongJob, MONTE_CARLO, simulate, useLongJob } from '../../state/long-jobs';
+import { cancelLongJob, EXACT_CHECK, simulate, useLongJob } from '../../state/long-jobs';
 import { selectFitMisfits } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { ErrorsByExpiry } from '../ErrorsByExpiry';
@@ -16,21 +16,22 @@ const PATHS: Record<string, string> = { 8192: '8,192 paths', 32768: '32,768 path
 /** The choice outlives its control, which goes with every new fit. */
 const usePaths = create(() => ({ paths: '32768' }));
 
-function MonteCarlo(): ReactElement {
+/** A pricer without a transform takes seconds, so it runs on request. */
+function ExactCheck({ simulates }: { simulates: boolean }): ReactElement {
   const { paths } = usePaths();
   const { job, text } = useLongJob();
-  const running = job?.label === MONTE_CARLO;
+  const running = job?.label === EXACT_CHECK;
   return (
     <div className="running">
-      <Select
+      {simulates && <Select
         label="Paths an expiry"
         value={paths}
         choices={PATHS}
         disabled={running}
         onChange={(paths) => usePaths.setState({ paths })}
-      />
+      />}
       <button type="button" className="primary" onClick={running ? cancelLongJob : () => simulate(Number(paths))}>
-        {running ? `Stop at ${text ?? '0%'}` : 'Check by Monte Carlo'}
+        {running ? `Stop at ${text ?? '0%'}` : `Check by ${simulates ? 'Monte Carlo' : 'the exact pricer'}`}
       </button>
     </div>
   );
@@ -40,7 +41,9 @@ function MonteCarlo(): ReactElement {
 export function NetworkError(): ReactElement {
   const { frame, network, shipped, error } = useChecks();
   const misfits = useStore(selectFitMisfits);
-  const simulates = frame && !modelById(frame.setting.model).cumulant;
+  const model = frame && modelById(frame.setting.model);
+  const isSlow = model && !model.cumulant;
+  const simulates = !!(isSlow && model.paths);
   const inBp = (value = NaN): string => (Number.isNaN(value) ? '–' : `${bp(value)} bp`);
   const lines = [
     ...(misfits
@@ -52,7 +55,7 @@ export function NetworkError(): ReactElement {
     <Panel
       title="Model misfit and network error"
       detail="in bp, at the calibrated fit"
-      tools={simulates && <MonteCarlo />}
+      tools={isSlow && <ExactCheck simulates={simulates} />}
       plot
     >
       <dl className="figures">
@@ -78,7 +81,7 @@ export function NetworkError(): ReactElement {
         {error ?? 'A large misfit is the model’s limit, and no better network would cure it.'}
         {shipped && ` The unseen draws were measured at training, in this region: ${shipped.label}.`}
         {shipped?.pricerError !== undefined &&
-          ` Their Monte Carlo prices were themselves good to ${inBp(shipped.pricerError)}.`}
+          ` Their exact prices were themselves good to ${inBp(shipped.pricerError)}.`}
       </p>
     </Panel>
   );

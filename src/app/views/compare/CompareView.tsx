@@ -1,8 +1,10 @@
+import { sort } from 'd3-array';
 import { type ReactElement, useEffect } from 'react';
-import { MODELS } from '../../../models/registry';
+import { chooseModel } from '../../../calibration/choice';
+import { ALL_MODELS } from '../../../models/registry';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
-import { fixed, parameterText } from '../../format';
+import { counted, fixed, parameterText } from '../../format';
 import { RecognitionPanel } from '../../methods/RecognitionPanel';
 import { adoptFit, compareModels, useComparison } from '../../state/comparison';
 import { selectFitSurface, selectMeter } from '../../state/selectors';
@@ -12,61 +14,76 @@ import { FocusSmile } from '../smiles/FocusSmile';
 import { SmileGrid } from '../smiles/SmileGrid';
 import { MISFIT_FIGURES, titleOf } from '../../misfit-figures';
 
+/** The charts show the model in use and the best of the others, so many in all. */
+const DRAWN = 4;
+
+/** From the best fit to the worst. */
 function useContenders() {
   const surface = useStore(selectFitSurface);
   const meter = useStore(selectMeter);
   const chosen = useStore((state) => state.workspace.method);
   useEffect(() => void compareModels(), [surface, chosen.curve, chosen.weights]);
   const comparison = useComparison();
-  return MODELS.map((model, i) => {
+  const rows = ALL_MODELS.map((model) => {
     const result = comparison.surface === surface ? comparison.results[model.id] : undefined;
     const misfits = result?.frame && meter(result.frame);
-    return {
-      ...result,
-      model,
-      label: model.label,
-      series: `series-${i % 4}`,
-      misfits,
-      chosen: model.id === chosen.model,
-    };
+    return { ...result, model, label: model.label, misfits, chosen: model.id === chosen.model };
   });
+  const ranked = sort(rows, ({ misfits }) => misfits?.total.error ?? Infinity);
+  const drawn = [...ranked.filter((row) => row.chosen), ...ranked.filter((row) => !row.chosen)].slice(0, DRAWN);
+  return ranked.map((row) => ({ ...row, series: drawn.includes(row) ? `series-${drawn.indexOf(row)}` : '' }));
 }
 
 type Row = ReturnType<typeof useContenders>[number];
 
 const COLUMNS: Column<Row>[] = [
-  { title: 'Model', text: true, cell: ({ label, series }) => <span className={`keyed ${series}`}>{label}</span> },
+  { title: 'Model', text: true, cell: ({ label, series }) => <span className={`keyed ${series || 'unkeyed'}`}>{label}</span> },
   ...MISFIT_FIGURES.map((figure): Column<Row> => {
     const sortBy = ({ misfits }: Row): number => misfits?.total[figure.name] ?? NaN;
     return { title: titleOf(figure), sortBy, cell: (row) => figure.format(sortBy(row)) };
   }),
+  { title: 'Parameters', sortBy: ({ model }) => model.parameters.length, cell: ({ fit, model }) => <span title={fit && parameterText(fit)}>{model.parameters.length}</span> },
   { title: 'Left out', cell: ({ misfits }) => misfits?.total.counts.unpriced ?? '–' },
   { title: 'ms', cell: ({ fit }) => fixed(fit?.elapsedMs ?? NaN, 0) },
   {
     title: 'Switch',
-    cell: ({ fit, label }) =>
-      fit && (
-        <button type="button" aria-label={`Use ${label}`} onClick={() => adoptFit(fit)}>
+    cell: ({ fit, label, error }) =>
+      fit ? (
+        <button type="button" aria-label={`Use ${label}`} title={parameterText(fit)} onClick={() => adoptFit(fit)}>
           Use
         </button>
+      ) : (
+        (error ?? 'Fitting…')
       ),
   },
-  {
-    title: 'Parameters',
-    text: true,
-    cell: ({ fit, error }) => error ?? (fit ? parameterText(fit) : 'Fitting…'),
-  },
 ];
+
+function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
+  const waiting = rows.filter(({ fit, error }) => !fit && !error).length;
+  const candidates = rows.flatMap(({ misfits, fit, ...row }) => (misfits && fit ? { ...row, fit, misfit: misfits.total } : []));
+  const choice = waiting === 0 ? chooseModel(candidates) : undefined;
+  return (
+    <p className="advice">
+      <span data-testid="advice">{choice?.reason ?? (waiting > 0 ? `Fitting ${counted(waiting, 'more model')}…` : 'No model could be fitted.')}</span>
+      {choice && (
+        <button type="button" className="primary" disabled={choice.chosen.chosen} onClick={() => adoptFit(choice.chosen.fit)}>
+          {choice.chosen.chosen ? 'In use' : 'Use it'}
+        </button>
+      )}
+    </p>
+  );
+}
 
 /** Opening this view fits every model. */
 export default function CompareView(): ReactElement {
   const rows = useContenders();
   // The chosen model is drawn last, and so has the residuals.
-  const fitted = rows.flatMap(({ frame, misfits, ...row }) => (frame && misfits ? { ...row, frame, misfits } : []));
+  const fitted = rows.flatMap(({ frame, misfits, ...row }) => (frame && misfits && row.series ? { ...row, frame, misfits } : []));
   const series = fitted.toSorted((a, b) => Number(a.chosen) - Number(b.chosen));
   return (
     <div className="view compare-view" aria-busy={rows.some(({ fit, error }) => !fit && !error)}>
-      <Panel title="Models" detail="each fitted to the same quotes, without locks">
+      <Panel title="Models" detail="best first, each fitted to the same quotes without locks">
+        <Advice rows={rows} />
         <Table label="Models" columns={COLUMNS} rows={rows} />
       </Panel>
       <Panel title="Fit error by expiry" detail="bp" plot>

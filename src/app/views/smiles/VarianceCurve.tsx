@@ -1,6 +1,6 @@
 import { memo, type ReactElement, useCallback, useMemo } from 'react';
 import { evenGrid } from '../../../math/interpolate';
-import { type Curve, decay, forwardVariance, hump, totalVariance } from '../../../curves/curve';
+import { backboneOf, type Curve, decay, forwardVariance, hump, stepTimes, totalVariance } from '../../../curves/curve';
 import { takesCurve } from '../../../models/own-curve';
 import { modelById } from '../../../models/registry';
 import { Chart } from '../../chart/Chart';
@@ -26,8 +26,7 @@ const HEADROOM = 1.6;
 
 /** Even on the axis's square-root scale, with both corners of every step. */
 function trace(curve: Curve, end: number): { xs: Float64Array; ys: Float64Array } {
-  const steps =
-    curve.kind === 'piecewise' ? curve.times.filter((t) => t < end).flatMap((t) => [t, t * (1 + 1e-9)]) : [];
+  const steps = stepTimes(curve).filter((t) => t < end).flatMap((t) => [t, t * (1 + 1e-9)]);
   const xs = Float64Array.from([...evenGrid(0, Math.sqrt(end), POINTS).map((root) => root ** 2), ...steps]).sort();
   return { xs, ys: xs.map((t) => forwardVariance(curve, t)) };
 }
@@ -67,16 +66,19 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
 
   const { xs, ys } = trace(curve, end);
   // A model's own curve is written as a parametric one, but has no such parameters.
-  const hasTerms = draggable && curve.kind === 'parametric';
-  const terms = hasTerms
-    ? [
-        xs.map(() => curve.beta0),
-        xs.map((t) => curve.beta1 * decay(t / curve.tau1)),
-        xs.map((t) => curve.beta2 * hump(t / curve.tau2)),
-      ]
-    : [];
-  const [, top] = extent(ys, pinnedLevels);
-  const [low, high] = extent([0], ys, pinnedLevels, stripped?.levels, ...terms);
+  const backbone = draggable ? backboneOf(curve) : undefined;
+  const isAdjusted = curve.kind === 'adjusted';
+  const terms =
+    backbone && !isAdjusted
+      ? [
+          xs.map(() => backbone.beta0),
+          xs.map((t) => backbone.beta1 * decay(t / backbone.tau1)),
+          xs.map((t) => backbone.beta2 * hump(t / backbone.tau2)),
+        ]
+      : [];
+  const smooth = isAdjusted ? xs.map((t) => forwardVariance(backboneOf(curve), t)) : undefined;
+  const [, top] = extent(ys, smooth, pinnedLevels);
+  const [low, high] = extent([0], ys, smooth, pinnedLevels, stripped?.levels, ...terms);
   const y = useSteadyDomain([Math.max(low, -top), Math.min(high, HEADROOM * top)]);
 
   return (
@@ -86,10 +88,11 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
       className="variance"
       plot
     >
-      {hasTerms && <Formula curve={curve} />}
+      {backbone && <Formula curve={backbone} isBackbone={isAdjusted} />}
       <Legend
         items={[
-          { series: 'model', label: 'ξ(t)' },
+          { series: 'model', label: isAdjusted ? 'ξ(t), with each expiry’s step' : 'ξ(t)' },
+          smooth && { series: 'backbone', label: 'Backbone' },
           ...terms.map((_, i) => ({ series: `term term-${i}`, label: ['β₀', 'β₁ term', 'β₂ term'][i] })),
           pinned && { series: 'pinned', label: 'Pinned' },
           stripped && { series: 'swaps', label: 'Marks’ variance swaps' },
@@ -104,6 +107,7 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
         {pinned && <CurveLine curve={pinned} end={end} series="pinned" />}
         {ghost && <CurveLine curve={ghost} end={end} series="ghost" />}
         <Line xs={xs} ys={ys} series="model" />
+        {smooth && <Line xs={xs} ys={smooth} series="backbone" />}
         <Pointer
           xs={xs}
           ys={ys}
@@ -112,6 +116,7 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
             title: tenor(xs[i]),
             rows: [
               ['Forward variance', significant(ys[i])],
+              smooth && ['Backbone', significant(smooth[i])],
               ['Forward vol', percent(Math.sqrt(ys[i]))],
               ['Swap vol', percent(Math.sqrt(totalVariance(curve, xs[i]) / xs[i]))],
               stripped && ['Swap vol, marks', percent(Math.sqrt(totalVariance(stripped, xs[i]) / xs[i]))],

@@ -1,8 +1,10 @@
+import memoize from 'memoize-one';
 import { useMemo } from 'react';
+import { modelById } from '../../../models/registry';
 import { selectFrame, selectGhostFrame, selectMarksFrame, selectPinnedFrame } from '../../state/selectors';
 import { selectMarksName } from '../../state/source';
 import { useStore } from '../../state/store';
-import type { Frame, MarksFrame } from '../../workspace/frame';
+import { type Frame, frameStrips, makeFrame, type MarksFrame } from '../../workspace/frame';
 
 /** Priced smiles, with the name and the look that they have in every chart. */
 export interface DrawnFrame<F = Frame> {
@@ -11,19 +13,39 @@ export interface DrawnFrame<F = Frame> {
   readonly label: string;
 }
 
-/** From back to front: the pin, the calibrated fit where the sliders have left it, and the sliders' own setting. */
+const formulaOf = memoize(({ board, setting }: Frame): DrawnFrame | undefined => {
+  const { formula } = modelById(setting.model);
+  if (!formula) return undefined;
+  const strips = frameStrips(board);
+  const priced = strips.map(({ T, logMoneyness }) => ({
+    // Far from where it holds, a formula may give a vol below zero.
+    vols: logMoneyness.map((k) => Math.max(0, formula.vol(setting.params, T, k)) || NaN),
+    exact: new Uint8Array(logMoneyness.length),
+  }));
+  return { frame: makeFrame(board, setting, strips, priced), series: 'series-3', label: formula.label };
+});
+
+/** The model's well-known approximation at the sliders' setting, if it has one. */
+export function useFormula(): DrawnFrame | undefined {
+  const frame = useStore(selectFrame);
+  return frame && formulaOf(frame);
+}
+
+/** From back to front: the pin, the calibrated fit where the sliders have left it, any formula, and the sliders' own setting. */
 export function useSeries(): readonly DrawnFrame[] {
   const frame = useStore(selectFrame);
   const ghost = useStore(selectGhostFrame);
   const pinned = useStore(selectPinnedFrame);
+  const formula = useFormula();
   return useMemo(
     () =>
       [
         pinned && { frame: pinned, series: 'pinned', label: 'Pinned' },
         ghost && { frame: ghost, series: 'ghost', label: 'Calibrated' },
+        formula,
         frame && { frame, series: 'model', label: 'Model' },
       ].filter((series) => !!series),
-    [frame, ghost, pinned],
+    [formula, frame, ghost, pinned],
   );
 }
 

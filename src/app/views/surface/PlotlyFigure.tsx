@@ -1,5 +1,5 @@
 import type { Data, Layout, LayoutAxis } from 'plotly.js';
-import { type ReactElement, useEffect, useRef, useSyncExternalStore } from 'react';
+import { type ReactElement, useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { messageOf, warn } from '../../state/notices';
 import { useStore } from '../../state/store';
 
@@ -52,13 +52,17 @@ export function PlotlyFigure({ label, figure }: { label: string; figure?: Figure
   const host = useRef<HTMLDivElement>(null);
   const theme = useStore((state) => state.theme);
   const dark = useSyncExternalStore(onSchemeChange, () => darkScheme.matches);
+  // Plotly draws some time after React does. Until then the picture is of the figure before.
+  const [drawn, setDrawn] = useState<{ figure?: Figure }>({});
 
   useEffect(() => {
     const element = host.current!;
     // An observer reports once at the start, which is the first drawing.
     const observer = new ResizeObserver(() => {
-      if (figure)
-        draw(element, figure).catch((error) => warn('plot', `${label} could not be drawn. ${messageOf(error)}`));
+      if (!figure) return;
+      void draw(element, figure)
+        .catch((error) => warn('plot', `${label} could not be drawn. ${messageOf(error)}`))
+        .then(() => setDrawn({ figure }));
     });
     observer.observe(element);
     return () => observer.disconnect();
@@ -73,5 +77,5 @@ export function PlotlyFigure({ label, figure }: { label: string; figure?: Figure
       );
   }, []);
 
-  return <div ref={host} className="plotly-figure" role="img" aria-label={label} />;
+  return <div ref={host} className="plotly-figure" role="img" aria-label={label} aria-busy={!!figure && drawn.figure !== figure} />;
 }
