@@ -14,7 +14,11 @@ const MAX_STEPS = 80;
 /** A step ends at each expiry, and an event that has a date gets one of its own. */
 export function adjustmentTimes(expiries: readonly number[], events: readonly EventSpan[]): number[] {
   const times = [...new Set(expiries)];
-  while (times.length > MAX_STEPS) times.splice(minIndex(pairs(times), ([early, late]) => late / early), 1);
+  while (times.length > MAX_STEPS)
+    times.splice(
+      minIndex(pairs(times), ([early, late]) => late / early),
+      1,
+    );
   return sort(new Set([...times, ...events.flatMap(({ from, to }) => (from > 0 ? [from, to] : [to]))]));
 }
 
@@ -37,7 +41,10 @@ export function backboneTie(
   const firstRow = space.parameters.length - times.length;
   const weights = space.coordinates.slice(space.beforeSteps).map(({ row }) => {
     const [from, to] = [times[row - firstRow - 1] ?? 0, times[row - firstRow]];
-    const next = Math.max(0, expiries.findIndex(({ T }) => T >= to));
+    const next = Math.max(
+      0,
+      expiries.findIndex(({ T }) => T >= to),
+    );
     const isEvent = events.some((event) => from >= event.from && to <= event.to);
     // A factor moves its expiry's vol by half its share of the time to there.
     const say = (weightOf(targets[next]) * expiries[next].atmVol ** 2 * (1 - from / to)) / 4;
@@ -52,7 +59,14 @@ export function backboneTie(
         const factor = factors[row - firstRow];
         slopes[coordinate] = slope / factor;
         // A factor's own link is its last.
-        if (coordinate >= space.beforeSteps) equations.addBordered(Math.log(factor), weights[coordinate - space.beforeSteps], slopes, space.beforeSteps, coordinate);
+        if (coordinate >= space.beforeSteps)
+          equations.addBordered(
+            Math.log(factor),
+            weights[coordinate - space.beforeSteps],
+            slopes,
+            space.beforeSteps,
+            coordinate,
+          );
       }
     }
   };
@@ -73,10 +87,14 @@ export function pinWeight(expiry: ExpiryQuotes, target: Target, vols: Float64Arr
   const { T, logMoneyness, atmVol, bid, ask, nearest } = expiry;
   const miss = Math.abs(vols[nearest] - atmVol);
   const halfSpread = (ask[nearest] - bid[nearest]) / 2;
+  const lowest = Math.max(0, atmVol - halfSpread);
   const isAtTheMoney = Math.abs(logMoneyness[nearest]) < AT_THE_MONEY * atmVol * Math.sqrt(T);
-  if (!(isAtTheMoney && miss > halfSpread + MONEY_MISS.allowed * bid[nearest])) return pin;
+  if (!(isAtTheMoney && miss > halfSpread + MONEY_MISS.allowed * lowest)) return pin;
   const others = weightOf(target) - pin;
-  return Math.max(pin, Math.min(HEAVIEST_PIN * others, ((others + pin) * miss) / (halfSpread + MONEY_MISS.aim * bid[nearest]) - others));
+  return Math.max(
+    pin,
+    Math.min(HEAVIEST_PIN * others, ((others + pin) * miss) / (halfSpread + MONEY_MISS.aim * lowest) - others),
+  );
 }
 
 export function withPin(target: Target, { logMoneyness, nearest, atmVol }: ExpiryQuotes, pin: number): Target {

@@ -29,7 +29,10 @@ const TAIL = 0.05;
 const REACH = [1.5, 200] as const;
 
 /** `curve`, `weights`, `fixed` and `eventDates` must be those that the fit was made with. */
-export interface BootstrapOptions extends Pick<CalibrationOptions, 'curve' | 'weights' | 'fixed' | 'eventDates' | 'seed' | 'signal'> {
+export interface BootstrapOptions extends Pick<
+  CalibrationOptions,
+  'curve' | 'weights' | 'fixed' | 'eventDates' | 'seed' | 'signal'
+> {
   /** Default 200. */
   readonly draws?: number;
   /** Called with the share of the draws that is done. */
@@ -103,7 +106,13 @@ export async function bootstrap(
   const linearise = shared(lineariser(network));
 
   // One problem at the mids shows what the refits inherit: the expiries for the exact pricer, and the cost.
-  const centre = new Problem(model, { network, linearise }, expiries, { weights, signal }, findEvents(surface, options.eventDates));
+  const centre = new Problem(
+    model,
+    { network, linearise },
+    expiries,
+    { curve: options.curve, weights, signal },
+    findEvents(surface, options.eventDates),
+  );
   const priced = await centre.price(fit);
   centre.weigh(priced);
   centre.handOver(fit, priced);

@@ -86,10 +86,12 @@ describe('default weights', () => {
       curve: { ...HUMPED, beta0: 0.05, beta1: 0.6, beta2: 0, tau1: 0.05 },
     };
     const surface = await quotesFrom(network, steep);
-    const plain = await calibrate(network, surface, { weights: 'equal' });
+    const plain = await calibrate(network, surface, { curve: 'parametric', weights: 'equal' });
     expect((await modelArbitrage(network, plain.params, plain.curve))[0].kind).toBe('calendar');
-    const fit = await calibrate(network, surface);
+    const fit = await calibrate(network, surface, { curve: 'parametric' });
     expect(await modelArbitrage(network, fit.params, fit.curve)).toEqual([]);
+    // An adjusted curve meets these quotes, which have the arbitrage themselves, and says so.
+    expect(flagged(await calibrate(network, surface), 'arbitrage')).toHaveLength(1);
   });
 });
 
@@ -97,7 +99,7 @@ describe('held parameters', () => {
   test.each([{ H: 0.2 }, { beta1: -0.02, tau2: 0.1 }, { beta0: 0.05, rho: -0.5 }, { beta2: -0.1 }])(
     '%o stay as given',
     async (fixed) => {
-      const fit = await calibrate(network, await quotesFrom(network, TRUTH), { fixed });
+      const fit = await calibrate(network, await quotesFrom(network, TRUTH), { curve: 'parametric', fixed });
       expect({ ...fit.params, ...fit.curve }).toMatchObject(fixed);
       expect(Object.keys(fit.standardErrors)).toHaveLength(8 - Object.keys(fixed).length);
       expect(lowestPoint(fit.curve).level).toBeGreaterThan(0);
@@ -145,7 +147,9 @@ describe('flags', () => {
   });
 
   test('one expiry does not determine H or the curve, and eleven do', async () => {
-    const thin = await calibrate(network, await quotesFrom(network, TRUTH, { expiries: [0.25] }));
+    const thin = await calibrate(network, await quotesFrom(network, TRUTH, { expiries: [0.25] }), {
+      curve: 'parametric',
+    });
     expect(flagged(thin, 'undetermined')).toEqual(expect.arrayContaining(['H', 'tau1']));
     expect((await calibrate(network, await quotesFrom(network, TRUTH, NOISY))).flags).toEqual([]);
   });

@@ -12,7 +12,7 @@ import { lineariser, type Linearise } from './linearise/linearise';
 import { prepareExpiries } from './expiry-quotes';
 import { admissibleCurve, constraintMargins } from './penalties';
 import { Problem } from './problem';
-import { anchorOf, distanceFrom, priorOf } from './pulls';
+import { anchorOf, distancesFrom, priorOf } from './pulls';
 import { describeFit } from './result';
 import { planSearch } from './search';
 import type { FitSpace, Point } from './space';
@@ -26,8 +26,8 @@ const ROUGH_TOLERANCE = 5e-4;
 /** After reweighting. The last reweighting leaves about this much ungained, so more steps would be wasted. */
 const REWEIGHTED_TOLERANCE = 1e-4;
 /** A model with a prior has long, flat valleys, along which a fit would crawl to no purpose. It stops this much sooner. */
-const PRIOR_SLACK = 10;
-/** A prior is weighed by the cost before it. A fit goes on while that falls below this share. */
+const PRIOR_SLACK = 5;
+/** A prior, or a backbone's calm, is weighed by the cost before it. A fit goes on while that falls below this share. */
 const STALE_COST = 0.5;
 /** Reweighting ends when the refit after it lowers the cost by less than this share, or after so many rounds. */
 const SETTLED_GAIN = 0.005;
@@ -64,7 +64,11 @@ async function curveArbitrage(
   { params, curve: whole }: Point,
 ): Promise<Violation[]> {
   const curve = backboneOf(whole);
-  const isSuspect = curve && !problem.isPlain && space.fitsCurve && constraintMargins(network.model, { params, curve }).some((margin) => margin < 0);
+  const isSuspect =
+    curve &&
+    !problem.isPlain &&
+    space.fitsCurve &&
+    constraintMargins(network.model, { params, curve }).some((margin) => margin < 0);
   return isSuspect && (await isNearCalendarArbitrage(network, params, curve))
     ? modelArbitrage(network, params, curve)
     : [];
@@ -88,7 +92,7 @@ interface Settled {
  */
 async function settle(network: Network, problem: Problem, space: FitSpace, starts: readonly Point[]): Promise<Settled> {
   const { isPlain } = problem;
-  const hasPrior = !!priorOf(space);
+  const [hasPrior, isAdjusted] = [!!priorOf(space), space.template.kind === 'adjusted'];
   const slack = hasPrior ? PRIOR_SLACK : 1;
   const deepSteps = new DeepSteps(network, space);
   let costBefore = problem.lastCost;
@@ -97,26 +101,33 @@ async function settle(network: Network, problem: Problem, space: FitSpace, start
     const point = space.decode(descent.point);
     const priced = await problem.price(point);
     const handedOver = problem.handOver(point, priced);
-    const pinned = !isPlain && point.curve.kind === 'adjusted' && problem.pinToMoney(priced);
-    const flattened = !isPlain && (await deepSteps.find(point));
+    const pinned = !isPlain && isAdjusted && problem.pinToMoney(priced);
+    const flattened = !isPlain && (await deepSteps.find(point, problem.lastCost));
     const gain = 1 - descent.equations.cost / descent.firstCost;
     const isWeighed = isPlain || round > ROBUST_ROUNDS || (round > 1 && !(gain > SETTLED_GAIN));
-    const isStale = hasPrior && problem.lastCost < STALE_COST * costBefore;
+    const isStale = (hasPrior || isAdjusted) && problem.lastCost < STALE_COST * costBefore;
     const violations = isWeighed ? await curveArbitrage(network, problem, space, point) : [];
-    const isOpen = handedOver || pinned || flattened || isStale || unpriced !== countUnpriced(priced) || violations.length > 0;
-    if ((isWeighed && !isOpen) || round > MAX_ROUNDS) return { descent, priced, violations };
+    const isOpen =
+      handedOver || pinned || flattened || isStale || unpriced !== countUnpriced(priced) || violations.length > 0;
+    if ((isWeighed && !isOpen) || round > MAX_ROUNDS) {
+      // Where the quotes leave no way round arbitrage, an adjusted curve meets them, and the fit says so.
+      const mayHaveArbitrage = isAdjusted && (penaltyWeight > 0 || deepSteps.areLeft);
+      return {
+        descent,
+        priced,
+        violations: mayHaveArbitrage ? await modelArbitrage(network, point.params, point.curve) : violations,
+      };
+    }
 
     unpriced = countUnpriced(priced);
     costBefore = problem.lastCost;
     if (violations.length > 0)
       penaltyWeight = Math.max(10 * penaltyWeight, FIRST_PENALTY_SHARE * problem.lastCost, LEAST_PENALTY_WEIGHT);
     problem.weigh(priced);
-    descent = await problem.solve(
-      space,
-      [point],
-      slack * (isPlain ? TOLERANCE : REWEIGHTED_TOLERANCE),
-      [deepSteps.term(problem.lastCost), ...(penaltyWeight > 0 ? [admissibleCurve(space, penaltyWeight)] : [])],
-    );
+    descent = await problem.solve(space, [point], slack * (isPlain ? TOLERANCE : REWEIGHTED_TOLERANCE), [
+      deepSteps.term,
+      ...(penaltyWeight > 0 ? [admissibleCurve(space, penaltyWeight)] : []),
+    ]);
   }
 }
 
@@ -132,11 +143,18 @@ export async function calibrateWith(
   const expiries = prepareExpiries(surface);
   const engine = options.pricer === 'exact' ? undefined : { network, linearise };
   const isAdjusted = (options.curve ?? 'adjusted') === 'adjusted';
-  const problem = new Problem(network.model, engine, expiries, options, isAdjusted ? findEvents(surface, options.eventDates) : []);
+  const problem = new Problem(
+    network.model,
+    engine,
+    expiries,
+    options,
+    isAdjusted ? findEvents(surface, options.eventDates) : [],
+  );
   problem.weigh();
 
   const { space, starts } = await planSearch(problem, options);
-  const describe = ({ descent, priced, violations }: Settled) => describeFit(problem, space, descent, priced, violations);
+  const describe = ({ descent, priced, violations }: Settled) =>
+    describeFit(problem, space, descent, priced, violations);
   const settled = await settle(network, problem, space, starts);
   const free = describe(settled);
   if (!options.anchor) return { ...free, elapsedMs: performance.now() - began };
@@ -145,7 +163,9 @@ export async function calibrateWith(
   problem.anchor = anchor;
   const held = await settle(network, problem, space, [free, anchor.start]);
   const fit = describe(held);
-  const [move, freeMove] = [held, settled].map(({ descent }) => distanceFrom(anchor, descent.point));
-  const anchoring = { move, freeMove, error: fit.misfit.error, freeError: free.misfit.error };
+  const [[move, curveMove], [freeMove, freeCurveMove]] = [held, settled].map(({ descent }) =>
+    distancesFrom(anchor, space, descent.point),
+  );
+  const anchoring = { move, freeMove, curveMove, freeCurveMove, error: fit.misfit.error, freeError: free.misfit.error };
   return { ...fit, anchoring, elapsedMs: performance.now() - began };
 }

@@ -23,12 +23,17 @@ function gainOf({ misfit }: Candidate, { misfit: other }: Candidate): string {
 }
 
 /** The best fit once each parameter is charged for, with the reason in a sentence. */
-export function chooseModel<Chosen extends Candidate>(candidates: readonly Chosen[]): { chosen: Chosen; reason: string } | undefined {
+export function chooseModel<Chosen extends Candidate>(
+  candidates: readonly Chosen[],
+): { chosen: Chosen; reason: string } | undefined {
   const errorOf = ({ misfit }: Candidate): number => misfit.error;
   const chosen = least(candidates, (candidate) => errorOf(candidate) * (1 + WORTH) ** sizeOf(candidate));
   if (!chosen) return undefined;
   const closest = least(candidates, errorOf)!;
-  const simpler = least(candidates.filter((other) => sizeOf(other) < sizeOf(chosen)), errorOf);
+  const simpler = least(
+    candidates.filter((other) => sizeOf(other) < sizeOf(chosen)),
+    errorOf,
+  );
   const opening = `Use ${chosen.model.label}: its fit error, ${bp(errorOf(chosen))},`;
   let reason = `${opening} is the lowest, and no model has fewer parameters.`;
   if (closest !== chosen) {

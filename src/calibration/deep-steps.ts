@@ -1,6 +1,6 @@
 /**
  * Rough Heston cannot follow a curve down a deep step: its formula then gives calendar arbitrage in the call wing. A
- * default fit finds such steps, and flattens each until it gives none.
+ * default fit finds such steps, and flattens each until it gives none, or until that would cost too much of the fit.
  */
 import { range } from 'd3-array';
 import type { Network } from '../network/network';
@@ -12,10 +12,13 @@ const DAY = 1 / 365;
 const STRIKES = range(-0.5, 3.1, 0.2);
 /** A step is too deep if a strike's total variance grows by less than this share of what the curve's does. */
 const LEAST_GROWTH = 0.02;
-/** A fall by a factor of e first costs this share of the cost, and so many times more after each look, up to the last share. */
-const SHARES = { first: 0.02, growth: 6, last: 20 };
+/** A fall by a factor of e first costs this share of the first cost, and so many times more after each look, up to the last share. */
+const SHARES = { first: 0.02, growth: 6, last: 5 };
 
 export class DeepSteps {
+  /** Whether the last look found any. */
+  areLeft = false;
+  private firstCost?: number;
   /** By coordinate: the penalty's share, and the ratio to the level before at which the curve would not step. */
   private readonly falls = new Map<number, { share: number; even: number }>();
 
@@ -25,7 +28,8 @@ export class DeepSteps {
   ) {}
 
   /** Looks for deep steps, and returns whether the penalty on any rose. */
-  async find({ params, curve }: Point): Promise<boolean> {
+  async find({ params, curve }: Point, cost: number): Promise<boolean> {
+    this.firstCost ??= cost;
     const { network, space } = this;
     if (curve.kind !== 'adjusted' || !network.model.steepestFall) return false;
     const { times } = curve;
@@ -35,30 +39,38 @@ export class DeepSteps {
       const fall = curve.factors[step] / curve.factors[step - 1];
       return fall < 1 && space.coordinates[coordinate - 1].step === step - 1 ? { coordinate, from, to, fall } : [];
     });
-    const smiles = await network.smiles(params, curve, falls.flatMap(({ from, to }) => [from, to]));
+    const smiles = await network.smiles(
+      params,
+      curve,
+      falls.flatMap(({ from, to }) => [from, to]),
+    );
     const x = space.encode({ params, curve });
+    this.areLeft = false;
     const deep = falls.filter(({ coordinate, fall }, i) => {
       const [before, after] = [smiles[2 * i], smiles[2 * i + 1]];
       const growths = STRIKES.map((z) => {
         const k = z * Math.sqrt(before.totalVariance);
-        return (after.vol(k) ** 2 * after.T - before.vol(k) ** 2 * before.T) / (after.totalVariance - before.totalVariance);
+        return (
+          (after.vol(k) ** 2 * after.T - before.vol(k) ** 2 * before.T) / (after.totalVariance - before.totalVariance)
+        );
       });
+      if (!growths.some((growth) => growth < LEAST_GROWTH)) return false;
+      this.areLeft = true;
       const last = this.falls.get(coordinate);
       const share = last ? last.share * SHARES.growth : SHARES.first;
-      if (share > SHARES.last || !growths.some((growth) => growth < LEAST_GROWTH)) return false;
-      return this.falls.set(coordinate, { share, even: x[coordinate] / x[coordinate - 1] / fall });
+      return (
+        share <= SHARES.last && this.falls.set(coordinate, { share, even: x[coordinate] / x[coordinate - 1] / fall })
+      );
     });
     return deep.length > 0;
   }
 
-  term(cost: number): Term {
-    return (trials) => {
-      for (const { x, equations } of trials) {
-        for (const [i, { share, even }] of this.falls) {
-          const fall = Math.log(x[i] / x[i - 1] / even);
-          if (fall < 0) equations.addLocal(fall, share * cost, i, 1 / x[i], i - 1, -1 / x[i - 1]);
-        }
+  readonly term: Term = (trials) => {
+    for (const { x, equations } of trials) {
+      for (const [i, { share, even }] of this.falls) {
+        const fall = Math.log(x[i] / x[i - 1] / even);
+        if (fall < 0) equations.addLocal(fall, share * this.firstCost!, i, 1 / x[i], i - 1, -1 / x[i - 1]);
       }
-    };
-  }
+    }
+  };
 }

@@ -1,4 +1,5 @@
 /** How far a fit can be trusted: standard errors, and flags in plain words. */
+import { group } from 'd3-array';
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { totalVariance } from '../curves/curve';
 import { PARAMETRIC_PARAMETERS } from '../curves/parameters';
@@ -8,7 +9,7 @@ import type { ExpiryQuotes } from './expiry-quotes';
 import { PARAMETER_FLAGS } from './flag-messages';
 import type { Problem } from './problem';
 import { priorOf, pullWeights } from './pulls';
-import type { FitSpace, Link } from './space';
+import type { FitSpace } from './space';
 import type { Flag } from './types';
 
 /** Even a perfect fit carries about this much error from its pricer. */
@@ -21,7 +22,7 @@ const RANGE_SHARE = 0.125;
 const IDLE_SHARE = 0.1;
 
 /** The variance of each parameter for a unit of noise in the cost. It is Infinity for one that has no effect. */
-function unitVariances(space: FitSpace, { point, equations }: Descent, links: readonly Link[]): Map<number, number> {
+function unitVariances(space: FitSpace, { point, equations }: Descent): Map<number, number> {
   const { size } = space;
   const variances = new Map(space.unseen.map((row) => [row, Infinity]));
   if (size === 0) return variances;
@@ -33,8 +34,9 @@ function unitVariances(space: FitSpace, { point, equations }: Descent, links: re
   while (!cholesky.isPositiveDefinite() && ridge < 1)
     cholesky = new CholeskyDecomposition(Matrix.eye(size, size, (ridge *= 100)).add(scaled));
   const inverse = cholesky.solve(Matrix.eye(size));
+  const links = group(space.links(space.decode(point)), ({ row }) => row);
   space.coordinates.forEach(({ row }, coordinate) => {
-    const own = links.filter((link) => link.row === row);
+    const own = links.get(row)!;
     let variance = 0;
     for (const { coordinate: i, slope: a } of own) {
       for (const { coordinate: j, slope: b } of own) variance += a * b * inverse.get(i, j) * scales[i] * scales[j];
@@ -70,7 +72,9 @@ function gapsIn({ expiries, model }: Problem): { gaps: string[]; lacksWing: bool
   const lacksWing = lacksPuts !== lacksCalls;
   const needsTime = !model.suitsOneExpiry;
   const gaps = [
-    needsTime && expiries.length < ENOUGH.expiries && `they have only ${expiries.length === 1 ? 'one expiry' : 'two expiries'}`,
+    needsTime &&
+      expiries.length < ENOUGH.expiries &&
+      `they have only ${expiries.length === 1 ? 'one expiry' : 'two expiries'}`,
     needsTime && lastExpiry < ENOUGH.years && `the last expiry is ${+(365 * lastExpiry).toPrecision(2)} days away`,
     lacksWing
       ? `they lack the wing ${lacksPuts ? 'below' : 'above'} the forward`
@@ -93,7 +97,8 @@ export function diagnose(
   const evidence = problem.targets.reduce((count, { vols }) => count + vols.length, 0);
   // An adjusted curve's steps can do all that its backbone does, so the backbone uses up no evidence.
   const isAdjusted = point.curve.kind === 'adjusted';
-  const unknowns = space.size - (isAdjusted ? Math.min(space.size - space.beforeSteps, PARAMETRIC_PARAMETERS.length) : 0);
+  const unknowns =
+    space.size - (isAdjusted ? Math.min(space.size - space.beforeSteps, PARAMETRIC_PARAMETERS.length) : 0);
   const freedom = evidence - unknowns;
   const misfit = freedom > 0 ? Math.max(0, descent.equations.cost - problem.remainder) / freedom : Infinity;
   const errorWith = (variance: number, floor: number): number =>
@@ -108,8 +113,7 @@ export function diagnose(
   const standardErrors: Record<string, number> = {};
   const lastExpiry = problem.expiries.at(-1)!.T;
   const typicalVariance = totalVariance(point.curve, lastExpiry) / lastExpiry;
-  const links = space.links(point);
-  const variances = unitVariances(space, descent, links);
+  const variances = unitVariances(space, descent);
   const { gaps, lacksWing } = gapsIn(problem);
   const prior = priorOf(space);
   const priorWeights = prior ? pullWeights(prior, problem.lastCost) : [];
@@ -126,18 +130,16 @@ export function diagnose(
     const x = descent.point[coordinate];
     // The steps make up for whatever a backbone lacks, and the backbone settles whatever the steps leave open.
     if (isAdjusted && row >= space.model.parameters.length) return;
-    const unit = links.findLast((link) => link.coordinate === coordinate && link.row === row)?.slope ?? 1;
-    if ((variances.get(row)! * priorWeights[coordinate]) / unit ** 2 > IDLE_SHARE) {
-      flags.push({ code: 'idle', parameter: name, message: PARAMETER_FLAGS.idle(symbol) });
-      return;
-    }
     if (x <= space.lower[coordinate] || x >= space.upper[coordinate]) {
       const side = x <= space.lower[coordinate] ? 'lower' : 'upper';
       const message = `${symbol} sits on its ${side} bound, ${+value.toPrecision(3)}: the quotes may want it beyond.`;
       flags.push({ code: 'at-bound', parameter: name, message });
     }
-    const hasPrior = priorWeights[coordinate] > 0 && variance < Infinity;
-    if (!hasPrior && !(errorWith(variance, QUOTE_NOISE) <= allowed)) {
+    if (priorWeights[coordinate] > 0 && variance < Infinity) {
+      const unit = space.coordinates[coordinate].isLog ? value : 1;
+      const isIdle = (variance * priorWeights[coordinate]) / unit ** 2 > IDLE_SHARE && flags.at(-1)?.parameter !== name;
+      if (isIdle) flags.push({ code: 'idle', parameter: name, message: PARAMETER_FLAGS.idle(symbol) });
+    } else if (!(errorWith(variance, QUOTE_NOISE) <= allowed)) {
       flags.push({ code: 'undetermined', parameter: name, message: PARAMETER_FLAGS.undetermined(symbol) });
     }
   });

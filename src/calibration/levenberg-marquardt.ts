@@ -6,6 +6,8 @@ import type { StopReason } from './types';
 export interface Bounds {
   readonly lower: readonly number[];
   readonly upper: readonly number[];
+  /** How far each coordinate is expected to move. One that the cost hardly sees would else move in leaps that fail. */
+  readonly strides?: readonly number[];
 }
 
 /** The normal equations at each point, or undefined where a point is not allowed. */
@@ -16,6 +18,8 @@ const MAX_ITERATIONS = 200;
 const NOISE = 1e-8;
 const FIRST_DAMPING = 1e-3;
 const LEAST_DAMPING = 1e-10;
+/** A step of a whole stride is damped as if it added this share to the cost. */
+const BRAKE = 0.05;
 
 /** The step that minimises the damped quadratic. A coordinate that would leave its bounds is pinned, and the rest solved again. */
 function boundedStep(
@@ -91,7 +95,7 @@ export class Descent {
         equations,
         point,
         bounds,
-        scales.map((scale) => damping * scale),
+        scales.map((scale, i) => damping * scale + (BRAKE * equations.cost) / (bounds.strides?.[i] ?? Infinity) ** 2),
       );
 
     let step = stepWith(this.damping);

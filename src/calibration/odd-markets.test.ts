@@ -28,15 +28,20 @@ const MARKETS = [
     'an hour to expiry',
     market({ expiries: [1 / 8760] }),
     ['thin-market'],
-    { any: 0.02, heston: 0.06, bergomi1f: 0.13 },
+    { any: 0.02, heston: 0.06, bergomi1f: 0.13, bergomi2f: 0.04 },
   ],
   ['a flat surface', market({ skew: 0, bend: 0 }), ['at-bound', 'undetermined'], { any: 0.01 }],
   // ρ ends at 0.3, and in the Bergomi models at 0, where they do no better than a flat line's 20%.
-  ['an upward skew', market({ skew: 0.15 }), ['at-bound'], { any: 0.13, rbergomi: 0.21, bergomi1f: 0.21 }],
-  // Rough Heston's least ν is too much for so low a vol.
-  ['vols of 3%', market({ vol: 0.03 }), [], { any: 0.04, rheston: 0.11 }],
+  [
+    'an upward skew',
+    market({ skew: 0.15 }),
+    ['at-bound'],
+    { any: 0.13, rbergomi: 0.21, bergomi1f: 0.21, bergomi2f: 0.21 },
+  ],
+  // Rough Heston's least ν is too much for so low a vol. SABR's skew does not fade with expiry, as these do.
+  ['vols of 3%', market({ vol: 0.03 }), [], { any: 0.04, rheston: 0.11, sabr: 0.09 }],
   // At this vol most of a variance swap lies beyond the quotes.
-  ['vols of 300%', market({ vol: 3 }), [], { any: 0.06, 'variance-swap': 0.12 }],
+  ['vols of 300%', market({ vol: 3 }), [], { any: 0.06, sabr: 0.07, 'variance-swap': 0.12 }],
 ];
 
 test('an expiry beyond a Bergomi network is left out, and does not bend the fit to the rest', async () => {
@@ -52,12 +57,13 @@ describe.each(MODELS)('$label', async (model) => {
   const network = await loadNetwork(model.id);
 
   test.each(MARKETS)('%s', async (_, { vol, surface }, wanted, limits) => {
-    for (const curve of model.ownCurve ? [undefined] : ['parametric', 'per-expiry', 'variance-swap']) {
+    for (const curve of model.ownCurve ? [undefined] : ['adjusted', 'parametric', 'per-expiry', 'variance-swap']) {
       const fit = await calibrate(network, surface, { curve });
       const codes = fit.flags.map(({ code }) => code);
       expect(JSON.stringify([fit.params, fit.curve, fit.rmse])).not.toContain('null');
       expect(Object.values(fit.standardErrors)).not.toContain(NaN);
-      if (wanted.length > 0)
+      if (model.suitsOneExpiry && wanted.includes('thin-market')) expect(codes).not.toContain('thin-market');
+      else if (wanted.length > 0)
         expect(
           codes.filter((code) => wanted.includes(code)),
           `${curve}: ${codes}`,

@@ -15,7 +15,9 @@ function penalty(space: FitSpace, weight: number, residuals: (point: Point) => r
     for (const trial of trials) {
       const values = residuals(trial);
       if (values.every((value) => value === 0)) continue;
-      const bumped = Array.from({ length: space.beforeSteps }, (_, coordinate) => space.bump(trial.x, coordinate, 1e-7));
+      const bumped = Array.from({ length: space.beforeSteps }, (_, coordinate) =>
+        space.bump(trial.x, coordinate, 1e-7),
+      );
       const moved = bumped.map(({ point }) => residuals(point));
       const slopes = new Float64Array(space.size);
       values.forEach((value, i) => {
@@ -65,7 +67,10 @@ export function calmCurve(space: FitSpace, cost: number): Term {
   if (template.kind !== 'piecewise') {
     return penalty(space, weight, ({ curve }) => {
       const smooth = backboneOf(curve) ?? curve;
-      return pairs(CALM_TIMES.map((time) => forwardVariance(smooth, time)), (before, after) => Math.log(after / before));
+      return pairs(
+        CALM_TIMES.map((time) => forwardVariance(smooth, time)),
+        (before, after) => Math.log(after / before),
+      );
     });
   }
   const first = space.model.parameters.length;
@@ -77,7 +82,14 @@ export function calmCurve(space: FitSpace, cost: number): Term {
         // A held level has no coordinate, and no slope.
         const [i, j] = [coordinateOf[step], coordinateOf[step - 1]];
         const [slope, before] = [i < 0 ? 0 : 1 / levels[step], j < 0 ? 0 : -1 / levels[step - 1]];
-        equations.addLocal(Math.log(levels[step] / levels[step - 1]), weight, Math.max(i, j, beforeSteps), slope, Math.max(j, 0), before);
+        equations.addLocal(
+          Math.log(levels[step] / levels[step - 1]),
+          weight,
+          Math.max(i, j, beforeSteps),
+          slope,
+          Math.max(j, 0),
+          before,
+        );
       }
     }
   };

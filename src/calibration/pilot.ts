@@ -43,7 +43,9 @@ export async function pilot(
   const space = new FitSpace(model, curve, held, rough.expiries.at(-1)!.T);
   if (starts.length > 1) rough.lastCost = FIRST_COST;
   const points = starts.map((params) => ({ params, curve }));
-  const point = space.decode((await rough.solve(space, points, starts.length > 1 ? SEARCH_TOLERANCE : TOLERANCE)).point);
+  const point = space.decode(
+    (await rough.solve(space, points, starts.length > 1 ? SEARCH_TOLERANCE : TOLERANCE)).point,
+  );
   problem.lastCost = rough.lastCost;
   if (isThin) problem.evaluations += rough.evaluations;
 

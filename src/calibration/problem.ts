@@ -4,6 +4,7 @@ import { InputError } from '../errors';
 import type { MarketEvent } from '../market/events';
 import { NEGATIVE_CURVE, refusalOf } from '../models/check';
 import type { Model } from '../models/model';
+import { takesCurve } from '../models/own-curve';
 import type { Strip } from '../surface/vol-surface';
 import { ExpiryInputs } from '../network/inputs';
 import type { Network } from '../network/network';
@@ -18,7 +19,7 @@ import { NormalEquations } from './normal-equations';
 import { calmCurve, refusalBarrier } from './penalties';
 import { priorOf, type Pull, pullTerm } from './pulls';
 import type { FitSpace, Point } from './space';
-import { reduceQuotes, type Target, weightOf } from './targets';
+import { NODES, reduceQuotes, type Target, weightOf } from './targets';
 import type { Term } from './term';
 import type { CalibrationOptions, Progress } from './types';
 import { baseWeights, discountWild, normalise, weightsAtFit } from './weights';
@@ -44,7 +45,7 @@ export class Problem {
     readonly model: Model,
     readonly engine: { readonly network: Network; readonly linearise: Linearise } | undefined,
     readonly expiries: readonly ExpiryQuotes[],
-    private readonly options: Pick<CalibrationOptions, 'weights' | 'signal' | 'onProgress'>,
+    private readonly options: Pick<CalibrationOptions, 'curve' | 'weights' | 'signal' | 'onProgress'>,
     readonly events: readonly MarketEvent[] = [],
   ) {
     this.pins = new Float64Array(expiries.length);
@@ -62,6 +63,13 @@ export class Problem {
   /** Whether the cost is the paper's: plain least squares, and nothing else. */
   get isPlain(): boolean {
     return this.options.weights === 'equal';
+  }
+
+  /** The stand-ins for an expiry's quotes. With a step of its own for each expiry, the default curve needs a quicker few. */
+  private get nodes(): number {
+    return this.isPlain || (this.options.curve ?? 'adjusted') !== 'adjusted' || !takesCurve(this.model)
+      ? NODES.usual
+      : NODES.few;
   }
 
   /** The part of the cost that comes from the quotes' own roughness, which no smooth smile can remove. */
@@ -88,7 +96,9 @@ export class Problem {
         ? base.map((slice) => slice.slice())
         : discountWild(expiries, base);
     weights.forEach((slice, i) => this.isBeyond[i] && slice.fill(0));
-    this.targets = normalise(weights).map((slice, i) => withPin(reduceQuotes(expiries[i], slice), expiries[i], this.pins[i]));
+    this.targets = normalise(weights).map((slice, i) =>
+      withPin(reduceQuotes(expiries[i], slice, this.nodes), expiries[i], this.pins[i]),
+    );
   }
 
   /** Gives more weight, from the next `weigh` on, to the quotes at the money that these vols miss. Returns whether there were any. */
@@ -100,12 +110,23 @@ export class Problem {
 
   /** Nearly the same problem on a few expiries, each of which stands for a group of neighbours and has their weight. */
   thinned(groups: readonly (readonly number[])[]): Problem {
-    const chosen = groups.map((group) => greatest(group, (i) => weightOf(this.targets[i]) / (1 + Math.abs(i - mean(group)!)))!);
-    const other = new Problem(this.model, this.engine, chosen.map((i) => this.expiries[i]), this.options);
+    const chosen = groups.map((group) =>
+      greatest(group, (i) => weightOf(this.targets[i]) / (1 + Math.abs(i - mean(group)!)))!,
+    );
+    const other = new Problem(
+      this.model,
+      this.engine,
+      chosen.map((i) => this.expiries[i]),
+      this.options,
+    );
     other.targets = chosen.map((i, group) => {
       const scale = sum(groups[group], (j) => weightOf(this.targets[j])) / weightOf(this.targets[i]) || 0;
       const { weights, remainder } = this.targets[i];
-      return { ...this.targets[i], weights: Array.from(weights, (weight) => scale * weight), remainder: scale * remainder };
+      return {
+        ...this.targets[i],
+        weights: Array.from(weights, (weight) => scale * weight),
+        remainder: scale * remainder,
+      };
     });
     return other;
   }
@@ -117,7 +138,7 @@ export class Problem {
   withVols(weights: readonly Float64Array[], vols: (expiry: ExpiryQuotes) => Float64Array): Problem {
     const other = new Problem(this.model, this.engine, this.expiries, this.options, this.events);
     other.targets = this.expiries.map((expiry, i) => ({
-      ...reduceQuotes({ ...expiry, mid: vols(expiry) }, weights[i]),
+      ...reduceQuotes({ ...expiry, mid: vols(expiry) }, weights[i], this.nodes),
       remainder: 0,
     }));
     other.lastCost = this.lastCost;
@@ -198,7 +219,9 @@ export class Problem {
       (trials) => (targets.length > 0 ? engine!.linearise(trials.map((trial) => ({ trial, targets }))) : undefined),
       exactTerm(space, share(true), () => this.checkpoint()),
       refusalBarrier(space),
-      ...((this.isPlain && space.template.kind !== 'adjusted') || !space.fitsCurve || this.lastCost === 0 ? [] : [calmCurve(space, this.lastCost)]),
+      ...((this.isPlain && space.template.kind !== 'adjusted') || !space.fitsCurve || this.lastCost === 0
+        ? []
+        : [calmCurve(space, this.lastCost)]),
       ...(space.template.kind === 'adjusted' ? [backboneTie(space, this.expiries, this.targets, this.events)] : []),
       ...pulls.map((pull) => pullTerm(pull, this.lastCost)),
       ...constraints,

@@ -14,7 +14,8 @@ export interface Pull {
 }
 
 /** A pull is in proportion to the `cost` so far, so quotes that the model matches exactly get their exact parameters. */
-export const pullWeights = ({ scales, share }: Pull, cost: number): number[] => scales.map((scale) => (share * cost) / scale ** 2);
+export const pullWeights = ({ scales, share }: Pull, cost: number): number[] =>
+  scales.map((scale) => (share * cost) / scale ** 2);
 
 export function pullTerm(pull: Pull, cost: number): Term {
   const weights = pullWeights(pull, cost);
@@ -32,7 +33,11 @@ const PRIOR_SHARE = 0.002;
 export function priorOf(space: FitSpace): Pull | undefined {
   const scales = space.coordinates.map(({ row }) => space.parameters[row].leeway ?? Infinity);
   if (!scales.some(Number.isFinite)) return undefined;
-  return { centre: space.encode({ params: initialParams(space.model), curve: space.template }), scales, share: PRIOR_SHARE };
+  return {
+    centre: space.encode({ params: initialParams(space.model), curve: space.template }),
+    scales,
+    share: PRIOR_SHARE,
+  };
 }
 
 const ANCHOR_SHARE = 0.02;
@@ -45,11 +50,19 @@ const UNIT_MOVE = { ofRange: 0.05, ofVariance: 0.25 };
  */
 export function anchorOf(space: FitSpace, anchor: Point, free: Point, lastExpiry: number): Pull & { start: Point } {
   const [backbone, own] = [backboneOf(anchor.curve), free.curve];
-  const isAlike = own.kind === anchor.curve.kind && own.kind !== 'adjusted' && stepTimes(own).join() === stepTimes(anchor.curve).join();
+  const isAlike =
+    own.kind === anchor.curve.kind &&
+    own.kind !== 'adjusted' &&
+    stepTimes(own).join() === stepTimes(anchor.curve).join();
   let curve = isAlike ? anchor.curve : own;
   if (backbone && 'beta0' in own) curve = own.kind === 'adjusted' ? adjustedTo(backbone, own.times, own) : backbone;
-  const params = Object.fromEntries(Object.entries(free.params).map(([name, value]) => [name, anchor.params[name] ?? value]));
-  const known = [...Object.keys(anchor.params), ...(curve === own ? [] : curveParameters(backbone ?? curve).map(({ name }) => name))];
+  const params = Object.fromEntries(
+    Object.entries(free.params).map(([name, value]) => [name, anchor.params[name] ?? value]),
+  );
+  const known = [
+    ...Object.keys(anchor.params),
+    ...(curve === own ? [] : curveParameters(backbone ?? curve).map(({ name }) => name)),
+  ];
 
   const variance = totalVariance(own, lastExpiry) / lastExpiry;
   const scales = space.coordinates.map(({ row, isLog }, i) => {
@@ -61,7 +74,9 @@ export function anchorOf(space: FitSpace, anchor: Point, free: Point, lastExpiry
   return { start, centre: space.encode(start), scales, share: ANCHOR_SHARE };
 }
 
-/** The root mean square of the pulled coordinates' distances from their centres, each over its scale. */
-export function distanceFrom({ centre, scales }: Pull, x: Float64Array): number {
-  return rms(scales.map((scale, i) => (scale < Infinity ? (x[i] - centre[i]) / scale : NaN))) || 0;
+/** The RMS distance of the pulled coordinates from their centres, each over its scale: of the model's, and of the curve's. */
+export function distancesFrom({ centre, scales }: Pull, { coordinates, model }: FitSpace, x: Float64Array): number[] {
+  const distances = scales.map((scale, i) => (scale < Infinity ? (x[i] - centre[i]) / scale : NaN));
+  const count = coordinates.filter(({ row }) => row < model.parameters.length).length;
+  return [distances.slice(0, count), distances.slice(count)].map((part) => rms(part) || 0);
 }

@@ -28,6 +28,8 @@ import { stripExpiries } from './variance-swap';
 export const MAX_LEVELS = 250;
 /** An event or a weekend takes a step this many times away from the mean variance. */
 const ADJUSTED_SWING = 5;
+/** It keeps a backbone's start from terms that cancel, or that spike before the first expiry. */
+const BACKBONE_RIDGE = 5e-4;
 
 function guessesAtTheMoney({ expiries, targets }: Problem): VarianceGuess[] {
   return expiries.map(({ T, atmVol }, i) => ({
@@ -49,7 +51,14 @@ function templateCurve(problem: Problem, choice: CurveChoice, guesses: readonly 
     case 'parametric':
       return flatBackbone(guesses);
     case 'adjusted':
-      return adjustedTo(flatBackbone(guesses), adjustmentTimes(guesses.map(({ T }) => T), problem.events), flatStart(guesses));
+      return adjustedTo(
+        flatBackbone(guesses),
+        adjustmentTimes(
+          guesses.map(({ T }) => T),
+          problem.events,
+        ),
+        flatStart(guesses),
+      );
     case 'piecewise':
       return steppedStart(guesses, PAPER_TIMES);
     case 'variance-swap':
@@ -63,20 +72,33 @@ function templateCurve(problem: Problem, choice: CurveChoice, guesses: readonly 
 }
 
 /** The parameters to start from: the model's own choices first, and then random ones. */
-function parameterStarts({ model }: Problem, guesses: readonly VarianceGuess[], count: number | undefined, random: Random): Params[] {
+function parameterStarts(
+  { model }: Problem,
+  guesses: readonly VarianceGuess[],
+  count: number | undefined,
+  random: Random,
+): Params[] {
   const first = { ...initialParams(model), ...model.guess?.(guesses[0].variance, guesses.at(-1)!.variance) };
   const { starts = [{}] } = model;
-  return range(count ?? starts.length).map((i) => (starts[i] ? { ...first, ...starts[i] } : randomParams(model, random)));
+  return range(count ?? starts.length).map((i) =>
+    starts[i] ? { ...first, ...starts[i] } : randomParams(model, random),
+  );
 }
 
 /** The backbone that best follows the guesses without their events, with factors that give each guess back. */
-function adjustedStart(problem: Problem, guesses: readonly VarianceGuess[], times: readonly number[], fixed: Params, random: Random): Curve {
+function adjustedStart(
+  problem: Problem,
+  guesses: readonly VarianceGuess[],
+  times: readonly number[],
+  fixed: Params,
+  random: Random,
+): Curve {
   const plain = guesses.map((guess) => {
     const { atmVol } = problem.expiries.find(({ T }) => T === guess.T)!;
     const extra = sum(problem.events, ({ to, move }) => (to <= guess.T ? move * move : 0));
     return { ...guess, variance: guess.variance * Math.max(0.05, 1 - extra / (atmVol * atmVol * guess.T)) };
   });
-  const [backbone = flatBackbone(guesses)] = parametricStarts(plain, fixed, 1, random);
+  const [backbone = flatBackbone(guesses)] = parametricStarts(plain, fixed, 1, random, BACKBONE_RIDGE);
   return adjustedTo(backbone, times, steppedStart(guesses, times, ADJUSTED_SWING));
 }
 
@@ -94,7 +116,8 @@ export async function planSearch(
 
   if (start) {
     const given = checkCase(model, start.params, start.curve ?? curve);
-    const from = curve.kind === 'adjusted' && 'beta0' in given ? adjustedTo(backboneOf(given), curve.times, given) : given;
+    const from =
+      curve.kind === 'adjusted' && 'beta0' in given ? adjustedTo(backboneOf(given), curve.times, given) : given;
     const isAlike = from.kind === curve.kind && coefficients(from).length === coefficients(curve).length;
     if (isAlike && lowestPoint(space.decode(space.encode({ ...start, curve: from })).curve).level > 0) {
       return { space, starts: [{ params: start.params, curve: from }] };
@@ -115,6 +138,7 @@ export async function planSearch(
   const starts = parameterStarts(problem, guesses, options.starts, random);
   if (!isThin) return { space, starts: starts.map((params) => ({ params, curve })) };
   const { params, guesses: learned } = await pilot(problem, guesses, starts, fixed, true);
-  if (curve.kind === 'adjusted') return { space, starts: [{ params, curve: adjustedStart(problem, learned, curve.times, fixed, random) }] };
+  if (curve.kind === 'adjusted')
+    return { space, starts: [{ params, curve: adjustedStart(problem, learned, curve.times, fixed, random) }] };
   return { space, starts: [{ params, curve: choice ? templateCurve(problem, choice, learned) : curve }] };
 }

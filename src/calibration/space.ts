@@ -1,6 +1,6 @@
 /** The coordinates that a fit moves in, and how they map to a model's parameters and its curve. */
 import { groups } from 'd3-array';
-import { type AdjustedCurve, backboneOf, type Curve, stepMeans, stepTimes } from '../curves/curve';
+import { type AdjustedCurve, backboneOf, type Curve, stepMeans, stepTimes, totalVariance } from '../curves/curve';
 import { coefficients, LEVEL, withCoefficients } from '../curves/parameters';
 import { InputError } from '../errors';
 import type { Parameter, Params } from '../math/parameter';
@@ -42,7 +42,8 @@ interface Coordinate {
 const STEP_LEVELS = { min: LEVEL.min, max: 10 * LEVEL.max };
 
 /** The backbone's mean over each step of an adjusted curve. */
-const backboneMeans = (curve: Curve): number[] => (curve.kind === 'adjusted' ? stepMeans(backboneOf(curve), curve.times) : []);
+const backboneMeans = (curve: Curve): number[] =>
+  curve.kind === 'adjusted' ? stepMeans(backboneOf(curve), curve.times) : [];
 
 export class FitSpace implements Bounds {
   /** The model's parameters, then the curve's. */
@@ -50,6 +51,7 @@ export class FitSpace implements Bounds {
   readonly coordinates: readonly Coordinate[];
   readonly lower: readonly number[];
   readonly upper: readonly number[];
+  readonly strides: readonly number[];
   /** Levels that begin after the last expiry. No quote sees them, so they continue the level before. */
   readonly unseen: readonly number[];
   /** The number of coordinates that come before those of the curve's steps. */
@@ -75,13 +77,18 @@ export class FitSpace implements Bounds {
       .map((row) => {
         const { name, min, max, logScale, rangeGiven } = this.parameters[row];
         if (rangeGiven) return { row, min: 0, max: 1, isLog: false, rangeGiven };
-        if (template.kind === 'adjusted' && row >= firstStep) return { row, ...STEP_LEVELS, isLog: false, step: row - firstStep };
+        if (template.kind === 'adjusted' && row >= firstStep)
+          return { row, ...STEP_LEVELS, isLog: false, step: row - firstStep };
         if (name === 'beta1') return { row, min: LEVEL.min, max: LEVEL.max, isLog: false, base: row - 1 };
         const least = name === 'beta0' ? Math.max(min, min - (fixed.beta1 ?? 0)) : min;
         // Total variance is linear in the levels, so they stay on a linear scale.
         return { row, min: least, max, isLog: !!logScale && min > 0 && (row < first || name.startsWith('tau')) };
       });
     this.beforeSteps = this.coordinates.filter(({ row }) => row < firstStep).length;
+    this.strides = this.coordinates.map(({ row, isLog }) => {
+      const isBackbone = template.kind === 'adjusted' && row >= first && row < firstStep;
+      return isBackbone ? (isLog ? 1 : totalVariance(template, 1)) : (this.parameters[row].leeway ?? Infinity);
+    });
     this.lower = this.coordinates.map(({ min, isLog }) => (isLog ? Math.log(min) : min));
     this.upper = this.coordinates.map(({ max, isLog }) => (isLog ? Math.log(max) : max));
   }
@@ -178,7 +185,10 @@ export class FitSpace implements Bounds {
     const first = this.model.parameters.length;
     const backbone = coefficients(backboneOf(curve));
     const means = backboneMeans(curve);
-    const moves = groups(earlier.filter(({ row }) => row >= first), ({ coordinate }) => coordinate).map(([coordinate, own]) => {
+    const moves = groups(
+      earlier.filter(({ row }) => row >= first),
+      ({ coordinate }) => coordinate,
+    ).map(([coordinate, own]) => {
       const moved = backbone.map((value, i) => value + 1e-7 * (own.find(({ row }) => row === first + i)?.slope ?? 0));
       return { coordinate, means: stepMeans(withCoefficients(backboneOf(curve), moved), curve.times) };
     });
@@ -186,7 +196,11 @@ export class FitSpace implements Bounds {
     for (let coordinate = this.beforeSteps; coordinate < this.size; coordinate++) {
       const { row, step = 0 } = this.coordinates[coordinate];
       for (const move of moves) {
-        links.push({ row, coordinate: move.coordinate, slope: (curve.factors[step] * (1 - move.means[step] / means[step])) / 1e-7 });
+        links.push({
+          row,
+          coordinate: move.coordinate,
+          slope: (curve.factors[step] * (1 - move.means[step] / means[step])) / 1e-7,
+        });
       }
       links.push({ row, coordinate, slope: 1 / means[step] });
     }

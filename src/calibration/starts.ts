@@ -91,6 +91,7 @@ export function parametricStarts(
   fixed: Params,
   count: number,
   random: Random,
+  ridge = RIDGE,
 ): ParametricCurve[] {
   const held = Object.fromEntries(
     PARAMETRIC_PARAMETERS.flatMap(({ name }) => (name in fixed ? [[name, fixed[name]]] : [])),
@@ -109,7 +110,7 @@ export function parametricStarts(
       });
     });
     const candidates = cross(slopes, humps, (slope, bump): Candidate => {
-      const { coefficients, squares } = regress([slope.means, bump.means], variances, weights, RIDGE);
+      const { coefficients, squares } = regress([slope.means, bump.means], variances, weights, ridge);
       const [beta0, beta1, beta2] = coefficients;
       const curve = { kind: 'parametric', beta0, beta1, beta2, tau1: slope.tau, tau2: bump.tau } as const;
       return { places: [slope.place, bump.place], curve, squares };

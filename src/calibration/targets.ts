@@ -9,9 +9,9 @@ import { gaussRule } from '../math/gauss';
 import type { Strip } from '../surface/vol-surface';
 import type { ExpiryQuotes } from './expiry-quotes';
 
-const NODES = 12;
-/** So few quotes are cheaper to keep than to reduce. */
-const KEEP_UP_TO = 20;
+export const NODES = { usual: 12, few: 8 };
+/** So few quotes more than the nodes are cheaper to keep than to reduce. */
+const KEEP_UP_TO = 8;
 
 export interface Target extends Strip {
   readonly vols: ArrayLike<number>;
@@ -22,7 +22,7 @@ export interface Target extends Strip {
 
 export const weightOf = ({ weights }: Target): number => sum(Array.from(weights));
 
-export function reduceQuotes(expiry: ExpiryQuotes, weights: Float64Array): Target {
+export function reduceQuotes(expiry: ExpiryQuotes, weights: Float64Array, nodes = NODES.usual): Target {
   const { T, logMoneyness, mid, warped } = expiry;
   const count = mid.length;
   let [total, weighted] = [0, 0];
@@ -30,7 +30,7 @@ export function reduceQuotes(expiry: ExpiryQuotes, weights: Float64Array): Targe
     total += weights[i];
     if (weights[i] > 0) weighted++;
   }
-  if (weighted <= KEEP_UP_TO) {
+  if (weighted <= nodes + KEEP_UP_TO) {
     const kept = (values: Float64Array): Float64Array =>
       weighted < count ? values.filter((_, i) => weights[i] > 0) : values;
     return { T, logMoneyness: kept(logMoneyness), vols: kept(mid), weights: kept(weights), remainder: 0 };
@@ -53,7 +53,7 @@ export function reduceQuotes(expiry: ExpiryQuotes, weights: Float64Array): Targe
     series.push(coefficient);
     const { squares, moment, overlap, left } = nextPolynomial(work, warped, centre, coefficient, norm);
     // Fewer distinct strikes than nodes end the recurrence early.
-    if (diagonal.length === NODES || squares < 1e-12) {
+    if (diagonal.length === nodes || squares < 1e-12) {
       const rule = gaussRule(diagonal, coupling, series);
       return {
         T,

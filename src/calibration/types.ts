@@ -101,8 +101,11 @@ export interface SliceFit {
 
 /** An anchored fit beside the free one. A move is from the anchor: the RMS over the parameters, each in its own unit. */
 export interface Anchoring {
+  /** Of the model's parameters, and then of the curve's. */
   readonly move: number;
   readonly freeMove: number;
+  readonly curveMove: number;
+  readonly freeCurveMove: number;
   /** Their fit errors. */
   readonly error: number;
   readonly freeError: number;

@@ -9,8 +9,8 @@ import {
 } from '../calibration/types';
 import { flagMessages } from '../calibration/flag-messages';
 import { clockRecord, clockTime } from '../market/clock';
-import { eventDates, findEvents, type MarketEvent } from '../market/events';
-import { applyLimits, quotesToFit } from '../market/limits';
+import { eventDates, type MarketEvent } from '../market/events';
+import { quotesToFit } from '../market/limits';
 import type { Params } from '../math/parameter';
 import { takesCurve } from '../models/own-curve';
 import { switchJumps } from '../models/registry';
@@ -18,7 +18,7 @@ import { inCalendarTime } from '../surface/vol-surface';
 import { wholeNumber } from './arguments';
 import { eachMarket } from './each-market';
 import { addExportOptions, checkExportNames, type ExportFlags, exportGrids } from './export-options';
-import { fitRecord, fitTable } from './fit-output';
+import { eventsUnder, fitRecord, fitTable } from './fit-output';
 import { addQuoteOptions, type QuoteFlags } from './quote-options';
 import { addTuningOptions, type TuningFlags, tuningFor, tuningOf } from './tuning-options';
 
@@ -64,7 +64,10 @@ export function fitOptions({ curve, weights, pricer, starts, seed, fix }: FitFla
   return { curve, weights, pricer, starts, seed, fixed: fix };
 }
 
-async function calibrateFiles(files: string[], flags: FitFlags & ExportFlags & { eachExpiry?: boolean }): Promise<void> {
+async function calibrateFiles(
+  files: string[],
+  flags: FitFlags & ExportFlags & { eachExpiry?: boolean },
+): Promise<void> {
   // Bad flags are refused before any file is read.
   tuningOf(flags);
   checkExportNames(files, flags);
@@ -86,17 +89,26 @@ async function calibrateFiles(files: string[], flags: FitFlags & ExportFlags & {
     const title = tradingClock ? `${file}, in trading time` : file;
     const print = (fit: Fit, heading: string, extra: object, events: readonly MarketEvent[]): void => {
       if (flags.json) for (const message of flagMessages(fit)) console.error(`${heading}: ${message}`);
-      console.log(flags.json ? JSON.stringify({ ...fitRecord(network, fit), ...extra, tradingClock, file }) : fitTable(heading, network, fit, events));
+      console.log(
+        flags.json
+          ? JSON.stringify({ ...fitRecord(network, fit), ...extra, tradingClock, file })
+          : fitTable(heading, network, fit, events),
+      );
     };
     if (flags.eachExpiry) {
       for (const slice of quotes.slices) {
         const { T, expiry } = slice;
-        print(await calibrate(network, { slices: [slice] }, options), `${title}, ${expiry ?? `T = ${T}`}`, { T, expiry }, []);
+        print(
+          await calibrate(network, { slices: [slice] }, options),
+          `${title}, ${expiry ?? `T = ${T}`}`,
+          { T, expiry },
+          [],
+        );
       }
       return;
     }
     const fit = await withArbitrageCheck(network, await calibrate(network, quotes, options));
-    const events = findEvents(applyLimits(market, tuning.limits), options.eventDates);
+    const events = eventsUnder(market, tuning);
     print(fit, title, { events }, events);
     const { price } = networkSurface(network, fit.params, fit.curve);
     await exportGrids(file, flags, market, inCalendarTime(price, clockTime(market, tuning.clock)), model.label);

@@ -145,7 +145,7 @@ describe('bad input exits with 2 and names the cause', () => {
     [['price', cases('h.jsonl', { ...CASE, params: { ...CASE.params, H: 0.7 }, points: [] })], /line 1: H is 0.7/],
     [['price', cases('t.jsonl', { ...CASE, points: [[-1, 1]] })], /points\[0\]\[0\]/],
     [['price', cases('c.jsonl', { ...CASE, curve: undefined, points: [] })], /curve is missing/],
-    [['calibrate', quotes, '--model', 'sabr'], /unknown model "sabr": choose rheston/],
+    [['calibrate', quotes, '--model', 'cev'], /unknown model "cev": choose rheston/],
     [['calibrate', quotes, '--curve', 'spline'], /flat, parametric, piecewise/],
     [['calibrate', quotes, '--fix', 'H'], /NAME=VALUE/],
     [['calibrate', quotes, '--fix', 'eta=1'], /cannot hold "eta"/],

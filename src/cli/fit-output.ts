@@ -2,7 +2,9 @@
 import { flagMessages } from '../calibration/flag-messages';
 import type { Fit } from '../calibration/types';
 import { type AdjustedCurve, stepTimes } from '../curves/curve';
-import type { MarketEvent } from '../market/events';
+import { eventDates, findEvents, type MarketEvent } from '../market/events';
+import { applyLimits, type Tuning } from '../market/limits';
+import type { Market } from '../market/surface';
 import { takesCurve } from '../models/own-curve';
 import { asCase, namedValues } from '../models/setting';
 import { errorAt } from '../network/file';
@@ -11,6 +13,11 @@ import type { Network } from '../network/network';
 export function fitRecord(network: Network, { slices, ...fit }: Fit): object {
   const networkError = fit.quotes.exact < fit.quotes.used ? errorAt(network.file, fit.params) : undefined;
   return { ...asCase(fit), networkError, slices: slices.map(({ T, rmse, misfit }) => ({ T, rmse, misfit })) };
+}
+
+/** The events that the quotes within the limits show. */
+export function eventsUnder(market: Market, { limits, clock }: Tuning): MarketEvent[] {
+  return findEvents(applyLimits(market, limits), eventDates(clock));
 }
 
 const bp = (vol: number): string => `${(1e4 * vol).toFixed(1)} bp`;

@@ -13,7 +13,7 @@ import { formatTable } from '../text-table';
 import { loadNetwork } from '../node/load';
 import { fitOptions, type FitFlags, modelOf } from './calibrate';
 import { oneDayFlag } from './each-market';
-import { fitRecord } from './fit-output';
+import { eventsUnder, fitRecord } from './fit-output';
 import type { Task } from './history-worker';
 import { marksRecord } from './mark-run';
 import { progressPrinter } from './progress';
@@ -51,7 +51,8 @@ async function fitOnThreads(days: readonly Day[], flags: HistoryFlags): Promise<
   const fitDay = async (day: Day, anchor?: CalibrationOptions['anchor']): Promise<void> => {
     const market = day.surface;
     const options = { ...fitOptions(flags), anchor };
-    const task = market && ({ model: modelOf(flags), market, options, tuning: tuningFor(market, flags, false) } satisfies Task);
+    const task =
+      market && ({ model: modelOf(flags), market, options, tuning: tuningFor(market, flags, false) } satisfies Task);
     done.set(day, { ...day, ...(task && (await pool.run(task))) });
     progress('days', done.size, days.length);
   };
@@ -67,7 +68,9 @@ async function fitOnThreads(days: readonly Day[], flags: HistoryFlags): Promise<
       });
     }
   });
-  await Promise.race([flags.anchored ? inTurn() : Promise.all(days.map((day) => fitDay(day))), stopped]).finally(() => pool.destroy());
+  await Promise.race([flags.anchored ? inTurn() : Promise.all(days.map((day) => fitDay(day))), stopped]).finally(() =>
+    pool.destroy(),
+  );
   return days.flatMap((day) => done.get(day) ?? []);
 }
 
@@ -80,9 +83,18 @@ async function printJson(network: Network, days: readonly FittedDay[], flags: Hi
       before && before.market.underlying === market.underlying
         ? { since: before.date, ...(await changesBetween(before, day)) }
         : undefined;
-    const tradingClock = clockRecord(market, tuningFor(market, flags, false).clock);
+    const tuning = tuningFor(market, flags, false);
+    const [events, tradingClock] = [eventsUnder(market, tuning), clockRecord(market, tuning.clock)];
     console.log(
-      JSON.stringify({ date, ...fitRecord(network, fit), tradingClock, marks: marksRecord(day), changes, file }),
+      JSON.stringify({
+        date,
+        ...fitRecord(network, fit),
+        events,
+        tradingClock,
+        marks: marksRecord(day),
+        changes,
+        file,
+      }),
     );
     before = day;
   }

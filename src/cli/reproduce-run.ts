@@ -34,7 +34,11 @@ function labOnDisk(size: ExperimentSize, networks: string, work: string): Lab {
   // With one thread the order of sums, and so the weights, do not depend on the number of cores.
   const trainer = new Trainer({ seed: SEED, threads: 1, folder: work, onProgress });
   const pathOf = (id: string): string => join(networks, `${id}.json`);
-  const load = weightsLoader((file) => new Perceptron(file), (id) => readFile(pathOf(id), 'utf8'), useWasm);
+  const load = weightsLoader(
+    (file) => new Perceptron(file),
+    (id) => readFile(pathOf(id), 'utf8'),
+    useWasm,
+  );
   return {
     size,
     loadNetwork,

@@ -44,5 +44,5 @@ test('runs on the user’s quotes with the shipped networks, and writes nothing'
 test('names the choices for an unknown experiment', () => {
   const { status, stderr } = smilefit('reproduce', 'table-99');
   expect(status).toBe(2);
-  expect(stderr).toContain('recovery, learning');
+  expect(stderr).toContain('recovery, budget');
 });

@@ -38,7 +38,11 @@ export function addTuningOptions(command: Command): Command {
     .option('--max-deviations <n>', 'leave out strikes more standard deviations from the forward', limit)
     .option('--trading-time', 'count time by trading days; a weight in the next two flags implies it')
     .option('--weekend-weight <weight>', `a closed day's weight (default: ${DEFAULT_CLOCK.weekendWeight})`, dayWeight)
-    .option('--event <date[=weight]>', 'an event’s day, sized from the quotes unless it has a weight; may be repeated', collectEvent);
+    .option(
+      '--event <date[=weight]>',
+      'an event’s day, sized from the quotes unless it has a weight; may be repeated',
+      collectEvent,
+    );
 }
 
 export function tuningOf(flags: TuningFlags): Tuning {
@@ -55,6 +59,8 @@ export function tuningOf(flags: TuningFlags): Tuning {
 export function tuningFor(market: Market, flags: TuningFlags, isStrict = true): Tuning {
   const { limits, clock } = tuningOf(flags);
   const dates = (flags.event ?? []).flatMap(({ date, weight }) => (weight === undefined ? date : []));
-  const shown = isStrict ? dates : findEvents(market, dates).flatMap(({ date = '' }) => (dates.includes(date) ? date : []));
+  const shown = isStrict
+    ? dates
+    : findEvents(market, dates).flatMap(({ date = '' }) => (dates.includes(date) ? date : []));
   return { limits, clock: shown.reduce((earlier, date) => withEventOn(market, earlier, date), clock) };
 }

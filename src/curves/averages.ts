@@ -81,7 +81,10 @@ function makeNodes(depth: number, ends: readonly number[]): Node[] {
   return pairs(edges).flatMap(([early, late]) => {
     const [from, to] = [late, early].map((share) => Math.sqrt(1 - share));
     // A panel needs more nodes the wider it is, in r for the weights and in ln t for the curve.
-    const count = Math.min(12, Math.max(Math.ceil(1 + 14 * (to - from)), Math.ceil(1.3 + (7 * (late - early)) / late), 2));
+    const count = Math.min(
+      12,
+      Math.max(Math.ceil(1 + 14 * (to - from)), Math.ceil(1.3 + (7 * (late - early)) / late), 2),
+    );
     const { nodes, weights } = (rules[count] ??= gaussLegendre(count));
     const step = stepAt(ends, late);
     return nodes.map((node, i) => {
@@ -105,7 +108,10 @@ function nodesFor(curve: ParametricCurve | AdjustedCurve, T: number): Node[] {
   const isSame = times.length === stepped.times.length && times.every((time, i) => time === stepped.times[i]);
   if (!isSame || stepped.nodes.size > MOST_EXPIRIES_KEPT) stepped = { times: [...times], nodes: new Map() };
   const byDepth = stepped.nodes.get(T) ?? stepped.nodes.set(T, []).get(T)!;
-  return (byDepth[depth] ??= makeNodes(depth, times.map((time) => time / T)));
+  return (byDepth[depth] ??= makeNodes(
+    depth,
+    times.map((time) => time / T),
+  ));
 }
 
 function parametricAverages(curve: ParametricCurve | AdjustedCurve, T: number, power: number, out: Float64Array): void {

@@ -120,7 +120,9 @@ export function meanTotalVariance(curve: Curve, start: number, end: number): num
         const { beta0, beta1, beta2, tau1, tau2 } = backbone;
         const before = jump * (beta0 + beta1 * meanDecay(jump / tau1) + beta2 * meanHump(jump / tau2));
         const sinceJump =
-          jump <= start ? whole - before : ((meanTotalVariance(backbone, jump, end) - before) * (end - jump)) / (end - start);
+          jump <= start
+            ? whole - before
+            : ((meanTotalVariance(backbone, jump, end) - before) * (end - jump)) / (end - start);
         sum += (factors[i] - factors[i - 1]) * sinceJump;
       }
       return sum;

@@ -60,7 +60,8 @@ export const PARAMETRIC_PARAMETERS: readonly Parameter[] = [
 const FACTOR: Parameter = {
   name: 'factor',
   symbol: '×',
-  description: 'What this stretch of time adds to the curve above, as a multiple: over 1 for an event, under 1 for a weekend.',
+  description:
+    'What this stretch of time adds to the curve above, as a multiple: over 1 for an event, under 1 for a weekend.',
   min: 0.02,
   max: 500,
   initial: 1,

@@ -64,6 +64,7 @@ const CALLS = {
   ],
   smileBands: [[network, [{ params, curve }], strips]],
   spotScenarios: [[vols.price, option, [-0.1]]],
+  findEvents: [[tiny, ['2025-01-06']]],
   stripVarianceSwaps: [[tiny]],
   surfaceArbitrage: [[vols]],
   tenorFigures: [[vols]],

@@ -52,15 +52,31 @@ interface Stretch {
   readonly doubt: number;
 }
 
+/** A vol further than this share from the median of the quotes around it is taken for a mistake. */
+const WILD = 0.1;
+
+/** The vol at the forward, or null where one side has no quote. One wild quote cannot move it far. */
+function soundAtmVol(slice: Slice): number | null {
+  const vol = atmVol(slice);
+  const above = slice.strikes.findIndex((strike) => strike >= slice.forward);
+  const [lower, upper] = [above - 1, above].map((i) => median(slice.mid.subarray(Math.max(0, i - 1), i + 2))!);
+  return vol && (Math.abs((2 * vol) / (lower + upper) - 1) > WILD ? (lower + upper) / 2 : vol);
+}
+
 function stretchesOf(market: Market, yearsTo: (slice?: Slice) => number): Stretch[] {
   const timeOf = clockTime(market, { ...DEFAULT_CLOCK, trading: true });
   const stretches: Stretch[] = [];
   let last = { slice: undefined as Slice | undefined, time: 0, total: 0, doubt: 0 };
   for (const slice of market.slices) {
-    const [vol, time] = [atmVol(slice), timeOf(yearsTo(slice))];
+    const [vol, time] = [soundAtmVol(slice), timeOf(yearsTo(slice))];
     if (!vol || time - last.time < DAY / 2) continue;
     const at = slice.strikes.findIndex((strike) => strike >= slice.forward);
-    const next = { slice, time, total: vol * vol * slice.T, doubt: (vol * (slice.ask[at] - slice.bid[at]) * slice.T) / 2 };
+    const next = {
+      slice,
+      time,
+      total: vol * vol * slice.T,
+      doubt: (vol * (slice.ask[at] - slice.bid[at]) * slice.T) / 2,
+    };
     const [length, rise] = [time - last.time, next.total - last.total];
     stretches.push({ before: last.slice, after: slice, length, rise, doubt: Math.hypot(last.doubt, next.doubt) });
     last = next;
@@ -74,7 +90,8 @@ function stretchesOf(market: Market, yearsTo: (slice?: Slice) => number): Stretc
  */
 export function findEvents(market: Market, dates: readonly string[] = []): MarketEvent[] {
   const start = market.slices.every(({ expiry }) => expiry) ? Date.parse(market.quoteTime ?? '') : NaN;
-  const yearsTo = (slice?: Slice): number => (!slice ? 0 : start ? (Date.parse(slice.expiry!) - start) / YEAR_MS : slice.T);
+  const yearsTo = (slice?: Slice): number =>
+    !slice ? 0 : start ? (Date.parse(slice.expiry!) - start) / YEAR_MS : slice.T;
   const exchange = exchangeOf(market.underlying);
   const closeOf = (day: number): number => (closeOn(day, exchange) - start) / YEAR_MS;
   const stretches = stretchesOf(market, yearsTo);
@@ -82,11 +99,17 @@ export function findEvents(market: Market, dates: readonly string[] = []): Marke
   return stretches.flatMap(({ before, after, length, rise, doubt }, i) => {
     const [from, to] = [yearsTo(before), yearsTo(after)];
     // A stretch holds the days whose close it reaches. Within an hour counts, since some series expire a little before.
-    const days = (start && to - from < 1 ? range(Math.floor((start + from * YEAR_MS) / DAY_MS) - 1, (start + to * YEAR_MS) / DAY_MS + 1) : [])
+    const days = (
+      start && to - from < 1
+        ? range(Math.floor((start + from * YEAR_MS) / DAY_MS) - 1, (start + to * YEAR_MS) / DAY_MS + 1)
+        : []
+    )
       .filter((day) => !isShut(day, exchange) && closeOf(day) > from + HOUR && closeOf(day) <= to + HOUR)
       .map(isoDate);
     const given = dates.find((date) => days.includes(date));
-    const rates = [i - 2, i - 1, i + 1, i + 2].flatMap((j) => (stretches[j] ? stretches[j].rise / stretches[j].length : []));
+    const rates = [i - 2, i - 1, i + 1, i + 2].flatMap((j) =>
+      stretches[j] ? stretches[j].rise / stretches[j].length : [],
+    );
     const usual = median(rates) ?? NaN;
     const extra = Math.max(0, rise - usual * length);
     const least = Math.max(LEAST.days * DAY * usual, LEAST.share * usual * length) * (i === 0 ? FIRST_STRETCH : 1);
@@ -98,7 +121,7 @@ export function findEvents(market: Market, dates: readonly string[] = []): Marke
     // On a trading clock, the clock itself gives a dated event its variance.
     const day = given && Math.abs(late - to) < HOUR ? parseIso(given).day : undefined;
     const within = (time: number): number => (time < early + HOUR ? early : time > late - HOUR ? late : time);
-    const vol = atmVol(after)!;
+    const vol = soundAtmVol(after)!;
     return {
       from: day ? within(closeOf(day - 1)) : early,
       to: day ? within(closeOf(day)) : late,
@@ -118,7 +141,10 @@ export function findEvents(market: Market, dates: readonly string[] = []): Marke
 export function withEventOn(market: Market, clock: Clock, date: string): Clock {
   const event = findEvents(market, [date]).find((found) => found.date === date);
   if (!event?.days) {
-    throw new InputError('bad-date', `The quotes cannot size an event on ${date}. It must be a trading day up to the last expiry, and the quotes need dates.`);
+    throw new InputError(
+      'bad-date',
+      `The quotes cannot size an event on ${date}. It must be a trading day up to the last expiry, and the quotes need dates.`,
+    );
   }
   const [first, last] = event.days;
   const others = clock.events.filter((other) => other.date < first || other.date > last);
@@ -132,4 +158,5 @@ const eventsOf = ({ events }: Pick<Clock, 'events'>): Clock['events'] => events.
 export const eventDates = (clock: Pick<Clock, 'events'>): string[] => eventsOf(clock).map(({ date }) => date);
 
 /** The clock that marks follow between expiries. Events count in calendar time too. */
-export const marksClock = (clock: Clock): Clock => (clock.trading ? clock : { ...DEFAULT_CLOCK, events: eventsOf(clock) });
+export const marksClock = (clock: Clock): Clock =>
+  clock.trading ? clock : { ...DEFAULT_CLOCK, events: eventsOf(clock) };

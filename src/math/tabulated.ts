@@ -38,4 +38,3 @@ export function quickCdf(x: number): number {
   const at = 4 * piece;
   return cubics[at] + t * (cubics[at + 1] + t * (cubics[at + 2] + t * cubics[at + 3]));
 }
-

@@ -42,7 +42,12 @@ export const TWO_FACTOR_INPUTS: readonly ScaleFreeInput[] = [
   input('ρ₁', { min: -1, max: 0 }, 'rho1', ({ rho1 }) => rho1),
   input('ρ₂', { min: -1, max: 0 }, 'rho2', ({ rho2 }) => rho2),
   input('ρ₁₂', { min: -1, max: 1 }, 'rho12', ({ rho12 }) => rho12),
-  input('1 − spot correlation', { min: 0.998 - LONGEST, max: 1, knee: 0.05 }, 'rho1 rho2 rho12', (p) => 1 - spotCorrelation(p)),
+  input(
+    '1 − spot correlation',
+    { min: 0.998 - LONGEST, max: 1, knee: 0.05 },
+    'rho1 rho2 rho12',
+    (p) => 1 - spotCorrelation(p),
+  ),
   input('mix', { min: 0, max: 0.9 }, 'mix', ({ mix }) => mix),
   input('ratio', { min: 0.05, max: 1 }, 'ratio', ({ ratio }) => ratio),
 ];

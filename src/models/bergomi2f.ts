@@ -40,7 +40,8 @@ export const twoFactorBergomi = defineModel({
     {
       name: 'kappa1',
       symbol: 'κ₁',
-      description: 'The fast factor’s mean reversion, a year: the higher it is, the shorter the expiries that it shapes.',
+      description:
+        'The fast factor’s mean reversion, a year: the higher it is, the shorter the expiries that it shapes.',
       min: 5,
       max: 200,
       defined: [0, 1000],

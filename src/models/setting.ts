@@ -74,7 +74,10 @@ export function withValues({ model, params, curve }: Setting, values: Params): S
   const old = coefficients(curve);
   const nextCurve = names.every((name) => name in params)
     ? curve
-    : withCoefficients(curve, curveParameters(curve).map(({ name }, i) => values[name] ?? old[i]));
+    : withCoefficients(
+        curve,
+        curveParameters(curve).map(({ name }, i) => values[name] ?? old[i]),
+      );
   const nextParams = names.some((name) => name in params) ? next : params;
   return { model, params: nextParams, curve: curveFor(definition, nextParams, nextCurve) };
 }

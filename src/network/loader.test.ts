@@ -9,6 +9,6 @@ test('a network is read once however many ask, and again after a failure', async
   await expect(load('heston')).rejects.toThrow('The Heston network could not be loaded: no disk.');
   const [first, second] = await Promise.all([load('heston'), load('heston')]);
   expect(second).toBe(first);
-  await expect(load('sabr')).rejects.toThrow('sabr');
+  await expect(load('cev')).rejects.toThrow('cev');
   expect(read).toHaveBeenCalledTimes(2);
 });

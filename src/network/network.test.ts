@@ -77,7 +77,14 @@ test('a weights file reads back as written, and a damaged or stale one is refuse
   expect(parseNetworkFile(formatNetworkFile(file))).toEqual(file);
   expect(() => parseNetworkFile(text.slice(0, -2000))).toThrow(/damaged/);
   expect(() => parseNetworkFile(text.replace(/"values": ".{8}/, '"values": "'))).toThrow(/damaged/);
-  expect(() => new Network({ ...file, domain: { ...file.domain, z: [-5, 5] } })).toThrow(/another version/);
+  expect(() => new Network({ ...file, domain: { ...file.domain, skew: [-5, 5] } })).toThrow(/another version/);
+});
+
+test('weights that were trained on a narrower domain open, and keep to it', async () => {
+  const { file } = await loadNetwork('bergomi1f');
+  const released = new Network({ ...file, domain: { ...file.domain, κT: [0, 105], z: [-25, 6] } });
+  const [near, far] = await released.smiles({ kappa: 60, eta: 8, rho: -0.7 }, { kind: 'flat', level: 0.04 }, [1, 2]);
+  expect([near.covers(-4.9), near.covers(-5.1), far.outside]).toEqual([true, false, 'κT']);
 });
 
 test('rough Heston’s network gives no vol where the model does not exist and its formula oscillates', async () => {

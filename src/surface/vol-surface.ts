@@ -60,7 +60,11 @@ export function inCalendarTime(price: VolPricer, timeOf: (T: number) => number):
 const STRIKE_STEP = 0.02;
 
 /** A smile whose derivatives are central differences of `volsAt`. */
-export function differencedSmile(T: number, deviation: number, volsAt: (logMoneyness: Float64Array) => Float64Array): Smile {
+export function differencedSmile(
+  T: number,
+  deviation: number,
+  volsAt: (logMoneyness: Float64Array) => Float64Array,
+): Smile {
   const step = STRIKE_STEP * deviation;
   const vol = (k: number): number => volsAt(Float64Array.of(k))[0];
   return {

@@ -124,7 +124,9 @@ function drawJagged(model: Model, random: Random): Outline {
   const highest = 0.16 * Math.exp(0.8 * random.normal());
   const levels = PAPER_TIMES.map(() => highest * random.uniform(1 / 32, 1));
   const curve: Curve = { kind: 'piecewise', times: PAPER_TIMES, levels };
-  const times = range(EXPIRIES_PER_GRID).map((i) => (i === 0 ? random.uniform(0.3, 2.5) : random.logUniform(PAPER_TIMES[0], 5)));
+  const times = range(EXPIRIES_PER_GRID).map((i) =>
+    i === 0 ? random.uniform(0.3, 2.5) : random.logUniform(PAPER_TIMES[0], 5),
+  );
   return { params, curve, times, reach: LISTED };
 }
 

@@ -11,7 +11,11 @@ import { drawOneFactor, drawRough, drawTwoFactor } from './bergomi-draws';
 
 beforeAll(useWasm);
 
-it.each([{ model: roughBergomi, draw: drawRough }, { model: oneFactorBergomi, draw: drawOneFactor }, { model: twoFactorBergomi, draw: drawTwoFactor }])('labels $model.label inside its domain, close to its pricer', async ({ model, draw }) => {
+it.each([
+  { model: roughBergomi, draw: drawRough, noise: 0.007 },
+  { model: oneFactorBergomi, draw: drawOneFactor, noise: 0.007 },
+  { model: twoFactorBergomi, draw: drawTwoFactor, noise: 0.012 },
+])('labels $model.label inside its domain, close to its pricer', async ({ model, draw, noise }) => {
   const smiles = await labelGroups(model, draw, new Random(1), 6, 'train');
   const misses = [];
   for (const [i, { params, curve, T, logMoneyness, vols }] of smiles.entries()) {
@@ -23,8 +27,8 @@ it.each([{ model: roughBergomi, draw: drawRough }, { model: oneFactorBergomi, dr
     logMoneyness.forEach((k, j) => k > -4 * deviation && k < 0 && misses.push(vols[j] / exact.vols[j] - 1));
   }
   expect(misses.length).toBeGreaterThan(20);
-  // One label's noise is up to 0.7% of its vol at these strikes.
-  expect(Math.hypot(...misses) / Math.sqrt(misses.length)).toBeLessThan(0.007);
+  // `noise` bounds one label's at these strikes, as a share of its vol. A fast factor adds to it.
+  expect(Math.hypot(...misses) / Math.sqrt(misses.length)).toBeLessThan(noise);
 });
 
 it('makes the same labels from the same seed', async () => {

@@ -53,7 +53,7 @@ const FOURIER: Choices = {
 function monteCarlo(draw: DrawBergomi, budget: Budget, regions: Record<string, Region['params']>): Choices {
   return {
     ...budget,
-    testShards: 16,
+    testShards: 10,
     // The labels set the accuracy: wider layers and more steps do no better.
     hidden: [64, 64, 64, 64],
     // The labels' noise is skewed upwards, so a loss that is linear within it would learn too low a vol.
@@ -66,7 +66,9 @@ function monteCarlo(draw: DrawBergomi, budget: Budget, regions: Record<string, R
 const CHOICES: Record<string, Partial<Choices>> = {
   rheston: {
     hidden: [104, 104, 104, 104, 104],
-    steps: 80_000,
+    steps: 100_000,
+    // A wider knee costs a little in the median, and cuts the worst errors.
+    knee: 1.5e-3,
     regions: [
       // Beyond this, a falling curve can make the exact smile oscillate, and a few such smiles outweigh all the rest.
       { label: 'H to 0.35, ρ from −0.95, z from −6 to 3', params: { H: [0, 0.35], rho: [-0.95, 1] }, z: [-6, 3] },
@@ -94,16 +96,16 @@ const CHOICES: Record<string, Partial<Choices>> = {
   ),
   bergomi1f: monteCarlo(
     drawOneFactor,
-    { shards: 130, steps: 20_000 },
+    { shards: 90, steps: 20_000 },
     { 'η to 4': { eta: [0.5, 4] }, 'η from 4 to 10': { eta: [4, 10] }, 'η from 10': { eta: [10, 30] } },
   ),
   bergomi2f: {
     ...monteCarlo(
       drawTwoFactor,
-      { shards: 260, steps: 40_000 },
+      { shards: 200, steps: 24_000 },
       { 'η₁ to 16, η₂ to 3.5': { eta1: [0.5, 16], eta2: [0.2, 3.5] }, 'any η₁ and η₂': { eta1: [0.5, 40] } },
     ),
-    hidden: [80, 80, 80, 80],
+    testShards: 16,
   },
 };
 

@@ -22,7 +22,12 @@ export async function referenceBoard(engine: Engine, quotes: number): Promise<Bo
   const expiries = Math.min(Math.round(Math.sqrt(quotes / 2)), 100);
   const days = Array.from({ length: expiries }, (_, i) => Math.round(3 + i + 1000 * (i / (expiries - 1)) ** 3));
   const grid = { days, strikes: Math.round(quotes / expiries) };
-  const { surface } = await engine.run('sample', { ...SAMPLES.calm, ...REFERENCE_SETTING, tick: 0 }, REFERENCE_SETTING.model, grid);
+  const { surface } = await engine.run(
+    'sample',
+    { ...SAMPLES.calm, ...REFERENCE_SETTING, tick: 0 },
+    REFERENCE_SETTING.model,
+    grid,
+  );
   return makeBoard(surface, EMPTY_WORKSPACE.clock);
 }
 

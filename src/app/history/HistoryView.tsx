@@ -137,7 +137,10 @@ function Controls(): ReactElement {
           target.value = '';
         }}
       />
-      <label className="check" title="Keeps each day’s parameters near the day before’s, unless the quotes call for a move">
+      <label
+        className="check"
+        title="Keeps each day’s parameters near the day before’s, unless the quotes call for a move"
+      >
         <input type="checkbox" checked={anchors} onChange={() => useHistory.setState({ anchors: !anchors })} />
         Anchor each day to the one before
       </label>
@@ -184,9 +187,7 @@ function RunSummary(): ReactElement | undefined {
       </span>
       {anchoring && <span data-testid="history-anchoring">{anchoring}</span>}
       {outdated && (
-        <span className="doubtful">
-          The settings have changed since, and these figures do not follow them.
-        </span>
+        <span className="doubtful">The settings have changed since, and these figures do not follow them.</span>
       )}
     </p>
   );

@@ -55,7 +55,10 @@ function settingsOf({ method, range, clock }: Workspace): { method: Method; tuni
 /** Whether a run was made with other settings than the workspace has now. */
 export function isOutdated({ method, tuning, anchors = false, isAnchored }: History, workspace: Workspace): boolean {
   const now = settingsOf(workspace);
-  return !!method && !(anchors === isAnchored && shallow(method, now.method) && JSON.stringify(tuning) === JSON.stringify(now.tuning));
+  return (
+    !!method &&
+    !(anchors === isAnchored && shallow(method, now.method) && JSON.stringify(tuning) === JSON.stringify(now.tuning))
+  );
 }
 
 async function runHistory(read: (engine: Engine) => Promise<readonly HistoryDay[]>): Promise<void> {

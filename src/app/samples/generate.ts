@@ -34,24 +34,34 @@ const NOISE = 0.25;
 export async function generateMarket(network: Network, sample: Sample, grid = USUAL_GRID): Promise<NamedQuotes> {
   const { spot, params, curve } = sample;
   const random = new Random(SEED);
-  const smiles = await network.smiles(params, curve, grid.days.map((days) => days / 365));
+  const smiles = await network.smiles(
+    params,
+    curve,
+    grid.days.map((days) => days / 365),
+  );
   const slices = smiles.map((smile, i): Slice => {
     const { T } = smile;
     const forward = spot * Math.exp(CARRY * T);
     const reach = Math.min(Math.sqrt(smile.totalVariance), 0.2);
     const gap = 10 ** Math.floor(Math.log10((4 * spot * reach) / grid.strikes));
-    const wanted = evenGrid(REACH[0], REACH[1], grid.strikes).map((place) => forward * Math.exp(Math.sinh(place) * reach));
-    const quotes = [...new Set(wanted.map((strike) => +(gap * Math.round(strike / gap)).toPrecision(12)))].flatMap((strike) => {
-      const k = Math.log(strike / forward);
-      const vol = smile.vol(k);
-      const deviation = vol * Math.sqrt(T);
-      const tickInVol = sample.tick / (Math.exp(logBlackVega(k, deviation)) * Math.sqrt(T));
-      const halfSpread = Math.hypot(vol * sample.spread, 1.5 * tickInVol) / 2;
-      const isBid = blackPrice(k, deviation) > 2 * sample.tick || sample.tick === 0;
-      return isBid ? { strike, halfSpread, mid: vol + NOISE * halfSpread * random.normal() } : [];
-    });
+    const wanted = evenGrid(REACH[0], REACH[1], grid.strikes).map(
+      (place) => forward * Math.exp(Math.sinh(place) * reach),
+    );
+    const quotes = [...new Set(wanted.map((strike) => +(gap * Math.round(strike / gap)).toPrecision(12)))].flatMap(
+      (strike) => {
+        const k = Math.log(strike / forward);
+        const vol = smile.vol(k);
+        const deviation = vol * Math.sqrt(T);
+        const tickInVol = sample.tick / (Math.exp(logBlackVega(k, deviation)) * Math.sqrt(T));
+        const halfSpread = Math.hypot(vol * sample.spread, 1.5 * tickInVol) / 2;
+        const isBid = blackPrice(k, deviation) > 2 * sample.tick || sample.tick === 0;
+        return isBid ? { strike, halfSpread, mid: vol + NOISE * halfSpread * random.normal() } : [];
+      },
+    );
     const date = new Date(Date.parse(QUOTE_DATE) + grid.days[i] * 86_400_000).toISOString().slice(0, 10);
-    const [bid, mid, ask] = [-1, 0, 1].map((side) => Float64Array.from(quotes, (quote) => quote.mid + side * quote.halfSpread));
+    const [bid, mid, ask] = [-1, 0, 1].map((side) =>
+      Float64Array.from(quotes, (quote) => quote.mid + side * quote.halfSpread),
+    );
     const strikes = Float64Array.from(quotes, ({ strike }) => strike);
     return { T, forward, discount: Math.exp(-RATE * T), expiry: date + CLOSE, strikes, bid, mid, ask };
   });

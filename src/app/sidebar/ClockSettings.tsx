@@ -27,7 +27,13 @@ export function ClockSettings(): ReactElement {
         choices={{ calendar: 'Calendar time', trading: 'Trading time' }}
         onChange={(choice) => setClock({ trading: choice === 'trading' })}
       />
-      {clock.trading && !surface.quoteTime && <DateField label="Date of these quotes" value={clock.quoteDate} onChange={(date) => setClock({ quoteDate: date || undefined })} />}
+      {clock.trading && !surface.quoteTime && (
+        <DateField
+          label="Date of these quotes"
+          value={clock.quoteDate}
+          onChange={(date) => setClock({ quoteDate: date || undefined })}
+        />
+      )}
       {clock.trading && <DayWeights clock={clock} />}
     </details>
   );
@@ -52,11 +58,7 @@ function DayWeights({ clock: { weekendWeight, events } }: { clock: Clock }): Rea
       {events.map(({ date, weight }) => (
         <div className="form-row" key={date}>
           <span>{shortDate(date)} counts as</span>
-          <IconButton
-            icon={X}
-            label={`Remove ${shortDate(date)}`}
-            onClick={() => removeEvent(date)}
-          />
+          <IconButton icon={X} label={`Remove ${shortDate(date)}`} onClick={() => removeEvent(date)} />
           <NumberField
             label={`Weight of ${shortDate(date)}`}
             value={weight}

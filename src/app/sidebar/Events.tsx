@@ -17,7 +17,9 @@ function whenOf({ date, days, T }: MarketEvent): string {
 export function Events(): ReactElement {
   const events = useStore(selectEvents);
   const clock = useStore((state) => state.workspace.clock);
-  const isDated = useStore(({ workspace: { market } }) => !!market.surface.quoteTime && !!market.surface.slices[0]?.expiry);
+  const isDated = useStore(
+    ({ workspace: { market } }) => !!market.surface.quoteTime && !!market.surface.slices[0]?.expiry,
+  );
   const [refusal, setRefusal] = useState<string>();
   const given = eventDates(clock);
   const setDate = (date: string): void => setRefusal(date ? dateEvent(date) : undefined);
@@ -35,14 +37,22 @@ export function Events(): ReactElement {
               <b>
                 {whenOf(event)}: <span data-testid="implied-move">±{percent(move, 1)}</span>
               </b>
-              {isGiven && <IconButton icon={X} label={`Forget the date ${shortDate(date)}`} onClick={() => removeEvent(date)} />}
+              {isGiven && (
+                <IconButton icon={X} label={`Forget the date ${shortDate(date)}`} onClick={() => removeEvent(date)} />
+              )}
             </div>
             <small>
               The {expiry ? shortDate(expiry) : tenor(T)} expiry’s vol is {percent(vol, 1)}, and{' '}
               <span data-testid="vol-without">{percent(volWithout, 1)}</span> without it.
             </small>
             {days && days[0] < days[1] && (
-              <DateField label="Day of the move" value={isGiven ? date : ''} min={days[0]} max={days[1]} onChange={(day) => (day || !date ? setDate(day) : removeEvent(date))} />
+              <DateField
+                label="Day of the move"
+                value={isGiven ? date : ''}
+                min={days[0]}
+                max={days[1]}
+                onChange={(day) => (day || !date ? setDate(day) : removeEvent(date))}
+              />
             )}
           </div>
         );

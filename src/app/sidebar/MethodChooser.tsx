@@ -21,7 +21,9 @@ const ANCHOR_LABELS = { previous: 'The day before', pinned: 'The pin' };
 function AnchorChooser(): ReactElement | undefined {
   const offered = useStore(useShallow((state) => Object.keys(anchorsOf(state.workspace))));
   const anchorTo = useStore((state) => state.workspace.anchorTo);
-  const anchoring = useStore(({ workspace }) => (workspace.fitStatus === 'current' ? workspace.fit?.anchoring : undefined));
+  const anchoring = useStore(({ workspace }) =>
+    workspace.fitStatus === 'current' ? workspace.fit?.anchoring : undefined,
+  );
   if (offered.length === 0) return undefined;
   const choices = Object.fromEntries(Object.entries(ANCHOR_LABELS).filter(([name]) => offered.includes(name)));
   return (
@@ -62,7 +64,12 @@ export function MethodChooser(): ReactElement {
     <div className="fields">
       <label>
         Model
-        <Select label="Model" value={switchJumps(model, false)} choices={MODEL_LABELS} onChange={(id) => setMethod({ model: switchJumps(id, !!definition.diffusion) })} />
+        <Select
+          label="Model"
+          value={switchJumps(model, false)}
+          choices={MODEL_LABELS}
+          onChange={(id) => setMethod({ model: switchJumps(id, !!definition.diffusion) })}
+        />
       </label>
       <label>
         Curve

@@ -42,13 +42,24 @@ export function Parameters(): ReactElement {
       <h2>{diffusion.label}</h2>
       {rows(diffusion.parameters, true)}
       <h2>
-        <label className="check" title="Sudden moves of the spot, down and up. They fit short-dated wings, crises and crypto.">
-          <input type="checkbox" checked={!!modelById(chosen).diffusion} onChange={({ target }) => setMethod({ model: switchJumps(chosen, target.checked) })} />
+        <label
+          className="check"
+          title="Sudden moves of the spot, down and up. They fit short-dated wings, crises and crypto."
+        >
+          <input
+            type="checkbox"
+            checked={!!modelById(chosen).diffusion}
+            onChange={({ target }) => setMethod({ model: switchJumps(chosen, target.checked) })}
+          />
           Jumps
         </label>
       </h2>
       {model.diffusion && rows(JUMP_PARAMETERS, true)}
-      {shown.length > 0 && <h2>Forward variance{tooMany && (smooth.length > 0 ? ', and the step in focus' : ' at the expiry in focus')}</h2>}
+      {shown.length > 0 && (
+        <h2>
+          Forward variance{tooMany && (smooth.length > 0 ? ', and the step in focus' : ' at the expiry in focus')}
+        </h2>
+      )}
       {rows(shown, !stripped)}
       <p className="explanation idle">Point at a parameter to see what it does. A tick marks its calibrated value.</p>
     </section>

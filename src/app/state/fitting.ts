@@ -68,7 +68,15 @@ async function runFit(id: number): Promise<void> {
 
 function fitInputs(state: State): unknown[] {
   const { fitStatus, method, locks, setting, anchorTo, pinned } = state.workspace;
-  return fitStatus === 'due' ? [selectFitSurface(state), method, anchorTo, anchorTo === 'pinned' && pinned, JSON.stringify(valuesOf(setting, locks))] : [];
+  return fitStatus === 'due'
+    ? [
+        selectFitSurface(state),
+        method,
+        anchorTo,
+        anchorTo === 'pinned' && pinned,
+        JSON.stringify(valuesOf(setting, locks)),
+      ]
+    : [];
 }
 
 export function startFitting(): void {

@@ -77,7 +77,14 @@ export const findBands = (): Promise<void> =>
     const held = parametersOf(fit).flatMap(({ name }) => (name in fit.standardErrors ? [] : name));
     const fixed = heldValues({ ...workspace, setting: fit }, surface, held);
     const strips = frame.board.slices.map(({ T, grid }) => ({ T, logMoneyness: grid }));
-    const bands = await engine.run('bands', surface, fit, strips, { ...fitOptionsOf(workspace, fit.method), fixed }, byShare(report));
+    const bands = await engine.run(
+      'bands',
+      surface,
+      fit,
+      strips,
+      { ...fitOptionsOf(workspace, fit.method), fixed },
+      byShare(report),
+    );
     recordChecks(frame, { bands });
   });
 
@@ -92,7 +99,11 @@ export const searchWidely = (): Promise<void> =>
     const [board, meter] = [selectBoard(getState()), selectMeter(getState())];
     const method = { ...workspace.method, pricer: 'network' } as const;
     const surface = selectFitSurface(getState());
-    const options = { ...fitOptionsOf(workspace, method), fixed: heldValues(workspace, surface, locks), starts: WIDE_STARTS };
+    const options = {
+      ...fitOptionsOf(workspace, method),
+      fixed: heldValues(workspace, surface, locks),
+      starts: WIDE_STARTS,
+    };
     const listener: FitListener = ({ evaluations }) => {
       report({ text: counted(evaluations, 'step') });
       return true;

@@ -9,6 +9,7 @@ import { usedQuotes } from '../workspace/exclusions';
 import { readWorkspace, writeWorkspace } from '../workspace/saved-file';
 import { MARKETS } from './markets.test.data';
 import { jobs, openPage } from './page.test.data';
+import { marksClock } from '../../market/events';
 
 const SEEDS = Array.from({ length: Number(process.env.SEQUENCES ?? 4) }, (_, i) => i + 1);
 const ROUNDS = 25;
@@ -95,7 +96,7 @@ async function expectFiguresOfFile(page) {
     expect(saved.method).toEqual(fit.method);
   }
   if (!marks) return expect(page.selectMarksFrame(state)).toBeUndefined();
-  const anew = await jobs.mark(onlyUsed(market.surface, used), { clock: clock.trading ? clock : undefined });
+  const anew = await jobs.mark(onlyUsed(market.surface, used), { clock: marksClock(clock) });
   expect(marks.splines).toEqual(anew.splines);
   // The pricer and the exports take what the charts draw, be it the model, the marks or a what-if.
   const drawn = saved.source === 'model' ? page.selectFrame(state) : page.selectMarksFrame(state);

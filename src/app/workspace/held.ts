@@ -25,7 +25,11 @@ export function optionsOf({ model, curve, weights, pricer }: Method): Calibratio
 const isSameFamily = (a: string, b: string): boolean => switchJumps(a, false) === switchJumps(b, false);
 
 /** The fits that the next one could be anchored to: those of its model, with jumps or without. */
-export function anchorsOf({ method, previousFit, pinned }: Pick<Workspace, 'method' | 'previousFit' | 'pinned'>): Partial<Record<'previous' | 'pinned', Setting>> {
+export function anchorsOf({
+  method,
+  previousFit,
+  pinned,
+}: Pick<Workspace, 'method' | 'previousFit' | 'pinned'>): Partial<Record<'previous' | 'pinned', Setting>> {
   const offered = Object.entries({ previous: previousFit, pinned });
   return Object.fromEntries(offered.filter(([, setting]) => setting && isSameFamily(setting.model, method.model)));
 }
@@ -62,7 +66,8 @@ const SHARED_PARAMETERS = ['H', 'rho', ...JUMP_PARAMETERS.map(({ name }) => name
 /** The parameters of the next fit's model that stand for one of the sliders'. */
 function matchingParameters({ setting, method }: Workspace): readonly Parameter[] {
   const { parameters } = modelById(method.model);
-  const isShared = (name: string): boolean => isSameFamily(setting.model, method.model) || SHARED_PARAMETERS.includes(name);
+  const isShared = (name: string): boolean =>
+    isSameFamily(setting.model, method.model) || SHARED_PARAMETERS.includes(name);
   return parameters.filter(({ name }) => isShared(name) && name in setting.params);
 }
 
@@ -71,10 +76,9 @@ export function heldValues(workspace: Workspace, surface: Surface, names: readon
   const { setting, method } = workspace;
   const allows = ({ name, min, max }: Parameter): boolean =>
     setting.model === method.model || (setting.params[name] >= min && setting.params[name] <= max);
-  const holdable = [
-    ...matchingParameters(workspace).filter(allows),
-    ...carriedCurveParameters(workspace, surface),
-  ].map(({ name }) => name);
+  const holdable = [...matchingParameters(workspace).filter(allows), ...carriedCurveParameters(workspace, surface)].map(
+    ({ name }) => name,
+  );
   return valuesOf(
     setting,
     holdable.filter((name) => names.includes(name)),

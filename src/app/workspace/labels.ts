@@ -49,12 +49,20 @@ export function describeFitting({ model, curve, weights }: Method, limits: Limit
 /** The day, curve and clock of a pin. */
 export function describePin({ model, curve, curveChoice, quoteTime, clock }: Pin): string {
   const day = quoteTime ?? clock.quoteDate;
-  const shape = curveChoice ? CURVE_LABELS[curveChoice] : curve.kind === 'piecewise' ? 'Steps' : CURVE_LABELS[curve.kind];
+  const shape = curveChoice
+    ? CURVE_LABELS[curveChoice]
+    : curve.kind === 'piecewise'
+      ? 'Steps'
+      : CURVE_LABELS[curve.kind];
   return [...(day ? [dateAndTime(day)] : []), ...curveWords(model, shape), clockWords(clock)].join(' · ');
 }
 
 /** Until when each step of a curve holds, by the name of its parameter. */
-export function stepSpans(kind: Curve['kind'], times: readonly number[], { slices, quoteTime }: Board): Record<string, string> {
+export function stepSpans(
+  kind: Curve['kind'],
+  times: readonly number[],
+  { slices, quoteTime }: Board,
+): Record<string, string> {
   const isCalendar = slices.every(({ T, calendarT }) => T === calendarT);
   const dates = times.map((time) => {
     const expiry = slices.find(({ T }) => T === time);

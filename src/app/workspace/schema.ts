@@ -133,7 +133,16 @@ const fit = z
     stopReason: code<StopReason>(),
     flags: z.array(z.object({ code: code<Flag['code']>(), parameter: z.optional(z.string()), message: z.string() })),
     quotes: z.object({ used: notNegative, exact: notNegative, leftOut: notNegative }),
-    anchoring: z.optional(z.object({ move: notNegative, freeMove: notNegative, error: notNegative, freeError: notNegative })),
+    anchoring: z.optional(
+      z.object({
+        move: notNegative,
+        freeMove: notNegative,
+        curveMove: notNegative,
+        freeCurveMove: notNegative,
+        error: notNegative,
+        freeError: notNegative,
+      }),
+    ),
     searched: z.optional(z.boolean()),
     evaluations: notNegative,
     elapsedMs: notNegative,

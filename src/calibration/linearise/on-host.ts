@@ -49,7 +49,8 @@ async function differentiate(network: Network, rows: Rows): Promise<Factors> {
   // The tangents of the coordinates that affect each row, row after row.
   const directions = new Float32Array(owners.length * width);
   for (let row = 0, at = 0; row < count; row++) {
-    for (let p = 0; p < active[row]; p++) for (let i = 0; i < width; i++) directions[at++] = tangents[(p * count + row) * width + i];
+    for (let p = 0; p < active[row]; p++)
+      for (let i = 0; i < width; i++) directions[at++] = tangents[(p * count + row) * width + i];
   }
 
   if (owners.length <= nodeOwners.length) {
@@ -79,10 +80,17 @@ export async function lineariseOnHost(network: Network, rows: Rows): Promise<voi
         const byVariance = nodes.byOutput[node * OUTPUT_COUNT] - nodes.byOutput[node * OUTPUT_COUNT + 1] / 2;
         for (let p = 0, from = node * width, at = first * width; p < active; p++) {
           let slope = byVariance * varianceSlopes[p * count + row];
-          for (let j = 0; j < width; j++) slope += byNode[from + j] * byCoordinate[at++];
-          slopes[p] = slope;
+          // Two sums run side by side, since each addition must wait for the one before it.
+          let other = width % 2 === 1 ? byNode[from + width - 1] * byCoordinate[at + width - 1] : 0;
+          for (let j = 1; j < width; j += 2) {
+            slope += byNode[from + j - 1] * byCoordinate[at + j - 1];
+            other += byNode[from + j] * byCoordinate[at + j];
+          }
+          at += width;
+          slopes[p] = slope + other;
         }
-        for (const link of jumpLinks) slopes[link.coordinate] = link.slope * nodes.byJump[node * JUMP_COUNT + link.row - firstJump];
+        for (const link of jumpLinks)
+          slopes[link.coordinate] = link.slope * nodes.byJump[node * JUMP_COUNT + link.row - firstJump];
         trial.equations.add(nodes.vols[node] - vols[own], weights[own], slopes, reach);
       }
       first += active;

@@ -31,7 +31,7 @@ export class Rows {
 
   /** It also adds to each trial the penalty for leaving the network's domain. */
   constructor(
-    model: Model,
+    private readonly model: Model,
     readonly pieces: readonly Piece[],
   ) {
     this.width = inputCount(model);
@@ -62,18 +62,21 @@ export class Rows {
 
   private fill(row: number, { values, variance, jacobian }: ExpiryInputs, { links }: Trial): void {
     const { width, count, tangents } = this;
+    const firstCurveRow = this.model.parameters.length;
     for (let i = 0; i < width; i++) this.inputs[row * width + i] = values[i];
     this.variances[row] = variance;
     let active = 0;
     for (const { row: source, coordinate, slope } of links) {
       const [from, to] = [source * (width + 1), coordinate * count + row];
+      // A step of the curve after the expiry has no effect on its variance, nor on anything else.
+      if (source >= firstCurveRow && jacobian[from + width] === 0) continue;
       let size = 0;
       for (let i = 0; i < width; i++) {
         tangents[to * width + i] += slope * jacobian[from + i];
         size += Math.abs(jacobian[from + i]);
       }
       this.varianceSlopes[to] += slope * jacobian[from + width];
-      if (size > 0 && coordinate >= active) active = coordinate + 1;
+      if ((size > 0 || source >= firstCurveRow) && coordinate >= active) active = coordinate + 1;
     }
     this.active[row] = active;
   }

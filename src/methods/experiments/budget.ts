@@ -22,7 +22,12 @@ const DEVIATION = 5;
 function anew(method: PaperMethod, training: number): PaperMethod {
   const id = `${method.id}-budget-${training}`;
   const shard: PaperMethod['source']['shard'] = async (random, _, loadNetwork) =>
-    quickShard(await loadNetwork(roughHeston.id), method.box, method.grid ?? randomGrid, new Random(random.index(2 ** 32), training));
+    quickShard(
+      await loadNetwork(roughHeston.id),
+      method.box,
+      method.grid ?? randomGrid,
+      new Random(random.index(2 ** 32), training),
+    );
   return { ...method, id, source: { id, shard } };
 }
 
@@ -42,7 +47,8 @@ export async function budget(lab: Lab): Promise<Report> {
   );
   return {
     method: `As in the recovery experiment, on ${cases.length} surfaces, but each network learns from ${size.shards * SURFACES_PER_SHARD} surfaces for up to ${size.steps} steps, and is trained ${count(TRAININGS)} times on new data.`,
-    published: 'random grids have the smallest deviation in each of H, ν and ρ. The rows marked so are from its Tables 7 to 9.',
+    published:
+      'random grids have the smallest deviation in each of H, ν and ρ. The rows marked so are from its Tables 7 to 9.',
     tables: [
       {
         title: 'Deviation of the error in each parameter',
@@ -59,7 +65,12 @@ export async function budget(lab: Lab): Promise<Report> {
       x: { label: 'Method', names: METHODS.map(({ label }) => label) },
       y: { label: 'Deviation', log: true },
       series: [
-        seriesOf('Each training', 'dots', deviations.flatMap((each, i) => each.map((found) => [i, found[p]])), ([x, y]) => [x, y]),
+        seriesOf(
+          'Each training',
+          'dots',
+          deviations.flatMap((each, i) => each.map((found) => [i, found[p]])),
+          ([x, y]) => [x, y],
+        ),
         seriesOf('Published', 'dots', [...METHODS.entries()], ([i, { id }]) => [i, RECOVERY[name][id][DEVIATION]]),
       ],
     })),

@@ -6,7 +6,15 @@ import { Random } from '../../math/random';
 import { roughHeston } from '../../models/rheston';
 import { LEVELS } from '../papers/box';
 import { ADAPTIVE_GRID, FIXED_GRID, flatten } from '../papers/layouts';
-import { adaptiveGrid, directMap, fixedGrid, type PaperMethod, randomGrids, randomSmiles, singlePoints } from '../papers/methods';
+import {
+  adaptiveGrid,
+  directMap,
+  fixedGrid,
+  type PaperMethod,
+  randomGrids,
+  randomSmiles,
+  singlePoints,
+} from '../papers/methods';
 import { Surrogate } from '../papers/surrogate';
 import { type ReportPlot, type Report, type PlotSeries, type ReportTable, seriesOf } from '../report';
 import { eachOf, type Lab } from './lab';

@@ -103,7 +103,8 @@ export class JumpAverage {
     const value = forward * side * (quickCdf(side * distance) - quickExp(k) * quickCdf(side * (distance - deviation)));
     this.strikes[this.count] = k;
     this.parts[this.count] = value;
-    this.vegas[this.count] = distance * distance < 1400 ? (forward * quickExp((-distance * distance) / 2)) / Math.sqrt(2 * Math.PI) : 0;
+    this.vegas[this.count] =
+      distance * distance < 1400 ? (forward * quickExp((-distance * distance) / 2)) / Math.sqrt(2 * Math.PI) : 0;
     return value;
   }
 

@@ -44,6 +44,9 @@ export function netJumpSlopes(law: NetJumps, jumps: Jumps, T: number): NetJumps[
     const [rate, size] = side > 0 ? [jumps.upRate, jumps.upSize] : [jumps.downRate, jumps.downSize];
     const once = withOneMore(law, side, jumps);
     const twice = withOneMore(once, side, jumps);
-    return [once.map((chance, i) => T * (chance - law[i])), twice.map((chance, i) => (rate * T * (chance - once[i])) / size)];
+    return [
+      once.map((chance, i) => T * (chance - law[i])),
+      twice.map((chance, i) => (rate * T * (chance - once[i])) / size),
+    ];
   });
 }

@@ -56,4 +56,9 @@ export function compensation({ downRate, downSize, upRate, upSize }: Jumps): num
   return (downRate * downSize) / (1 + downSize) - (upRate * upSize) / (1 - upSize);
 }
 
-export const jumpsIn = ({ downRate, downSize, upRate, upSize }: Params): Jumps => ({ downRate, downSize, upRate, upSize });
+export const jumpsIn = ({ downRate, downSize, upRate, upSize }: Params): Jumps => ({
+  downRate,
+  downSize,
+  upRate,
+  upSize,
+});

@@ -54,7 +54,11 @@ export interface StepTerms {
 const SUBSTEPS = 4;
 
 /** With fewer `blocks` than steps, the steps of a block share their weights. */
-export function stepTerms({ rho, curve, T, horizon = T }: PriceProcess, grid: TimeGrid, blocks = grid.steps): StepTerms {
+export function stepTerms(
+  { rho, curve, T, horizon = T }: PriceProcess,
+  grid: TimeGrid,
+  blocks = grid.steps,
+): StepTerms {
   const { steps, resolvedVol, unresolved } = grid;
   const ownLoading = grid.loadings[0][0] / 2;
   const length = steps / blocks;

@@ -89,7 +89,8 @@ export class FactorWalk {
         const rise = wild + ratio * tame;
         const cross = calm.crossVols[i] * wild * tame * inverse;
         const vol = Math.sqrt(wild + calm.vols[i] * tame + cross);
-        const drift = (loading * (wild + ratio * calm.vols[i] * tame + cross * (1 + ratio - rise * inverse))) / (2 * vol);
+        const drift =
+          (loading * (wild + ratio * calm.vols[i] * tame + cross * (1 + ratio - rise * inverse))) / (2 * vol);
         move += vol * increment - drift;
         variance += wild + tame;
         explained += (vol * vol + drift * drift) * explainedScale;

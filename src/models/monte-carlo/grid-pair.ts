@@ -46,7 +46,9 @@ export function gridPair(kernel: Kernel, fine: TimeGrid, requests: readonly Pric
       const { count } = batch;
       const walked = walkFactors([first, second], await outlinePaths(sketch, batch), count, random);
       const matrix = (values: Float32Array): tf.Tensor => tf.tensor2d(values, [count, values.length / count]);
-      return Promise.all(walked.map((terms, i) => weighTerms(processes[i], () => SUMS.map((name) => matrix(terms[name])))));
+      return Promise.all(
+        walked.map((terms, i) => weighTerms(processes[i], () => SUMS.map((name) => matrix(terms[name])))),
+      );
     },
   };
 }

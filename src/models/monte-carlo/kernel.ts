@@ -30,7 +30,10 @@ export interface Mixture {
 }
 
 /** The kernel of a mixture's calm part. */
-export function scaledKernel({ order, value, doubleIntegral, sideIntegral, variance, variogram }: Kernel, ratio: number): Kernel {
+export function scaledKernel(
+  { order, value, doubleIntegral, sideIntegral, variance, variogram }: Kernel,
+  ratio: number,
+): Kernel {
   return {
     order,
     value: (lag) => ratio * value(lag),

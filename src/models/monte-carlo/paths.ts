@@ -89,7 +89,10 @@ export async function weighTerms(
 }
 
 /** For payoffs at expiry. */
-export function sumPaths(scheme: Scheme, { count, dimensions, coordinates }: PathBatch): Promise<PathSums<Float32Array>> {
+export function sumPaths(
+  scheme: Scheme,
+  { count, dimensions, coordinates }: PathBatch,
+): Promise<PathSums<Float32Array>> {
   return weighTerms(scheme.processes, () => {
     const all = tf.tensor2d(coordinates, [count, dimensions]);
     // A coarser grid ignores the faster waves.
@@ -102,7 +105,10 @@ export function sumPaths(scheme: Scheme, { count, dimensions, coordinates }: Pat
 }
 
 /** The increments of B and of the second motion in turn, on the scheme's grid, with a row for each path. */
-export async function outlinePaths({ grid, basis }: Scheme, { count, dimensions, coordinates }: PathBatch): Promise<Float32Array> {
+export async function outlinePaths(
+  { grid, basis }: Scheme,
+  { count, dimensions, coordinates }: PathBatch,
+): Promise<Float32Array> {
   const both = new Float32Array(2 * basis.increments.length);
   // A wave of the second motion has the shape of B's wave before it.
   const lag = grid.loadings.length > 1 ? grid.steps : Infinity;

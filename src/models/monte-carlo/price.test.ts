@@ -57,9 +57,12 @@ describe('limits', () => {
   it('has one-factor Bergomi at κ = 0 equal to rough Bergomi at H = ½', async () => {
     const curve = { kind: 'parametric', beta0: 0.06, beta1: -0.03, beta2: 0.05, tau1: 0.5, tau2: 0.05 };
     const price = (model, own) =>
-      smile(model, { ...own, eta: 2, rho: -0.7 }, curve, 1.5, [-1, 0, 0.3], { paths: 8192 });
+      smile(model, { ...own, eta: 2, rho: -0.7 }, curve, 1.5, [-1, 0, 0.3], { paths: 65536 });
     const [rough, classical] = [await price(roughBergomi, { H: 0.5 }), await price(oneFactorBergomi, { kappa: 0 })];
-    rough.vols.forEach((vol, i) => expect(classical.vols[i]).toBeCloseTo(vol, 6));
+    // One is summed from waves and the other walked step by step, so they share no path.
+    rough.vols.forEach((vol, i) =>
+      expect(Math.abs(classical.vols[i] - vol)).toBeLessThan(4 * Math.hypot(rough.errors[i], classical.errors[i])),
+    );
   });
 });
 

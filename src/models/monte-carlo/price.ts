@@ -24,14 +24,18 @@ const YIELD_EVERY_MS = 100;
 const GPU_BATCHES_AT_ONCE = 8;
 
 /** A kernel with factors can afford more steps. */
-export const resolutionFor = ({ factors }: Kernel): Resolution => ({ tolerance: 2.5e-3, maxSteps: factors ? 1024 : 512 });
+export const resolutionFor = ({ factors }: Kernel): Resolution => ({
+  tolerance: 2.5e-3,
+  maxSteps: factors ? 1024 : 512,
+});
 
 /** The strips' indices, in groups that share their paths. The first of each has the longest expiry. */
 function sharing(strips: readonly Strip[], { kernel }: Dynamics): number[][] {
   const groups: number[][] = [];
   for (const i of sort(strips.keys(), (i) => -strips[i].T)) {
     const [group, { T }] = [groups.at(-1), strips[i]];
-    if (group && group.length < MOST_SHARING && kernel(T).factors && T >= SHARED_PATHS * strips[group[0]].T) group.push(i);
+    if (group && group.length < MOST_SHARING && kernel(T).factors && T >= SHARED_PATHS * strips[group[0]].T)
+      group.push(i);
     else groups.push([i]);
   }
   return groups;
@@ -56,8 +60,16 @@ export async function priceByMonteCarlo(
   const groups = sharing(strips, dynamics);
   for (const [finished, group] of groups.entries()) {
     const horizon = strips[group[0]].T;
-    const ladders = group.map((i) => strikeLadder(strips[i].logMoneyness, Math.sqrt(totalVariance(curve, strips[i].T))));
-    const requests = group.map((i, j) => ({ rho: dynamics.rho, curve, T: strips[i].T, horizon, logMoneyness: ladders[j].rungs }));
+    const ladders = group.map((i) =>
+      strikeLadder(strips[i].logMoneyness, Math.sqrt(totalVariance(curve, strips[i].T))),
+    );
+    const requests = group.map((i, j) => ({
+      rho: dynamics.rho,
+      curve,
+      T: strips[i].T,
+      horizon,
+      logMoneyness: ladders[j].rungs,
+    }));
     const kernel = dynamics.kernel(horizon);
     const simulation = new Simulation(kernel, requests, resolutionFor(kernel));
     for (let done = 0; done < batches;) {
@@ -82,5 +94,8 @@ export async function priceByMonteCarlo(
 
 /** Combines each vol's two errors, and turns the vols that are too uncertain into NaN. */
 export function keepReliable({ vols, samplingErrors, stepErrors }: Estimate): Required<ExactSmile> {
-  return reliable(vols, vols.map((_, i) => Math.hypot(samplingErrors[i], stepErrors[i])));
+  return reliable(
+    vols,
+    vols.map((_, i) => Math.hypot(samplingErrors[i], stepErrors[i])),
+  );
 }

@@ -44,7 +44,7 @@ describe.each([
         expect(product).toBeCloseTo(other === mode ? 1 : 0, 5);
       }
       row(logVols, mode).forEach((logVol, i) => {
-        const convolution = wave.subarray(0, i + 1).reduce((sum, value, j) => sum + value * grid.loadings[i - j], 0);
+        const convolution = wave.subarray(0, i + 1).reduce((sum, value, j) => sum + value * grid.loadings[0][i - j], 0);
         expect(2 * logVol).toBeCloseTo(convolution, 5);
       });
     }

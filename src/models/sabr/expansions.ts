@@ -50,7 +50,8 @@ export function heatKernelVol(params: Params, T: number, k: number): number {
       drift += level > 0 ? ALONG_PATH.weights[i] / level : NaN;
     });
     const limit = limitVol(params, k);
-    const weight = (beta - 0.5) * k - (beta * alpha * across * drift) / (2 * nu) + Math.log((alpha * Math.sqrt(last)) / limit);
+    const weight =
+      (beta - 0.5) * k - (beta * alpha * across * drift) / (2 * nu) + Math.log((alpha * Math.sqrt(last)) / limit);
     return weight * (limit / k) ** 2;
   };
   const slope = Math.abs(k) < least ? (correction(-least) + correction(least)) / 2 : correction(k);

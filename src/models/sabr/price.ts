@@ -62,10 +62,19 @@ function gridVols(params: Params, T: number, strikes: readonly number[], finenes
   // also where F falls to a few percent: there lie the thin tails of calls.
   const forwardAt = (x: number): number => Math.exp(power === 0 ? x : Math.log1p(Math.max(-1, power * x)) / power);
   const reach = (x: number): number => (3 + 10 * Math.min(volOfVol, 2)) * (Math.abs(boxCox(x, power)) + 2 * deviation);
-  const [from, to] = [Math.max(-reach(lowest), boxCox(lowest - 12, power)), Math.min(reach(highest), boxCox(highest + 30, power))];
+  const [from, to] = [
+    Math.max(-reach(lowest), boxCox(lowest - 12, power)),
+    Math.min(reach(highest), boxCox(highest + 30, power)),
+  ];
   const scale = 1.5 * deviation * Math.exp(-Math.min(volOfVol, 3));
   const low = (forward: number): number => 1.5 * Math.log((forward + LOW_FORWARD) / (forward + 2));
-  const levels = axis(from, to, (x) => Math.asinh(x / scale) + low(forwardAt(Math.min(x, to))) - low(1), COARSE.forwards, fineness);
+  const levels = axis(
+    from,
+    to,
+    (x) => Math.asinh(x / scale) + low(forwardAt(Math.min(x, to))) - low(1),
+    COARSE.forwards,
+    fineness,
+  );
 
   const forwards = levels.nodes.map(forwardAt);
   const vols = logVols.nodes.map((x) => alpha * Math.exp(centre + x));
@@ -86,7 +95,8 @@ export function sabrSmile(params: Params, { T, logMoneyness }: Strip): ExactSmil
   const vols = logMoneyness.map((k) => heatKernelVol(params, T, k));
   const errors = logMoneyness.map((k, i) => (vols[i] > 0 ? limitVol(params, k) * seriesError(params, T, k) : Infinity));
   const needsGrid = [...logMoneyness.entries()].filter(
-    ([i, k]) => errors[i] > SERIES_TOLERANCE && (Math.abs(k) < GRID_REACH * limitVol(params, k) * Math.sqrt(T) || !(vols[i] > 0)),
+    ([i, k]) =>
+      errors[i] > SERIES_TOLERANCE && (Math.abs(k) < GRID_REACH * limitVol(params, k) * Math.sqrt(T) || !(vols[i] > 0)),
   );
   for (const points of group(needsGrid, ([, k]) => Math.sign(Math.trunc(((1 - params.beta) * k) / NEAR))).values()) {
     const strikes = points.map(([, k]) => k);

@@ -38,7 +38,9 @@ export function timeValues(
   const kink = 1 / (forwards[strike + 1] - forwards[strike - 1]);
   // The cross derivative takes the two cells that the correlation moves through. Of the slopes on either side of a node,
   // `early` is the one that pairs with the vol below, and `late` the one that pairs with the vol above.
-  const [value, first, second, early, late, pivots] = [0, 0, 0, 0, 0, 0].map(() => new Float64Array(width * vols.length));
+  const [value, first, second, early, late, pivots] = [0, 0, 0, 0, 0, 0].map(
+    () => new Float64Array(width * vols.length),
+  );
 
   /** Writes `weight` times ∂v/∂t. The last forward's value follows its neighbour's. */
   function rates(weight: number, out: Float64Array): void {
@@ -80,14 +82,16 @@ export function timeValues(
         change[at] = (change[at] + square * below * change[at - 1]) * inverse;
       }
     }
-    for (let i = width - 3; i > 0; i--) for (let at = i; at < change.length; at += width) change[at] += pivots[at] * change[at + 1];
+    for (let i = width - 3; i > 0; i--)
+      for (let at = i; at < change.length; at += width) change[at] += pivots[at] * change[at + 1];
 
     const ratios = new Float64Array(vols.length);
     for (let j = 1; j < vols.length - 1; j++) {
       const below = weight * byVol.below[j];
       const inverse = 1 / (1 + below * (1 - ratios[j - 1]) + weight * byVol.above[j]);
       ratios[j] = weight * byVol.above[j] * inverse;
-      for (let at = j * width, end = at + width; at < end; at++) change[at] = (change[at] + below * change[at - width]) * inverse;
+      for (let at = j * width, end = at + width; at < end; at++)
+        change[at] = (change[at] + below * change[at - width]) * inverse;
     }
     for (let j = vols.length - 2; j > 0; j--) {
       for (let at = j * width, end = at + width; at < end; at++) change[at] += ratios[j] * change[at + width];

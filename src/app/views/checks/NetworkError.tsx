@@ -23,13 +23,15 @@ function ExactCheck({ simulates }: { simulates: boolean }): ReactElement {
   const running = job?.label === EXACT_CHECK;
   return (
     <div className="running">
-      {simulates && <Select
-        label="Paths an expiry"
-        value={paths}
-        choices={PATHS}
-        disabled={running}
-        onChange={(paths) => usePaths.setState({ paths })}
-      />}
+      {simulates && (
+        <Select
+          label="Paths an expiry"
+          value={paths}
+          choices={PATHS}
+          disabled={running}
+          onChange={(paths) => usePaths.setState({ paths })}
+        />
+      )}
       <button type="button" className="primary" onClick={running ? cancelLongJob : () => simulate(Number(paths))}>
         {running ? `Stop at ${text ?? '0%'}` : `Check by ${simulates ? 'Monte Carlo' : 'the exact pricer'}`}
       </button>

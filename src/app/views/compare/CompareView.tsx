@@ -37,12 +37,20 @@ function useContenders() {
 type Row = ReturnType<typeof useContenders>[number];
 
 const COLUMNS: Column<Row>[] = [
-  { title: 'Model', text: true, cell: ({ label, series }) => <span className={`keyed ${series || 'unkeyed'}`}>{label}</span> },
+  {
+    title: 'Model',
+    text: true,
+    cell: ({ label, series }) => <span className={`keyed ${series || 'unkeyed'}`}>{label}</span>,
+  },
   ...MISFIT_FIGURES.map((figure): Column<Row> => {
     const sortBy = ({ misfits }: Row): number => misfits?.total[figure.name] ?? NaN;
     return { title: titleOf(figure), sortBy, cell: (row) => figure.format(sortBy(row)) };
   }),
-  { title: 'Parameters', sortBy: ({ model }) => model.parameters.length, cell: ({ fit, model }) => <span title={fit && parameterText(fit)}>{model.parameters.length}</span> },
+  {
+    title: 'Parameters',
+    sortBy: ({ model }) => model.parameters.length,
+    cell: ({ fit, model }) => <span title={fit && parameterText(fit)}>{model.parameters.length}</span>,
+  },
   { title: 'Left out', cell: ({ misfits }) => misfits?.total.counts.unpriced ?? '–' },
   { title: 'ms', cell: ({ fit }) => fixed(fit?.elapsedMs ?? NaN, 0) },
   {
@@ -60,13 +68,22 @@ const COLUMNS: Column<Row>[] = [
 
 function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
   const waiting = rows.filter(({ fit, error }) => !fit && !error).length;
-  const candidates = rows.flatMap(({ misfits, fit, ...row }) => (misfits && fit ? { ...row, fit, misfit: misfits.total } : []));
+  const candidates = rows.flatMap(({ misfits, fit, ...row }) =>
+    misfits && fit ? { ...row, fit, misfit: misfits.total } : [],
+  );
   const choice = waiting === 0 ? chooseModel(candidates) : undefined;
   return (
     <p className="advice">
-      <span data-testid="advice">{choice?.reason ?? (waiting > 0 ? `Fitting ${counted(waiting, 'more model')}…` : 'No model could be fitted.')}</span>
+      <span data-testid="advice">
+        {choice?.reason ?? (waiting > 0 ? `Fitting ${counted(waiting, 'more model')}…` : 'No model could be fitted.')}
+      </span>
       {choice && (
-        <button type="button" className="primary" disabled={choice.chosen.chosen} onClick={() => adoptFit(choice.chosen.fit)}>
+        <button
+          type="button"
+          className="primary"
+          disabled={choice.chosen.chosen}
+          onClick={() => adoptFit(choice.chosen.fit)}
+        >
           {choice.chosen.chosen ? 'In use' : 'Use it'}
         </button>
       )}
@@ -78,7 +95,9 @@ function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
 export default function CompareView(): ReactElement {
   const rows = useContenders();
   // The chosen model is drawn last, and so has the residuals.
-  const fitted = rows.flatMap(({ frame, misfits, ...row }) => (frame && misfits && row.series ? { ...row, frame, misfits } : []));
+  const fitted = rows.flatMap(({ frame, misfits, ...row }) =>
+    frame && misfits && row.series ? { ...row, frame, misfits } : [],
+  );
   const series = fitted.toSorted((a, b) => Number(a.chosen) - Number(b.chosen));
   return (
     <div className="view compare-view" aria-busy={rows.some(({ fit, error }) => !fit && !error)}>

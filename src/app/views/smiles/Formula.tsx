@@ -9,7 +9,11 @@ export function Formula({ curve, isBackbone }: { curve: ParametricCurve; isBackb
   const { beta0, beta1, beta2, tau1, tau2 } = curve;
   const [slow, quick] = [tau1, tau2].map((tau) => significant(tau, 3));
   return (
-    <p className={isBackbone ? 'formula plain' : 'formula'} data-testid="formula" title="ξ(t) = β₀ + β₁ e^(−t/τ₁) + β₂ (t/τ₂) e^(−t/τ₂)">
+    <p
+      className={isBackbone ? 'formula plain' : 'formula'}
+      data-testid="formula"
+      title="ξ(t) = β₀ + β₁ e^(−t/τ₁) + β₂ (t/τ₂) e^(−t/τ₂)"
+    >
       {isBackbone ? 'Backbone' : 'ξ(t)'} = <span className="term-0">{significant(beta0, 3)}</span>{' '}
       <span className="term-1">
         {term(beta1)} e<sup>−t/{slow}</sup>

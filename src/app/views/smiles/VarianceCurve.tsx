@@ -26,7 +26,9 @@ const HEADROOM = 1.6;
 
 /** Even on the axis's square-root scale, with both corners of every step. */
 function trace(curve: Curve, end: number): { xs: Float64Array; ys: Float64Array } {
-  const steps = stepTimes(curve).filter((t) => t < end).flatMap((t) => [t, t * (1 + 1e-9)]);
+  const steps = stepTimes(curve)
+    .filter((t) => t < end)
+    .flatMap((t) => [t, t * (1 + 1e-9)]);
   const xs = Float64Array.from([...evenGrid(0, Math.sqrt(end), POINTS).map((root) => root ** 2), ...steps]).sort();
   return { xs, ys: xs.map((t) => forwardVariance(curve, t)) };
 }

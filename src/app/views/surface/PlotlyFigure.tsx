@@ -77,5 +77,13 @@ export function PlotlyFigure({ label, figure }: { label: string; figure?: Figure
       );
   }, []);
 
-  return <div ref={host} className="plotly-figure" role="img" aria-label={label} aria-busy={!!figure && drawn.figure !== figure} />;
+  return (
+    <div
+      ref={host}
+      className="plotly-figure"
+      role="img"
+      aria-label={label}
+      aria-busy={!!figure && drawn.figure !== figure}
+    />
+  );
 }
