@@ -22,7 +22,7 @@ export const paramsOf = (model) => Object.fromEntries(model.parameters.map(({ na
 /** A job is its kind with its settings. `sizes` limits one that is too slow for all of them. */
 export function jobsFor(models) {
   const curves = (model) =>
-    model.ownCurve ? [undefined] : ['flat', 'piecewise', 'parametric', 'per-expiry', 'variance-swap'];
+    model.ownCurve ? [undefined] : ['adjusted', 'flat', 'piecewise', 'parametric', 'per-expiry', 'variance-swap'];
   return [
     { kind: 'read' },
     { kind: 'mark', sizes: [...SIZES, 500_000] },
@@ -30,6 +30,7 @@ export function jobsFor(models) {
     { kind: 'export' },
     ...['piecewise', 'parametric'].map((curve) => ({ kind: 'fit', model: 'rheston', curve, weights: 'equal' })),
     ...models.flatMap((model) => curves(model).map((curve) => ({ kind: 'fit', model: model.id, curve }))),
+    ...['rheston+jumps', 'bergomi2f+jumps'].flatMap((model) => [{ kind: 'fit', model, curve: 'adjusted' }, { kind: 'price', model, pricer: 'network' }]),
     { kind: 'fit', model: 'rheston', curve: 'parametric', starts: 256, sizes: [5000] },
     { kind: 'fit', model: 'rheston', curve: 'flat', pricer: 'exact', sizes: [5000] },
     { kind: 'bootstrap', model: 'rheston', sizes: [100, 5000] },

@@ -6,28 +6,22 @@ test.beforeEach(({ app }) => app.open());
 
 test('opens on a generated sample, fitted and checked', async ({ app, page }) => {
   await expect(page.getByText('Generated sample')).toBeVisible();
-  // The sample is rough Heston at these values, under noise of about 20 bp.
-  expectNear(await app.parameter('H'), 0.12, 0.01);
-  expectNear(await app.parameter('ν'), 0.32, 0.01);
-  expectNear(await app.parameter('ρ'), -0.7, 0.01);
-  expect(await app.figure('error')).toBeLessThan(30);
-  expect(await app.figure('inside')).toBeGreaterThan(95);
+  // The sample comes from a richer model, which rough Heston misses as it does a real index.
+  expect(await app.figure('error')).toBeGreaterThan(30);
+  expect(await app.figure('marks-inside')).toBe(100);
   expect(await app.figure('network-error')).toBeLessThan(1);
   await expect(page.getByTestId('arbitrage')).toHaveText('None');
-  await expect(page.getByRole('group', { name: 'H', exact: true })).toContainText(/±0\.00\d/);
+  await expect(page.getByRole('group', { name: 'H', exact: true })).toContainText(/±0\.0\d/);
   await expect(app.button('Undo')).toBeDisabled();
 });
 
-test('each other sample is labelled, and gives back its correlation', async ({ app, page }) => {
-  for (const [label, rho] of [
-    ['Crisis', -0.85],
-    ['Humped curve', -0.65],
-    ['Crypto-like', 0.12],
-  ]) {
+test('each sample is labelled, and its own model fits it inside the spreads', async ({ app, page }) => {
+  await app.choose('Model', 'Two-factor Bergomi');
+  await app.field('Jumps').check();
+  for (const label of ['Crisis', 'Humped curve', 'Earnings', 'Crypto-like', 'Calm index']) {
     await app.sample(label);
     await expect(page.getByText('Generated sample')).toBeVisible();
-    expectNear(await app.parameter('ρ'), rho, 0.03);
-    expect(await app.figure('inside')).toBeGreaterThan(95);
+    expect(await app.figure('inside'), label).toBeGreaterThan(90);
   }
 });
 

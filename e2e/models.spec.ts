@@ -1,4 +1,4 @@
-import { MODELS } from '../src/models/registry';
+import { ALL_MODELS, MODELS } from '../src/models/registry';
 import { errorAt } from '../src/network/file';
 import { formulaQuotes } from './market.mjs';
 import { expect, expectNear, test, toNumber } from './workbench';
@@ -10,9 +10,10 @@ test('each model’s network is fetched when it is chosen, and its sliders follo
   await app.open();
   for (const [i, { label, parameters, ownCurve }] of MODELS.entries()) {
     await app.choose('Model', label);
-    expect([...fetched]).toEqual(MODELS.slice(0, i + 1).map(({ id }) => `${id}.json`));
-    await expect(page.getByRole('slider')).toHaveCount(parameters.length + (ownCurve ? 0 : 5));
-    // Any of the models comes within two vol points of a rough Heston market.
+    // The sample itself comes from the two-factor network.
+    expect(fetched).toEqual(new Set(['bergomi2f.json', ...MODELS.slice(0, i + 1).map(({ id }) => `${id}.json`)]));
+    await expect(page.getByRole('slider')).toHaveCount(parameters.length + (ownCurve ? 0 : 6));
+    // Any of the models comes within two vol points of the sample.
     expect(await app.figure('error')).toBeLessThan(200);
     for (const { symbol, description } of parameters) {
       await app.field(`${symbol} slider`).hover();
@@ -21,27 +22,29 @@ test('each model’s network is fetched when it is chosen, and its sliders follo
   }
 });
 
-test('Compare models fits them all, overlays their smiles, and hands one over', async ({ app, page }) => {
+test('Compare ranks every model with jumps and without, says which to use, and hands it over', async ({ app, page }) => {
   await app.open();
   const own = await app.figure('error');
   await app.tab('Compare models');
   const rows = await app.table('Models');
-  const rmse = rows.map((row) => toNumber(row['Fit error, bp']));
-  expect(rows.map((row) => row.Model)).toEqual(MODELS.map(({ label }) => label));
-  expect(rmse[0]).toBe(own);
-  // The sample is rough Heston's own.
-  for (const other of rmse.slice(1)) expect(other).toBeGreaterThan(own);
-  await expect(app.panel('Smile').locator('.chart .line[class*=series]')).toHaveCount(MODELS.length);
-  await expect(app.panel('All smiles').locator('.line')).toHaveCount(MODELS.length);
+  const errors = rows.map((row) => toNumber(row['Fit error, bp']));
+  expect(new Set(rows.map((row) => row.Model))).toEqual(new Set(ALL_MODELS.map(({ label }) => label)));
+  expect(errors).toEqual(errors.toSorted((a, b) => a - b));
+  expect(errors[rows.findIndex((row) => row.Model === 'Rough Heston')]).toBe(own);
+  // The sample is this model's own.
+  await expect(page.getByTestId('advice')).toHaveText(/^Use Two-factor Bergomi with jumps: its fit error, .* below/);
+  await expect(app.panel('Smile').locator('.chart .line[class*=series]')).toHaveCount(4);
 
   const [first] = await app.points(app.panel('Fit error by expiry').locator('.chart .dot.series-0'));
   const byModel = await app.hover(first);
-  expectNear(byModel[MODELS[0].label], toNumber(await page.locator('.tile span').first().innerText()), 0.55);
-  expect(byModel[MODELS[1].label]).toBeGreaterThan(0);
+  expectNear(byModel['Rough Heston'], toNumber(await page.locator('.tile span').first().innerText()), 0.55);
 
-  await app.click(`Use ${MODELS[1].label}`);
-  await expect(app.field('Model')).toHaveValue(MODELS[1].id);
-  expect(await app.figure('error')).toBe(rmse[1]);
+  await app.click('Use it');
+  await expect(app.field('Model')).toHaveValue('bergomi2f');
+  await expect(app.field('Jumps')).toBeChecked();
+  expect(await app.figure('error')).toBe(errors[0]);
+  await app.click('Use Heston');
+  await expect(app.field('Jumps')).not.toBeChecked();
 });
 
 test('the variance swaps’ curve lies beside the fitted one, and can be held', async ({ app }) => {
@@ -50,7 +53,7 @@ test('the variance swaps’ curve lies beside the fitted one, and can be held', 
   await expect(chart.locator('.line.swaps')).toBeAttached();
   const middle = async () => app.hover((await app.points(chart.locator('.line.model')))[50]);
   const fitted = await middle();
-  // The sample's wings end three deviations out, so the strip is good to a few tenths of a point.
+  // Rough Heston's wings are thinner than the sample's.
   expectNear(fitted['Swap vol, marks'], fitted['Swap vol'], 0.6);
   await app.choose('Curve', 'Variance swaps');
   const quotes = JSON.parse(await app.exported('Save workspace')).workspace.market.surface;

@@ -28,8 +28,6 @@ import { stripExpiries } from './variance-swap';
 export const MAX_LEVELS = 250;
 /** An event or a weekend takes a step this many times away from the mean variance. */
 const ADJUSTED_SWING = 5;
-/** It keeps a backbone's start from terms that cancel, or that spike before the first expiry. */
-const BACKBONE_RIDGE = 5e-4;
 
 function guessesAtTheMoney({ expiries, targets }: Problem): VarianceGuess[] {
   return expiries.map(({ T, atmVol }, i) => ({
@@ -98,7 +96,7 @@ function adjustedStart(
     const extra = sum(problem.events, ({ to, move }) => (to <= guess.T ? move * move : 0));
     return { ...guess, variance: guess.variance * Math.max(0.05, 1 - extra / (atmVol * atmVol * guess.T)) };
   });
-  const [backbone = flatBackbone(guesses)] = parametricStarts(plain, fixed, 1, random, BACKBONE_RIDGE);
+  const [backbone = flatBackbone(guesses)] = parametricStarts(plain, fixed, 1, random, true);
   return adjustedTo(backbone, times, steppedStart(guesses, times, ADJUSTED_SWING));
 }
 

@@ -1,7 +1,7 @@
 /** The coordinates that a fit moves in, and how they map to a model's parameters and its curve. */
 import { groups } from 'd3-array';
 import { type AdjustedCurve, backboneOf, type Curve, stepMeans, stepTimes, totalVariance } from '../curves/curve';
-import { coefficients, LEVEL, withCoefficients } from '../curves/parameters';
+import { coefficients, LEAST_BACKBONE_TAU, LEVEL, withCoefficients } from '../curves/parameters';
 import { InputError } from '../errors';
 import type { Parameter, Params } from '../math/parameter';
 import { checkParameter } from '../models/check';
@@ -81,6 +81,7 @@ export class FitSpace implements Bounds {
           return { row, ...STEP_LEVELS, isLog: false, step: row - firstStep };
         if (name === 'beta1') return { row, min: LEVEL.min, max: LEVEL.max, isLog: false, base: row - 1 };
         const least = name === 'beta0' ? Math.max(min, min - (fixed.beta1 ?? 0)) : min;
+        if (template.kind === 'adjusted' && name.startsWith('tau')) return { row, min: LEAST_BACKBONE_TAU, max, isLog: true };
         // Total variance is linear in the levels, so they stay on a linear scale.
         return { row, min: least, max, isLog: !!logScale && min > 0 && (row < first || name.startsWith('tau')) };
       });

@@ -1,7 +1,7 @@
 /** Where fits begin. */
 import { cross, median, range } from 'd3-array';
 import { meanDecay, meanHump, lowestPoint, type Curve, type FlatCurve, type ParametricCurve } from '../curves/curve';
-import { LEVEL, PARAMETRIC_PARAMETERS } from '../curves/parameters';
+import { LEAST_BACKBONE_TAU, LEVEL, PARAMETRIC_PARAMETERS } from '../curves/parameters';
 import { type Params, valueAtShare } from '../math/parameter';
 import type { Random } from '../math/random';
 import { regress } from '../math/regression';
@@ -54,6 +54,8 @@ export const DEFAULT_STARTS = 4;
 const REFINING_STEPS = [1, 1 / 2, 1 / 2, 1 / 4, 1 / 8, 1 / 16];
 /** Pulls β₁ and β₂ towards 0 where the expiries cannot tell. */
 const RIDGE = 1e-6;
+/** A stronger pull keeps a backbone from terms that cancel. */
+const BACKBONE_RIDGE = 5e-4;
 
 /** A screened curve, with the places of its τs on the grid, counted in cells, and its squared error. */
 interface Candidate {
@@ -91,7 +93,7 @@ export function parametricStarts(
   fixed: Params,
   count: number,
   random: Random,
-  ridge = RIDGE,
+  isBackbone = false,
 ): ParametricCurve[] {
   const held = Object.fromEntries(
     PARAMETRIC_PARAMETERS.flatMap(({ name }) => (name in fixed ? [[name, fixed[name]]] : [])),
@@ -103,14 +105,14 @@ export function parametricStarts(
   /** The best βs at each pair of these places along the axes of τ₁ and τ₂, best pair first. */
   const screen = (...places: number[][]): Candidate[] => {
     const [slopes, humps] = [meanDecay, meanHump].map((term, axis) => {
-      const parameter = PARAMETRIC_PARAMETERS[3 + axis];
+      const parameter = { ...PARAMETRIC_PARAMETERS[3 + axis], ...(isBackbone && { min: LEAST_BACKBONE_TAU }) };
       return (parameter.name in held ? [0] : places[axis]).map((place) => {
         const tau = held[parameter.name] ?? valueAtShare(parameter, Math.max(0, Math.min(1, place / cells)));
         return { place, tau, means: guesses.map(({ T }) => term(T / tau)) };
       });
     });
     const candidates = cross(slopes, humps, (slope, bump): Candidate => {
-      const { coefficients, squares } = regress([slope.means, bump.means], variances, weights, ridge);
+      const { coefficients, squares } = regress([slope.means, bump.means], variances, weights, isBackbone ? BACKBONE_RIDGE : RIDGE);
       const [beta0, beta1, beta2] = coefficients;
       const curve = { kind: 'parametric', beta0, beta1, beta2, tau1: slope.tau, tau2: bump.tau } as const;
       return { places: [slope.place, bump.place], curve, squares };

@@ -56,10 +56,13 @@ export const PARAMETRIC_PARAMETERS: readonly Parameter[] = [
   },
 ];
 
+/** A fit keeps a backbone's τs to a week or more. What is shorter is left to the steps. */
+export const LEAST_BACKBONE_TAU = 0.02;
+
 /** Each step of an adjusted curve has one. */
 const FACTOR: Parameter = {
   name: 'factor',
-  symbol: '×',
+  symbol: 'f',
   description:
     'What this stretch of time adds to the curve above, as a multiple: over 1 for an event, under 1 for a weekend.',
   min: 0.02,

@@ -80,6 +80,8 @@ export interface ModelDefinition {
   steepestFall?(params: Params): number;
   /** For a model whose parameters fix its forward variance curve. Only `own-curve.ts` reads it. */
   ownCurve?(params: Params): Curve;
+  /** What that curve is, in a few words, where it is not the model's forward variance. */
+  readonly curveNote?: string;
   /** For such a model: where a fit starts, given the mean variance to the first expiry and to the last. */
   guess?(shortVariance: number, longVariance: number): Params;
   readonly constraints?: readonly Constraint[];

@@ -21,12 +21,12 @@ export interface Examples {
 /** Test examples are never trained on, and a Monte Carlo pricer labels them with more paths. */
 export type Purpose = 'train' | 'test';
 
-/** Makes data in shards. Each is a few seconds' work that depends on `random` alone. */
+/** Makes data in shards. Each is a few seconds' work that depends on `random` and its index alone. */
 export interface ShardSource<Shard = Examples> {
   readonly id: string;
   /** Shards on disk are made anew when this changes. */
   readonly dependsOn?: unknown;
-  shard(random: Random, purpose: Purpose, loadNetwork: LoadNetwork): Promise<Shard>;
+  shard(random: Random, purpose: Purpose, loadNetwork: LoadNetwork, index: number): Promise<Shard>;
 }
 
 export interface Design<Shard = Examples> {

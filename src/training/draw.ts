@@ -79,6 +79,15 @@ export function drawCurve(random: Random, extreme: boolean): Curve {
   return drawSteps(random, level, kind < 0.72 ? PAPER_TIMES : drawListedTimes(random));
 }
 
+/** A curve that falls from a vol of up to 110% to an ordinary one, in noisy steps. */
+export function drawCrisisCurve(random: Random): Curve {
+  const [start, end] = [random.uniform(0.35, 1.1) ** 2, random.uniform(0.15, 0.4) ** 2];
+  const [tau, noise] = [random.logUniform(0.03, 0.6), random.uniform(0, 0.8)];
+  const times = drawListedTimes(random);
+  const levels = times.map((time) => (end + (start - end) * Math.exp(-time / tau)) * Math.exp(noise * random.normal()));
+  return { kind: 'piecewise', times, levels };
+}
+
 export function drawExpiry(random: Random, curve: Curve, extreme: boolean): number {
   const bucket = random.index(BUCKET_EDGES.length - 1);
   const T =

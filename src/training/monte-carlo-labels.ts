@@ -2,7 +2,7 @@
  * Labels for the Bergomi networks. Training labels are cheap, noisy and unbiased: each small group of smiles has paths
  * of its own, so the noise averages out in the fit. Test labels are as fine as the exact pricer's.
  */
-import { totalVariance } from '../curves/curve';
+import { type Curve, totalVariance } from '../curves/curve';
 import type { Params } from '../math/parameter';
 import type { Random } from '../math/random';
 import type { Model } from '../models/model';
@@ -12,7 +12,7 @@ import { Simulation, type SmileRequest } from '../models/monte-carlo/simulation'
 import { ExpiryInputs } from '../network/inputs';
 import type { DrawBergomi } from './bergomi-draws';
 import type { Purpose } from './design';
-import { drawCurve, drawExpiry, drawStrikes } from './draw';
+import { drawCrisisCurve, drawCurve, drawExpiry, drawStrikes } from './draw';
 import type { LabelledSmile } from './smile-loss';
 
 const STRIKES = 16;
@@ -22,6 +22,7 @@ const EXTREME_SHARE = 0.2;
 /** Far strikes draw paths away from the money, so only this share of the groups reaches the edges of the domain. */
 const WIDE_SHARE = 0.4;
 const NEAR_STRIKES = { zMin: -7, zMax: 3.5 };
+const TROUGH_STRIKES = { zMin: -4.5, zMax: 2.3 };
 
 const TRAINING_TOLERANCE = 4e-3;
 const TRAINING_PATHS = 2048;
@@ -34,23 +35,31 @@ interface Group {
   readonly requests: readonly (SmileRequest & { readonly params: Params })[];
 }
 
-function drawGroup(model: Model, draw: DrawBergomi, random: Random): Group {
+/**
+ * A `hard` group is of the kind that fits to index options end on and that networks find hardest: a correlation near −1,
+ * whose smile has a sharp trough just above the money, often under a crisis's falling curve.
+ */
+function drawGroup(model: Model, draw: DrawBergomi, random: Random, isHard: boolean): Group {
   const inputs = new ExpiryInputs(model);
   for (;;) {
-    const extreme = random.uniform() < EXTREME_SHARE;
-    const { slack, withCorrelation } = draw(random, extreme);
+    const choice = random.uniform();
+    const regime = isHard ? (choice < 0.5 ? 'crisis' : 'steep') : choice < EXTREME_SHARE ? 'extreme' : 'usual';
+    const extreme = regime === 'extreme';
+    const nextCurve = (): Curve => (regime === 'crisis' ? drawCrisisCurve(random) : drawCurve(random, extreme));
+    const { slack: drawnSlack, withCorrelation } = draw(random, regime);
+    const slack = isHard ? 0.007 + 0.15 * drawnSlack : drawnSlack;
     const params = withCorrelation(0.5);
-    const firstCurve = drawCurve(random, extreme);
-    const T = drawExpiry(random, firstCurve, extreme);
+    const firstCurve = nextCurve();
+    const T = isHard ? random.logUniform(0.015, 3.5) : drawExpiry(random, firstCurve, extreme);
     const kernel = model.paths!(params).kernel(T);
     if (inputs.load(params, firstCurve, T).outside) continue;
     // A nearly flat smile takes few examples to learn.
     if (random.uniform() > 0.2 + Math.sqrt(kernel.variance(1)) / 1.5) continue;
 
-    const reach = random.uniform() < WIDE_SHARE ? model.limits : NEAR_STRIKES;
+    const reach = isHard ? TROUGH_STRIKES : random.uniform() < WIDE_SHARE ? model.limits : NEAR_STRIKES;
     // A group's correlations lie close together, so that the same drifts and time steps suit them all.
     const requests: Group['requests'][number][] = [];
-    for (let curve = firstCurve; requests.length < GROUP_SIZE; curve = drawCurve(random, extreme)) {
+    for (let curve = firstCurve; requests.length < GROUP_SIZE; curve = nextCurve()) {
       if (inputs.load(params, curve, T).outside) continue;
       const logMoneyness = drawStrikes(random, reach, curve, T, STRIKES);
       const size = Math.max(0, Math.min(0.99, 1 - slack * Math.exp(0.3 * random.normal())));
@@ -80,10 +89,11 @@ export async function labelGroups(
   random: Random,
   groups: number,
   purpose: Purpose,
+  isHard = false,
 ): Promise<LabelledSmile[]> {
   const smiles: LabelledSmile[] = [];
   for (let i = 0; i < groups; i++) {
-    const group = drawGroup(model, draw, random);
+    const group = drawGroup(model, draw, random, isHard);
     const labels = await (purpose === 'train' ? quickLabels : fineLabels)(group, random);
     group.requests.forEach(({ params, curve, T, logMoneyness }, j) =>
       smiles.push({ params, curve, T, logMoneyness, ...labels[j] }),

@@ -18,7 +18,7 @@ interface Choices extends Budget, Pick<Design, 'hidden'> {
   readonly knee: number;
   /** Where errors are reported, from the narrowest region. The whole domain follows them. */
   readonly regions: readonly Region[];
-  label(model: Model, random: Random, purpose: Purpose): Promise<LabelledSmile[]>;
+  label(model: Model, random: Random, purpose: Purpose, index: number): Promise<LabelledSmile[]>;
 }
 
 export interface Recipe extends Design<LabelledSmile[]>, Choices {}
@@ -50,16 +50,17 @@ const FOURIER: Choices = {
   label: randomGrids(2000),
 };
 
-function monteCarlo(draw: DrawBergomi, budget: Budget, regions: Record<string, Region['params']>): Choices {
+/** The shards from `firstHard` on hold the draws that are hardest to learn. */
+function monteCarlo(draw: DrawBergomi, { firstHard, ...budget }: Budget & { firstHard: number }, regions: Record<string, Region['params']>): Choices {
   return {
     ...budget,
-    testShards: 10,
+    testShards: 8,
     // The labels set the accuracy: wider layers and more steps do no better.
     hidden: [64, 64, 64, 64],
     // The labels' noise is skewed upwards, so a loss that is linear within it would learn too low a vol.
     knee: 6e-3,
     regions: Object.entries(regions).map(([label, params]) => ({ label, params, z: [-5, 2], T: [0, 2.5] })),
-    label: (model, random, purpose) => labelGroups(model, draw, random, purpose === 'train' ? 250 : 8, purpose),
+    label: (model, random, purpose, index) => labelGroups(model, draw, random, purpose === 'train' ? 250 : 8, purpose, index >= firstHard),
   };
 }
 
@@ -85,7 +86,7 @@ const CHOICES: Record<string, Partial<Choices>> = {
   },
   rbergomi: monteCarlo(
     drawRough,
-    { shards: 100, steps: 16_000 },
+    { shards: 120, firstHard: 95, steps: 16_000 },
     {
       'H from 0.06, η to 2.4': { H: [0.06, 0.5], eta: [0.5, 2.4] },
       'H to 0.06, η to 2.4': { H: [0.025, 0.06], eta: [0.5, 2.4] },
@@ -96,16 +97,16 @@ const CHOICES: Record<string, Partial<Choices>> = {
   ),
   bergomi1f: monteCarlo(
     drawOneFactor,
-    { shards: 90, steps: 20_000 },
+    { shards: 110, firstHard: 90, steps: 20_000 },
     { 'η to 4': { eta: [0.5, 4] }, 'η from 4 to 10': { eta: [4, 10] }, 'η from 10': { eta: [10, 30] } },
   ),
   bergomi2f: {
     ...monteCarlo(
       drawTwoFactor,
-      { shards: 200, steps: 24_000 },
+      { shards: 270, firstHard: 200, steps: 36_000 },
       { 'η₁ to 16, η₂ to 3.5': { eta1: [0.5, 16], eta2: [0.2, 3.5] }, 'any η₁ and η₂': { eta1: [0.5, 40] } },
     ),
-    testShards: 16,
+    hidden: [80, 80, 80, 80],
   },
 };
 
@@ -119,7 +120,7 @@ export function recipeFor(id: string): Recipe {
     source: {
       id,
       dependsOn: [domain, model.parameters.map(({ min, max }) => [min, max]), model.shapePowers, STRIKES],
-      shard: (random, purpose) => choices.label(model, random, purpose),
+      shard: (random, purpose, _, index) => choices.label(model, random, purpose, index),
     },
     rearrange: (smiles) => pack(smiles.map((smile) => exampleOf(model, smile))),
     regions: [...choices.regions, { label: 'whole domain', params: {}, z: domain.z }],

@@ -21,7 +21,7 @@ export async function writeShard(
   await useWasm();
   // Test shards take the negative streams, so they stay unseen whatever the number of training shards.
   const random = new Random(seed, purpose === 'train' ? index : -1 - index);
-  await writeValue(path, await source.shard(random, purpose, loadNetwork));
+  await writeValue(path, await source.shard(random, purpose, loadNetwork, index));
 }
 
 export function shard({ id, ...task }: ShardTask & { id: string }): Promise<void> {

@@ -77,8 +77,10 @@ function plotOf(name: string, symbol: string, methods: readonly Errors[]): Repor
   };
 }
 
-/** Random parameters under a flat curve, with their exact smiles on both grids. */
-export async function recoveryCase(random: Random) {
+/** Parameters under a flat curve, with their exact smiles on both grids. */
+type RecoveryCase = { params: Params } & Record<'fixed' | 'adaptive', Awaited<ReturnType<typeof exactSmiles>>>;
+
+export async function recoveryCase(random: Random): Promise<RecoveryCase> {
   const { params } = fixedGrid.box.decode(fixedGrid.box.draw(random));
   const truth = { params, curve: { kind: 'flat', level: random.uniform(...LEVELS) } } as const;
   return { params, fixed: await exactSmiles(truth, FIXED_GRID), adaptive: await exactSmiles(truth, ADAPTIVE_GRID) };
@@ -87,7 +89,7 @@ export async function recoveryCase(random: Random) {
 export async function recoveredBy(
   { box, grid }: PaperMethod,
   surrogate: Surrogate,
-  { fixed, adaptive }: Awaited<ReturnType<typeof recoveryCase>>,
+  { fixed, adaptive }: RecoveryCase,
 ): Promise<Params> {
   const { x } = await surrogate.fit(flatten((grid === FIXED_GRID ? fixed : adaptive).map(({ vols }) => vols)));
   return box.decode(x).params;

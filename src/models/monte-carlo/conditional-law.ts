@@ -42,6 +42,8 @@ export const SUMS = ['move', 'variance', 'explained', 'explainedSlope', 'cube', 
 export interface StepTerms {
   /** The weight of each step, or of the steps of each block, in each sum. */
   readonly weights: PathSums<Float64Array>;
+  /** The mean of the sum `variance`. */
+  readonly totalVariance: number;
   /** Multiplied by `cube`, this is the log price's third cumulant. */
   readonly skew: number;
   /** Multiplied by `cube`, this is the drift that keeps the skewed price a martingale. */
@@ -86,6 +88,7 @@ export function stepTerms(
       cube: variance.map((value, i) => value * deviation[i]),
       fourth: variance.map((value) => value ** 2 * unresolved.varianceOfVariance),
     },
+    totalVariance: totalVariance(curve, T),
     skew: rho ** 3 * unresolved.thirdCumulant + 3 * rho * (1 - rho ** 2) * unresolved.covariance,
     skewDrift: rho ** 3 * (unresolved.thirdCumulant / 6 - unresolved.covariance / 2),
     maxExplained: (1 + rho ** 2) / 2,

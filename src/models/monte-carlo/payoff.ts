@@ -1,5 +1,6 @@
 /** Option prices as weighted means of Black's formula over the paths. */
 import { quickCdf } from '../../math/tabulated';
+import { controlledWeights } from './controls';
 import type { PathBatch } from './paths';
 import { conditionalLaw, type Lognormal, type PathSums, type StepTerms } from './conditional-law';
 
@@ -8,6 +9,8 @@ import { conditionalLaw, type Lognormal, type PathSums, type StepTerms } from '.
  * The others are d₁ at the money, how fast d₁ falls with ln(K/F), and d₁ − d₂.
  */
 const TERMS = 5;
+/** A smaller batch has too few paths to estimate the controls' slopes without bias. */
+const LEAST_CONTROLLED = 4096;
 
 /** The weighted sum of Black's formula, for calls if `side` is 1 and puts if it is −1. */
 function sumOverPaths(terms: Float64Array, logStrike: number, side: number): number {
@@ -31,9 +34,9 @@ export function priceStrikes(
 ): Float64Array {
   const columns = sums.move.length / count;
   const terms = new Float64Array(TERMS * count);
+  const [forwards, variances, moves] = [0, 0, 0].map(() => new Float64Array(count));
   const path = { move: NaN, variance: NaN, explained: NaN, explainedSlope: NaN, cube: NaN, fourth: NaN };
   const law: Lognormal = { logForward: NaN, deviation: NaN };
-  let meanForward = 0;
   for (let row = 0, at = column; row < count; row++, at += columns) {
     path.move = sums.move[at];
     path.variance = sums.variance[at];
@@ -42,13 +45,20 @@ export function priceStrikes(
     path.cube = sums.cube[at];
     path.fourth = sums.fourth[at];
     conditionalLaw(process, path, coordinates[row * dimensions], law);
-    terms[TERMS * row] = weights[row];
-    meanForward += terms[TERMS * row + 1] = weights[row] * Math.exp(law.logForward);
+    forwards[row] = Math.exp(law.logForward);
+    variances[row] = path.variance / process.totalVariance - 1;
+    moves[row] = path.move;
     terms[TERMS * row + 2] = law.logForward / law.deviation + law.deviation / 2;
     terms[TERMS * row + 3] = 1 / law.deviation;
     terms[TERMS * row + 4] = law.deviation;
   }
-  // Scaling the forwards to a mean of exactly 1 is a control variate, and makes puts and calls meet at the money.
+  const controls = [forwards.map((forward) => forward - 1), variances, moves];
+  let meanForward = 0;
+  (count < LEAST_CONTROLLED ? weights : controlledWeights(weights, controls)).forEach((weight, row) => {
+    terms[TERMS * row] = weight;
+    meanForward += terms[TERMS * row + 1] = weight * forwards[row];
+  });
+  // Scaling the forwards to a mean of exactly 1 makes puts and calls meet at the money.
   const logMean = Math.log(meanForward);
   return logMoneyness.map((k) => sumOverPaths(terms, k + logMean, k < 0 ? -1 : 1) / meanForward);
 }

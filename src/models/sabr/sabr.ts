@@ -55,6 +55,7 @@ export const sabr = defineModel({
   shapePowers: [],
   // This only sets the unit of strikes and vols. It is not E[V], which is infinite once the forward can reach zero.
   ownCurve: ({ alpha }) => ({ kind: 'flat', level: alpha * alpha }),
+  curveNote: 'only α² today: SABR has no such curve',
   guess: (variance) => ({ alpha: Math.sqrt(variance) }),
   smile: sabrSmile,
   formula: { label: 'Hagan’s formula', vol: haganVol },

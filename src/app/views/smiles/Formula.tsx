@@ -14,7 +14,7 @@ export function Formula({ curve, isBackbone }: { curve: ParametricCurve; isBackb
       data-testid="formula"
       title="ξ(t) = β₀ + β₁ e^(−t/τ₁) + β₂ (t/τ₂) e^(−t/τ₂)"
     >
-      {isBackbone ? 'Backbone' : 'ξ(t)'} = <span className="term-0">{significant(beta0, 3)}</span>{' '}
+      {isBackbone ? 'b(t)' : 'ξ(t)'} = <span className="term-0">{significant(beta0, 3)}</span>{' '}
       <span className="term-1">
         {term(beta1)} e<sup>−t/{slow}</sup>
       </span>{' '}

@@ -73,7 +73,7 @@ export function AtmVol(props: SmileProps): ReactElement {
   return (
     <Panel title={VOL.label} plot>
       <Legend
-        items={[{ series: 'quote', mark: 'dot', label: 'Quotes' }, props.marks, { series: 'model', label: 'Model' }]}
+        items={[{ series: 'quote', mark: 'dot', label: 'Quotes' }, ...drawn(props).toReversed()]}
       />
       <ByExpiry {...props} measure={VOL} />
     </Panel>

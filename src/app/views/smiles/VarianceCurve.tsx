@@ -47,7 +47,8 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
   const curve = useStore((state) => state.workspace.setting.curve);
   const pinned = useStore((state) => state.workspace.pinned?.curve);
   const ghost = useStore((state) => (selectMoved(state) ? state.workspace.fit?.curve : undefined));
-  const draggable = useStore((state) => takesCurve(modelById(state.workspace.setting.model)));
+  const model = useStore((state) => modelById(state.workspace.setting.model));
+  const draggable = takesCurve(model);
   const end = useStore((state) => 1.02 * selectBoard(state).slices.at(-1)!.T);
   const focusT = useStore((state) => selectFocusExpiry(state).T);
   const surface = useStore(selectFitSurface);
@@ -86,15 +87,15 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
   return (
     <Panel
       title="Forward variance"
-      detail={draggable ? 'drag the curve' : 'set by the model’s parameters'}
+      detail={draggable ? 'drag the curve' : (model.curveNote ?? 'set by the model’s parameters')}
       className="variance"
       plot
     >
       {backbone && <Formula curve={backbone} isBackbone={isAdjusted} />}
       <Legend
         items={[
-          { series: 'model', label: isAdjusted ? 'ξ(t), with each expiry’s step' : 'ξ(t)' },
-          smooth && { series: 'backbone', label: 'Backbone' },
+          { series: 'model', label: isAdjusted ? 'ξ(t) = b(t) × steps' : 'ξ(t)' },
+          smooth && { series: 'backbone', label: 'Backbone b(t)' },
           ...terms.map((_, i) => ({ series: `term term-${i}`, label: ['β₀', 'β₁ term', 'β₂ term'][i] })),
           pinned && { series: 'pinned', label: 'Pinned' },
           stripped && { series: 'swaps', label: 'Marks’ variance swaps' },
