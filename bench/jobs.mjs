@@ -30,7 +30,10 @@ export function jobsFor(models) {
     { kind: 'export' },
     ...['piecewise', 'parametric'].map((curve) => ({ kind: 'fit', model: 'rheston', curve, weights: 'equal' })),
     ...models.flatMap((model) => curves(model).map((curve) => ({ kind: 'fit', model: model.id, curve }))),
-    ...['rheston+jumps', 'bergomi2f+jumps'].flatMap((model) => [{ kind: 'fit', model, curve: 'adjusted' }, { kind: 'price', model, pricer: 'network' }]),
+    ...['rheston+jumps', 'bergomi2f+jumps'].flatMap((model) => [
+      { kind: 'fit', model, curve: 'adjusted' },
+      { kind: 'price', model, pricer: 'network' },
+    ]),
     { kind: 'fit', model: 'rheston', curve: 'parametric', starts: 256, sizes: [5000] },
     { kind: 'fit', model: 'rheston', curve: 'flat', pricer: 'exact', sizes: [5000] },
     { kind: 'bootstrap', model: 'rheston', sizes: [100, 5000] },

@@ -55,13 +55,15 @@ test('a GPU that passes for real is timed against WASM, and gets no job that it 
   await app.open();
   test.skip(await hasRealGpu(page), 'Only an emulated GPU is sure to lose.');
   await expect(page.getByTestId('backend')).toHaveText('Running on WASM, as WebGPU was no faster', { timeout: 90_000 });
+  const first = await app.parameter('H');
   await app.click('Calibrate');
-  expectNear(await app.parameter('H'), 0.12, 0.01);
+  expect(await app.parameter('H')).toBe(first);
 });
 
 test('on WebGPU an iteration is one small read-back after a fixed number of dispatches', async ({ app, page }) => {
   await app.open();
   await app.load(SMALL);
+  await app.choose('Curve', 'Parametric');
   await switchTo(app, 'WebGPU');
   const worker = await workerOn(page, 'webgpu');
   await worker.evaluate(() => {
@@ -215,8 +217,8 @@ test('the benchmark page times each job, and its result can be copied', async ({
   await app.click('Copy the result');
   const { timings } = JSON.parse(await page.evaluate(() => navigator.clipboard.readText()));
   expect(timings.filter(({ medianMs }) => medianMs >= 0)).toHaveLength(6);
-  // The quotes' noise is about 25 bp.
-  expectNear(timings.find(({ job }) => job === 'Default fit').rmseBp, 25, 10);
+  // The quotes' noise is about 3 bp.
+  expectNear(timings.find(({ job }) => job === 'Default fit').rmseBp, 3, 1.5);
 });
 
 test('Monte Carlo gives the same check on a GPU as on WASM', async ({ app, page }) => {

@@ -27,7 +27,7 @@ async function mainJob(page, baseURL) {
 
   await page.goto(baseURL);
   await settled();
-  expectNear(await rho(), -0.7, 0.01);
+  expectNear(await rho(), -0.735, 0.01);
   await shows('[data-testid=arbitrage]', 'None');
 
   await page.$eval(

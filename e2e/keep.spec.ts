@@ -30,7 +30,7 @@ test('exports hold the fit, the grids and a picture', async ({ app }) => {
     model: 'rheston',
     calibrated: true,
     stopReason: 'converged',
-    curve: { kind: 'parametric' },
+    curve: { kind: 'adjusted' },
   });
   expectNear(fit.params.H, await app.parameter('H'), 1e-4);
   expectNear(1e4 * fit.misfit.error, await app.figure('error'), 0.051);
@@ -148,7 +148,7 @@ test('a link carries the model and its parameters, and no quotes', async ({ app,
   await expect(page.getByText('Link copied')).toBeVisible();
   const link = await page.evaluate(() => navigator.clipboard.readText());
   expect([...new URLSearchParams(new URL(link).hash.slice(1)).keys()].join(' ')).toBe(
-    'model H eta rho curve beta0 beta1 beta2 tau1 tau2 v',
+    'model H eta rho curve beta0 beta1 beta2 tau1 tau2 times factors v',
   );
 
   const stranger = new Workbench(await browser.newPage());

@@ -57,7 +57,7 @@ test('the marks keep their prices on the trading clock, and stand still during a
   await openChain(app);
   const tip = async () => app.hover((await app.quotePoints())[8]);
   const before = await tip();
-  await app.drag('β₀', 25);
+  await app.drag('β₀', 8);
   expect((await tip()).Marks).toBe(before.Marks);
 
   await app.field('Move the marks').check();

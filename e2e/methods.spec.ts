@@ -65,7 +65,7 @@ test('history offers every day of the open file, and fits again under another mo
   await app.choose('Curve', 'Flat');
   await app.type('Most days to expiry', 200);
   await expect(page.getByTestId('history-inputs')).toContainText(
-    'two.csv · curve: parametric · weights: by spread · all quotes',
+    'two.csv · curve: adjusted · weights: by spread · all quotes',
   );
   await expect(page.getByText('have changed since')).toBeVisible();
   await app.click('Fit again');
@@ -97,7 +97,7 @@ test('every experiment is plotted, and recovery runs live', async ({ app, page }
   await app.open();
   await app.tab('Methods');
   const [, ...pages] = await page.getByRole('radiogroup', { name: 'Experiment' }).locator('label').all();
-  expect(pages).toHaveLength(8);
+  expect(pages).toHaveLength(9);
   for (const label of pages.toReversed()) {
     await label.click();
     await app.settled();

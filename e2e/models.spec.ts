@@ -22,7 +22,10 @@ test('each model’s network is fetched when it is chosen, and its sliders follo
   }
 });
 
-test('Compare ranks every model with jumps and without, says which to use, and hands it over', async ({ app, page }) => {
+test('Compare ranks every model with jumps and without, says which to use, and hands it over', async ({
+  app,
+  page,
+}) => {
   await app.open();
   const own = await app.figure('error');
   await app.tab('Compare models');
@@ -49,11 +52,12 @@ test('Compare ranks every model with jumps and without, says which to use, and h
 
 test('the variance swaps’ curve lies beside the fitted one, and can be held', async ({ app }) => {
   await app.open();
+  await app.choose('Model', 'Two-factor Bergomi');
   const chart = app.panel('Forward variance').locator('.chart');
   await expect(chart.locator('.line.swaps')).toBeAttached();
   const middle = async () => app.hover((await app.points(chart.locator('.line.model')))[50]);
   const fitted = await middle();
-  // Rough Heston's wings are thinner than the sample's.
+  // The quotes stop short of the far wings, so the strip is good to a few tenths of a point.
   expectNear(fitted['Swap vol, marks'], fitted['Swap vol'], 0.6);
   await app.choose('Curve', 'Variance swaps');
   const quotes = JSON.parse(await app.exported('Save workspace')).workspace.market.surface;

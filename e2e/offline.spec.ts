@@ -55,7 +55,7 @@ test.describe(() => {
       await expect(page.getByText('A new version of smilefit is ready')).toBeVisible();
       await expect(page).toHaveTitle('smilefit');
       await app.tab('Compare models');
-      expect((await app.table('Models'))[1].Parameters).toMatch(/^H 0\.\d+/);
+      expect((await app.table('Models'))[0].Model).toBe('Two-factor Bergomi with jumps');
 
       await app.button('Reload').click();
       await expect(page).toHaveTitle('Newer');

@@ -4,7 +4,11 @@ import { expect, expectNear, test } from './workbench';
 
 test.beforeEach(({ app }) => app.open());
 
-test('jumps add four sliders that lift the wing, and go into exports, links and reloads', async ({ app, page, context }) => {
+test('jumps add four sliders that lift the wing, and go into exports, links and reloads', async ({
+  app,
+  page,
+  context,
+}) => {
   const without = await app.figure('wings');
   await app.field('Jumps').check();
   await app.settled();
@@ -79,8 +83,14 @@ test('earnings are found and sized, and a date gives them one day of the curve',
   expect(await peak()).toBe(spread);
 });
 
-test('a fit can be anchored to the day before or to the pin, and a history to each day before', async ({ app, page }) => {
-  const layout = { expiries: ['2025-04-17', '2025-06-20', '2025-09-19'], strikes: [3400, 3600, 3800, 4000, 4200, 4400] };
+test('a fit can be anchored to the day before or to the pin, and a history to each day before', async ({
+  app,
+  page,
+}) => {
+  const layout = {
+    expiries: ['2025-04-17', '2025-06-20', '2025-09-19'],
+    strikes: [3400, 3600, 3800, 4000, 4200, 4400],
+  };
   const files = ['2025-03-03', '2025-03-04'].map((date, day) => chainFile(date, { ...layout, level: 1 + 0.02 * day }));
   for (const file of files) {
     await expect(app.field('Anchor to')).toBeHidden();

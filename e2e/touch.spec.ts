@@ -5,10 +5,10 @@ test.beforeEach(({ app }) => app.open());
 
 test('a drag leaves the fit as a ghost, is one undo step, and one click returns', async ({ app }) => {
   const [fitted, rmse] = [await app.parameter('ν'), await app.figure('error')];
-  const { Model: fittedVol } = await app.hover((await app.quotePoints())[3]);
+  const { Model: fittedVol } = await app.hover((await app.quotePoints())[12]);
   await app.drag('ν', 25);
   const dragged = await app.parameter('ν');
-  const tip = await app.hover((await app.quotePoints())[3]);
+  const tip = await app.hover((await app.quotePoints())[12]);
   expect(tip.Calibrated).toBe(fittedVol);
   expect(tip.Model).toBeGreaterThan(fittedVol);
 

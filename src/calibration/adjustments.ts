@@ -2,7 +2,7 @@
 import { minIndex, pairs, sort } from 'd3-array';
 import { stepTimes } from '../curves/curve';
 import { coefficients } from '../curves/parameters';
-import type { EventSpan } from '../market/events';
+import type { MarketEvent } from '../market/events';
 import type { ExpiryQuotes } from './expiry-quotes';
 import type { FitSpace } from './space';
 import { type Target, weightOf } from './targets';
@@ -12,7 +12,7 @@ import type { Term } from './term';
 const MAX_STEPS = 80;
 
 /** A step ends at each expiry, and an event that has a date gets one of its own. */
-export function adjustmentTimes(expiries: readonly number[], events: readonly EventSpan[]): number[] {
+export function adjustmentTimes(expiries: readonly number[], events: readonly MarketEvent[]): number[] {
   const times = [...new Set(expiries)];
   while (times.length > MAX_STEPS)
     times.splice(
@@ -26,6 +26,8 @@ export function adjustmentTimes(expiries: readonly number[], events: readonly Ev
 const TIE = 0.01;
 /** An event is no part of the backbone, so its factor is all but free. */
 const EVENT_TIE = 0.003;
+/** The other days between the same two expiries are ordinary, which no quote could show. */
+const ORDINARY_TIE = 300;
 
 /**
  * Draws each factor towards 1, which makes the backbone the best smooth curve through the steps. Each step's tie is in
@@ -35,7 +37,7 @@ export function backboneTie(
   space: FitSpace,
   expiries: readonly ExpiryQuotes[],
   targets: readonly Target[],
-  events: readonly EventSpan[],
+  events: readonly MarketEvent[],
 ): Term {
   const times = stepTimes(space.template);
   const firstRow = space.parameters.length - times.length;
@@ -45,10 +47,11 @@ export function backboneTie(
       0,
       expiries.findIndex(({ T }) => T >= to),
     );
-    const isEvent = events.some((event) => from >= event.from && to <= event.to);
+    const event = events.find(({ T }) => T === expiries[next].T);
+    const strength = !event ? 1 : from >= event.from && to <= event.to ? EVENT_TIE : ORDINARY_TIE;
     // A factor moves its expiry's vol by half its share of the time to there.
     const say = (weightOf(targets[next]) * expiries[next].atmVol ** 2 * (1 - from / to)) / 4;
-    return TIE * (isEvent ? EVENT_TIE : 1) * say;
+    return TIE * strength * say;
   });
   return (trials) => {
     const slopes = new Float64Array(space.size);

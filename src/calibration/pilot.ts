@@ -15,12 +15,17 @@ const THIN_EXPIRIES = 8;
 /** Until there is a fit, a prior is weighed against an error of 40 bp. */
 const FIRST_COST = 0.004 ** 2;
 
-/** Neighbouring expiries, in groups that are about evenly spaced in both ln T and rank. */
+/**
+ * Neighbouring expiries, in groups that are about evenly spaced in both ln T and rank. The last stands
+ * alone, since it is the one that meets the edge of a network's domain.
+ */
 function neighbours({ expiries }: Problem): number[][] {
   const [first, count] = [expiries[0].T, expiries.length];
   const span = Math.log(expiries[count - 1].T / first) + 1e-9;
   const groupOf = (i: number): number =>
-    count <= THIN_EXPIRIES ? i : Math.floor((THIN_EXPIRIES * (Math.log(expiries[i].T / first) / span + i / count)) / 2);
+    count <= THIN_EXPIRIES || i === count - 1
+      ? i
+      : Math.floor(((THIN_EXPIRIES - 1) * (Math.log(expiries[i].T / first) / span + i / count)) / 2);
   return groups(range(count), groupOf).map(([, members]) => members);
 }
 

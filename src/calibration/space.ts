@@ -81,7 +81,8 @@ export class FitSpace implements Bounds {
           return { row, ...STEP_LEVELS, isLog: false, step: row - firstStep };
         if (name === 'beta1') return { row, min: LEVEL.min, max: LEVEL.max, isLog: false, base: row - 1 };
         const least = name === 'beta0' ? Math.max(min, min - (fixed.beta1 ?? 0)) : min;
-        if (template.kind === 'adjusted' && name.startsWith('tau')) return { row, min: LEAST_BACKBONE_TAU, max, isLog: true };
+        if (template.kind === 'adjusted' && name.startsWith('tau'))
+          return { row, min: LEAST_BACKBONE_TAU, max, isLog: true };
         // Total variance is linear in the levels, so they stay on a linear scale.
         return { row, min: least, max, isLog: !!logScale && min > 0 && (row < first || name.startsWith('tau')) };
       });

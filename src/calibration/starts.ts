@@ -112,7 +112,12 @@ export function parametricStarts(
       });
     });
     const candidates = cross(slopes, humps, (slope, bump): Candidate => {
-      const { coefficients, squares } = regress([slope.means, bump.means], variances, weights, isBackbone ? BACKBONE_RIDGE : RIDGE);
+      const { coefficients, squares } = regress(
+        [slope.means, bump.means],
+        variances,
+        weights,
+        isBackbone ? BACKBONE_RIDGE : RIDGE,
+      );
       const [beta0, beta1, beta2] = coefficients;
       const curve = { kind: 'parametric', beta0, beta1, beta2, tau1: slope.tau, tau2: bump.tau } as const;
       return { places: [slope.place, bump.place], curve, squares };

@@ -8,9 +8,14 @@ import { scratchFolder, smilefit } from '../testing/command';
 const scratch = scratchFolder();
 const linesOf = ({ stdout }) => stdout.trim().split('\n').map(JSON.parse);
 
-const { surface } = await generateMarket(await loadNetwork(SAMPLES.earnings.model), SAMPLES.earnings, { days: [7, 14, 21, 28, 42, 91], strikes: 15 });
+const { surface } = await generateMarket(await loadNetwork(SAMPLES.earnings.model), SAMPLES.earnings, {
+  days: [7, 14, 21, 28, 42, 91],
+  strikes: 15,
+});
 const rowsOn = (date) =>
-  surface.slices.flatMap(({ expiry, forward, strikes, bid, ask }) => Array.from(strikes, (strike, i) => [date, expiry.slice(0, 10), strike, forward, bid[i], ask[i]].join()));
+  surface.slices.flatMap(({ expiry, forward, strikes, bid, ask }) =>
+    Array.from(strikes, (strike, i) => [date, expiry.slice(0, 10), strike, forward, bid[i], ask[i]].join()),
+  );
 const tableOf = (...dates) => ['quote_date,expiry,strike,forward,bid_iv,ask_iv', ...dates.flatMap(rowsOn)].join('\n');
 const file = scratch('earnings.csv', tableOf('2025-01-03'));
 
@@ -19,13 +24,17 @@ test('a fit with jumps is a case that prices back to its own vols', () => {
   expect(fit).toMatchObject({ model: 'bergomi2f', curve: { kind: 'adjusted' } });
   expect(Object.keys(fit.jumps)).toEqual(['downRate', 'downSize', 'upRate', 'upSize']);
   const { T, forward, strikes, bid, ask } = surface.slices[4];
-  const [{ impliedVols }] = linesOf(smilefit('price', scratch('case.jsonl', JSON.stringify({ ...fit, points: [[T, strikes[7] / forward]] }))));
+  const [{ impliedVols }] = linesOf(
+    smilefit('price', scratch('case.jsonl', JSON.stringify({ ...fit, points: [[T, strikes[7] / forward]] }))),
+  );
   expect(impliedVols[0]).toBeGreaterThan(bid[7]);
   expect(impliedVols[0]).toBeLessThan(ask[7]);
 });
 
 test('an event is reported, and --event gives it its day in calendar time', () => {
-  expect(smilefit('calibrate', file).stdout).toMatch(/An event from 2025-01-27 to 2025-01-31 implies a move of ±[67]\.\d%/);
+  expect(smilefit('calibrate', file).stdout).toMatch(
+    /An event from 2025-01-27 to 2025-01-31 implies a move of ±[67]\.\d%/,
+  );
   const [{ events, curve, tradingClock }] = linesOf(smilefit('calibrate', file, '--event', '2025-01-29', '--json'));
   expect([events[0].date, tradingClock]).toEqual(['2025-01-29', undefined]);
   expect(365 * curve.times[curve.factors.indexOf(Math.max(...curve.factors))]).toBeCloseTo(26, 6);
@@ -35,7 +44,9 @@ test('an event is reported, and --event gives it its day in calendar time', () =
 
 test('SABR fits each expiry by itself', () => {
   const fits = linesOf(smilefit('calibrate', file, '--model', 'sabr', '--each-expiry', '--fix', 'beta=1', '--json'));
-  expect(fits.map(({ expiry }) => expiry.slice(0, 10))).toEqual(surface.slices.map(({ expiry }) => expiry.slice(0, 10)));
+  expect(fits.map(({ expiry }) => expiry.slice(0, 10))).toEqual(
+    surface.slices.map(({ expiry }) => expiry.slice(0, 10)),
+  );
   for (const { misfit } of fits) expect(misfit.error).toBeLessThan(0.004);
 });
 

@@ -1,20 +1,16 @@
 /** Earnings and other events: variance that the quotes put between two expiries, beyond what the days around them carry. */
 import { median, range } from 'd3-array';
-import { InputError } from '../errors';
+import { InputError, orInputError } from '../errors';
 import { type Clock, clockTime, DAY_WEIGHTS, DEFAULT_CLOCK } from './clock';
 import { DAY_MS, isoDate, parseIso } from './days';
 import { exchangeOf } from './exchanges';
 import { closeOn, isShut, YEAR_MS } from './instants';
 import { atmVol, type Market, type Slice } from './surface';
 
-/** A stretch of time on the quotes' own clock. */
-export interface EventSpan {
+export interface MarketEvent {
+  /** The times between which it lies, on the quotes' own clock: two expiries, or the ends of its day if that was given. */
   readonly from: number;
   readonly to: number;
-}
-
-/** It lies between two expiries, or within its day if that is known. */
-export interface MarketEvent extends EventSpan {
   /** The ISO dates of the first and the last trading day on which the spot may move, where the quotes have dates. */
   readonly days?: readonly [first: string, last: string];
   /** The day, if it was given or there is only one. */
@@ -36,6 +32,8 @@ const LEAST = { days: 1.25, share: 0.4 };
 const FIRST_STRETCH = 2;
 /** A longer stretch, in years, may hold several events, which its variance cannot tell apart. */
 const LONGEST = 0.13;
+/** Expiries beyond so many years are passed over. */
+const FURTHEST = 3;
 /** The trading years of an ordinary day. */
 const DAY = 7 / (5 + 2 * DEFAULT_CLOCK.weekendWeight) / 365;
 
@@ -63,11 +61,10 @@ function soundAtmVol(slice: Slice): number | null {
   return vol && (Math.abs((2 * vol) / (lower + upper) - 1) > WILD ? (lower + upper) / 2 : vol);
 }
 
-function stretchesOf(market: Market, yearsTo: (slice?: Slice) => number): Stretch[] {
-  const timeOf = clockTime(market, { ...DEFAULT_CLOCK, trading: true });
+function stretchesOf(market: Market, yearsTo: (slice?: Slice) => number, timeOf: (T: number) => number): Stretch[] {
   const stretches: Stretch[] = [];
   let last = { slice: undefined as Slice | undefined, time: 0, total: 0, doubt: 0 };
-  for (const slice of market.slices) {
+  for (const slice of market.slices.filter((each) => yearsTo(each) <= FURTHEST)) {
     const [vol, time] = [soundAtmVol(slice), timeOf(yearsTo(slice))];
     if (!vol || time - last.time < DAY / 2) continue;
     const at = slice.strikes.findIndex((strike) => strike >= slice.forward);
@@ -89,12 +86,14 @@ function stretchesOf(market: Market, yearsTo: (slice?: Slice) => number): Stretc
  * which the spot moves: for news after the close, the next trading day. Without a model, it works on any clock.
  */
 export function findEvents(market: Market, dates: readonly string[] = []): MarketEvent[] {
-  const start = market.slices.every(({ expiry }) => expiry) ? Date.parse(market.quoteTime ?? '') : NaN;
+  const stamps = [market.quoteTime, ...market.slices.map(({ expiry }) => expiry)];
+  const isDated = stamps.every((stamp) => stamp && !(orInputError(() => parseIso(stamp)) instanceof InputError));
+  const start = isDated ? Date.parse(market.quoteTime!) : NaN;
   const yearsTo = (slice?: Slice): number =>
     !slice ? 0 : start ? (Date.parse(slice.expiry!) - start) / YEAR_MS : slice.T;
   const exchange = exchangeOf(market.underlying);
   const closeOf = (day: number): number => (closeOn(day, exchange) - start) / YEAR_MS;
-  const stretches = stretchesOf(market, yearsTo);
+  const stretches = stretchesOf(market, yearsTo, clockTime(market, { ...DEFAULT_CLOCK, trading: isDated }));
 
   return stretches.flatMap(({ before, after, length, rise, doubt }, i) => {
     const [from, to] = [yearsTo(before), yearsTo(after)];

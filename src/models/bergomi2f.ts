@@ -137,10 +137,12 @@ export const twoFactorBergomi = defineModel({
       refusal: 'No three motions have these correlations: ρ₁₂ must lie within √((1 − ρ₁²)(1 − ρ₂²)) of ρ₁ρ₂.',
     },
   ],
-  // Calm days want a very quick factor with little correlation, and crises two slower ones with much.
+  // Calm days want a very quick factor with little correlation, and crises two slower ones with much. Some
+  // days do best with a large calm share.
   starts: [
     { kappa1: 120, eta1: 18, rho1: -0.35 },
     { kappa1: 25, eta1: 6, rho1: -0.8, rho12: 0.7 },
+    { kappa1: 100, eta1: 22, kappa2: 3, eta2: 5, rho12: 0, mix: 0.7, ratio: 0.55 },
   ],
   paths,
 });

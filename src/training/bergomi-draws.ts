@@ -58,7 +58,13 @@ const INDEX_FACTORS = {
   ],
 } as const;
 
-function twoFactors(kappas: number[], etas: number[], angles: number[], mix: number, ratio: number): BergomiDraw['withCorrelation'] {
+function twoFactors(
+  kappas: number[],
+  etas: number[],
+  angles: number[],
+  mix: number,
+  ratio: number,
+): BergomiDraw['withCorrelation'] {
   const [[kappa1, kappa2], [eta1, eta2]] = [kappas, etas];
   return (size) => {
     const [rho1, rho2] = angles.map((angle) => -size * Math.cos(angle));
@@ -72,7 +78,9 @@ function drawIndexFactors(random: Random, regime: keyof typeof INDEX_FACTORS): B
   const etas = factors.map(({ deviation: [low, high] }, i) => etaFor(kappas[i], random.uniform(low, high)));
   // In a crisis the fast factor too mostly lies close to the spot.
   const power = regime === 'crisis' ? [2, 1] : [1, 1];
-  const angles = factors.map(({ angle: [low, high] }, i) => (Math.PI / 180) * (low + (high - low) * random.uniform() ** power[i]));
+  const angles = factors.map(
+    ({ angle: [low, high] }, i) => (Math.PI / 180) * (low + (high - low) * random.uniform() ** power[i]),
+  );
   const [mix, ratio] = [Math.max(0, 0.9 * random.uniform(-0.4, 1)), random.uniform(0.05, 1)];
   return { slack: drawSlack(random, 2.5), withCorrelation: twoFactors(kappas, etas, angles, mix, ratio) };
 }

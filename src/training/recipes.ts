@@ -51,7 +51,11 @@ const FOURIER: Choices = {
 };
 
 /** The shards from `firstHard` on hold the draws that are hardest to learn. */
-function monteCarlo(draw: DrawBergomi, { firstHard, ...budget }: Budget & { firstHard: number }, regions: Record<string, Region['params']>): Choices {
+function monteCarlo(
+  draw: DrawBergomi,
+  { firstHard, ...budget }: Budget & { firstHard: number },
+  regions: Record<string, Region['params']>,
+): Choices {
   return {
     ...budget,
     testShards: 8,
@@ -60,7 +64,8 @@ function monteCarlo(draw: DrawBergomi, { firstHard, ...budget }: Budget & { firs
     // The labels' noise is skewed upwards, so a loss that is linear within it would learn too low a vol.
     knee: 6e-3,
     regions: Object.entries(regions).map(([label, params]) => ({ label, params, z: [-5, 2], T: [0, 2.5] })),
-    label: (model, random, purpose, index) => labelGroups(model, draw, random, purpose === 'train' ? 250 : 8, purpose, index >= firstHard),
+    label: (model, random, purpose, index) =>
+      labelGroups(model, draw, random, purpose === 'train' ? 250 : 8, purpose, index >= firstHard),
   };
 }
 

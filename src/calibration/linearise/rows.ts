@@ -3,7 +3,7 @@ import type { Model } from '../../models/model';
 import { ExpiryInputs, inputCount } from '../../network/inputs';
 import type { Target } from '../targets';
 import type { Trial } from '../term';
-import { DOMAIN_PENALTY_WEIGHT, domainExcess } from './domain-penalty';
+import { domainExcess, domainPenalties } from './domain-penalty';
 
 /** A trial with the quotes that the network prices for it. One batch may mix the trials of many fits. */
 export interface Piece {
@@ -54,7 +54,7 @@ export class Rows {
           const excess = excessOf(expiry.values[column], column);
           if (excess === 0) continue;
           const slopes = trial.x.map((_, p) => this.tangents[(p * this.count + row) * this.width + column]);
-          trial.equations.add(excess, DOMAIN_PENALTY_WEIGHT, slopes);
+          for (const { residual, weight } of domainPenalties(excess)) trial.equations.add(residual, weight, slopes);
         }
       });
     });

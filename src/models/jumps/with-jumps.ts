@@ -84,10 +84,7 @@ export function withJumps(diffusion: Model): Model {
     label: `${label} with jumps`,
     diffusion,
     parameters: [...parameters, ...JUMP_PARAMETERS],
-    starts: range(Math.max(starts.length, STARTS.length)).map((i) => ({
-      ...starts[i % starts.length],
-      ...STARTS[i % STARTS.length],
-    })),
+    starts: STARTS.map((jumps, i) => ({ ...starts[i % starts.length], ...jumps })),
     formula: undefined,
     suitsOneExpiry: false,
     cumulant:

@@ -72,9 +72,7 @@ function ByExpiry({ measure, law, ...props }: SmileProps & { measure: Measure; l
 export function AtmVol(props: SmileProps): ReactElement {
   return (
     <Panel title={VOL.label} plot>
-      <Legend
-        items={[{ series: 'quote', mark: 'dot', label: 'Quotes' }, ...drawn(props).toReversed()]}
-      />
+      <Legend items={[{ series: 'quote', mark: 'dot', label: 'Quotes' }, ...drawn(props).toReversed()]} />
       <ByExpiry {...props} measure={VOL} />
     </Panel>
   );
