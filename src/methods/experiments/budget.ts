@@ -15,6 +15,8 @@ const METHODS = [fixedGrid, adaptiveGrid, randomGrids];
 /** "Deep Learning Volatility" has 68,000 surfaces. The steps are the random-grids paper's 500 epochs of them. */
 const [SURFACES, STEPS] = [68_000, 60_000];
 const TRAININGS = 3;
+/** The usual learning rate suits a run a fifteenth as long. It is scaled by the root of that. */
+const RATE = 0.008;
 /** The deviation's place in a row of the paper's tables. */
 const DEVIATION = 5;
 
@@ -28,7 +30,7 @@ function anew(method: PaperMethod, training: number): PaperMethod {
       method.grid ?? randomGrid,
       new Random(random.index(2 ** 32), training),
     );
-  return { ...method, id, source: { id, shard } };
+  return { ...method, id, rate: RATE, source: { id, shard } };
 }
 
 export async function budget(lab: Lab): Promise<Report> {
