@@ -26,7 +26,13 @@ export function strikeLadder(logMoneyness: Float64Array, deviation: number): Str
     interpolate(values) {
       const logs = values.map(Math.log);
       const logAt = (rung: number): number => logs[rung - first];
-      return positions.map((position) => Math.exp(cubicAt(position, logAt)));
+      // Where an outer rung of the four has no value, the cubic becomes the parabola through the other three.
+      const filledAt = (position: number, rung: number): number => {
+        const inwards = Math.sign(position - rung);
+        if (!Number.isNaN(logAt(rung)) || Math.abs(position - rung) < 1) return logAt(rung);
+        return 3 * (logAt(rung + inwards) - logAt(rung + 2 * inwards)) + logAt(rung + 3 * inwards);
+      };
+      return positions.map((position) => Math.exp(cubicAt(position, (rung) => filledAt(position, rung))));
     },
   };
 }
