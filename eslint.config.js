@@ -19,11 +19,13 @@ const CORE = {
   calibration: PRICERS,
   marks: [...PRICERS, 'calibration'],
   analytics: BASE,
-  products: [...PRICERS, 'analytics'],
+  paths: [...BASE, 'curves', 'models'],
+  products: [...BASE, 'curves', 'models', 'paths', 'analytics'],
+  book: [...PRICERS, 'quotes', 'paths', 'analytics', 'products'],
   export: [...BASE, 'analytics'],
   history: [...PRICERS, 'quotes', 'calibration', 'marks', 'analytics'],
-  library: [...PRICERS, 'quotes', 'calibration', 'marks', 'analytics', 'export', 'history'],
-  methods: [...PRICERS, 'calibration', 'analytics', 'products', 'training'],
+  library: [...PRICERS, 'quotes', 'calibration', 'marks', 'analytics', 'paths', 'products', 'book', 'export', 'history'],
+  methods: [...PRICERS, 'calibration', 'analytics', 'paths', 'training'],
 };
 const FOLDERS = [...Object.keys(CORE), 'training', 'cli', 'app'];
 const OUTSIDE_CORE = [

@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { assemblyScript } from './vite.assembly.config.ts';
 
 /** No inline code or style, and no request to another origin. Images from `data:` are how a plot is saved. */
 const POLICY = [
@@ -28,6 +29,7 @@ export default defineConfig({
   base: './',
   plugins: [
     react(),
+    assemblyScript(),
     contentSecurityPolicy,
     VitePWA({
       injectRegister: false,
@@ -42,7 +44,7 @@ export default defineConfig({
     }),
   ],
   define: { global: 'globalThis' },
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [assemblyScript()] },
   // The workers and the lazy views too, or the development server finds their libraries late and reloads the page.
   optimizeDeps: { entries: ['*.html', 'src/app/**/*worker.ts'] },
   build: {

@@ -1,7 +1,9 @@
 import { defineConfig } from 'vite';
+import { assemblyScript } from './vite.assembly.config.ts';
 
 /** The library and the command line. Dependencies stay outside the bundle. */
 export default defineConfig({
+  plugins: [assemblyScript()],
   publicDir: false,
   logLevel: 'warn',
   build: {

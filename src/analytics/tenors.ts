@@ -32,13 +32,13 @@ export interface TenorQuote {
 /** Strikes in at-the-money deviations. Straight lines between them miss an index smile by under 0.2 bp. */
 const STRIKE_GRID = evenGrid(-2.5, 2.5, 401).map(Math.sinh);
 
-/** For each expiry, the vol at the forward and at each `putDelta`. It is NaN where the pricer does not reach a delta. */
+/** For each expiry, the vol at the forward, and the vol and ln(K/F) at each `putDelta`. They are NaN where the pricer does not reach a delta. */
 export async function volsByDelta(
   price: VolPricer,
   expiries: readonly number[],
   deltas: readonly number[],
   strikes = STRIKE_GRID,
-): Promise<{ atm: number; vols: number[] }[]> {
+): Promise<{ atm: number; vols: number[]; logMoneyness: number[] }[]> {
   const atTheMoney = await price(expiries.map((T) => ({ T, logMoneyness: Float64Array.of(0) })));
   const strips = expiries.map((T, i) => ({
     T,
@@ -47,7 +47,8 @@ export async function volsByDelta(
   return (await price(strips)).map((vols, i) => {
     const { T, logMoneyness } = strips[i];
     const found = logMoneyness.map((k, j) => putDelta(k, vols[j] * Math.sqrt(T)));
-    return { atm: atTheMoney[i][0], vols: deltas.map((delta) => interpolate(found, vols, delta)) };
+    const atDeltas = (values: Float64Array): number[] => deltas.map((delta) => interpolate(found, values, delta));
+    return { atm: atTheMoney[i][0], vols: atDeltas(vols), logMoneyness: atDeltas(logMoneyness) };
   });
 }
 

@@ -1,5 +1,6 @@
 /** Parsers for the values of flags. */
-import { InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { MAX_PATHS } from '../paths/limits';
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -19,3 +20,8 @@ export function decimal(min = -Infinity, max = Infinity): (text: string) => numb
     throw new InvalidArgumentError(`It must be a number${range}.`);
   };
 }
+
+export const addPathOptions = (command: Command): Command =>
+  command
+    .option('--paths <n>', 'Monte Carlo paths', wholeNumber(1, MAX_PATHS))
+    .option('--seed <n>', 'Monte Carlo seed', wholeNumber(0));

@@ -9,6 +9,12 @@ export function reportFault(error: unknown): void {
   process.exitCode = 2;
 }
 
+/** The same for one of a file's cases. A line for it keeps the output in step with the cases. */
+export function reportCaseFault(error: InputError): void {
+  console.log(JSON.stringify({ error: error.message }));
+  reportFault(error);
+}
+
 /** Ends the command when its results cannot be written, which `console.log` alone would pass over. */
 export function watchOutput(): void {
   const { stdout } = process;

@@ -10,6 +10,7 @@ import { addQuotesCommand } from './quotes';
 import { addReproduceCommand } from './reproduce';
 import { addServeCommand } from './serve';
 import { addTrainCommand } from './train';
+import { addValueCommand } from './value';
 
 const program = new Command('smilefit')
   .description('Marks option quotes, and calibrates volatility models to them with neural networks.')
@@ -20,6 +21,7 @@ addMarkCommand(program);
 addCalibrateCommand(program);
 addHistoryCommand(program);
 addPriceCommand(program);
+addValueCommand(program);
 addModelsCommand(program);
 addQuotesCommand(program);
 addTrainCommand(program);

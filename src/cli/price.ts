@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { InputError } from '../errors';
 import type { PricingCase } from '../pricing/cases';
 import { wholeNumber } from './arguments';
-import { reportFault } from './faults';
+import { reportCaseFault } from './faults';
 import { readText } from './read-text';
 
 interface Flags {
@@ -25,9 +25,7 @@ async function price(path: string, { pricer, ...options }: Flags): Promise<void>
     // Pricing never waits on the event loop, which is where a closed or full output is noticed.
     await setImmediate();
     if (pricingCase instanceof InputError) {
-      // The line keeps the output in step with the cases.
-      console.log(JSON.stringify({ error: pricingCase.message }));
-      reportFault(pricingCase);
+      reportCaseFault(pricingCase);
       continue;
     }
     const { model, params, curve } = pricingCase;

@@ -23,3 +23,6 @@ export function carryAt({ slices }: Surface, T: number): Carry {
     discount: Math.exp(-interpolate(times, rates, within) * T),
   };
 }
+
+/** A spot of 1 with no rates. */
+export const noCarry = (): Carry => ({ forward: 1, discount: 1 });

@@ -35,11 +35,19 @@ export interface Surface {
   readonly quoteTime?: string;
 }
 
+export interface Dividend {
+  /** The years until the share goes ex-dividend. */
+  readonly T: number;
+  readonly amount: number;
+}
+
 /** Quotes with what is known of the market that they come from. */
 export interface Market extends Surface {
   readonly underlying?: string;
   readonly spot?: number;
   readonly exercise?: Exercise;
+  /** The cash dividends under American options, by rising time, where they were given or found. */
+  readonly dividends?: readonly Dividend[];
 }
 
 /** ln(K/F) of each quote. */

@@ -27,6 +27,10 @@ export function transformPricer(model: ModelDefinition, params: Params, given: C
 
 export function defineModel(definition: ModelDefinition): Model {
   return {
+    variance(params) {
+      const { rho, kernel } = definition.paths!(params);
+      return { law: 'lognormal', rho, kernel: kernel(1) };
+    },
     ...definition,
     async exact(params, curve, strips, options) {
       if (definition.cumulant) return strips.map(transformPricer(definition, params, curve)).map((vols) => ({ vols }));

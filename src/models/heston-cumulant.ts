@@ -1,3 +1,4 @@
+import { decay, meanDecay } from '../curves/curve';
 import { Complex } from '../math/complex';
 import type { Params } from '../math/parameter';
 import type { Cumulant } from './fourier/cumulant';
@@ -33,5 +34,23 @@ export function hestonCumulant({ v0, theta, kappa, sigma, rho }: Params, T: numb
       .over(Q.re, Q.im);
     out.re += scale * ((bRe - d.re) * T - 2 * logModulus);
     out.im += scale * ((bIm - d.im) * T - 2 * Math.atan2(Q.im, Q.re));
+  };
+}
+
+/** The same for the return from `start` to `T`. K is A + B v₀, and the variance at `start` is a noncentral chi-square. */
+export function hestonLaterCumulant(params: Params, start: number, T: number): Cumulant {
+  const { v0, theta, kappa, sigma } = params;
+  const constant = hestonCumulant({ ...params, v0: 0 }, T - start);
+  const slope = hestonCumulant({ ...params, v0: 1, theta: 0 }, T - start);
+  const [scale, degrees] = [(sigma ** 2 * start * meanDecay(kappa * start)) / 2, (2 * kappa * theta) / sigma ** 2];
+  const [B, left] = [new Complex(), v0 * decay(kappa * start)];
+  return (re, im, out) => {
+    constant(re, im, out);
+    slope(re, im, B);
+    const [restRe, restIm] = [1 - scale * B.re, -scale * B.im];
+    if (im === 0 && restRe <= 0) return void out.set(NaN, NaN);
+    B.over(restRe, restIm);
+    out.re += left * B.re - degrees * Math.log(Math.hypot(restRe, restIm));
+    out.im += left * B.im - degrees * Math.atan2(restIm, restRe);
   };
 }

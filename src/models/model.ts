@@ -1,6 +1,6 @@
 import type { Curve } from '../curves/curve';
 import type { Parameter, Params } from '../math/parameter';
-import type { Cumulants } from './fourier/cumulant';
+import type { Cumulant, Cumulants } from './fourier/cumulant';
 import type { Kernel } from './monte-carlo/kernel';
 import type { Strip } from '../surface/vol-surface';
 
@@ -57,10 +57,21 @@ export interface Constraint {
   readonly refusal?: string;
 }
 
-/** What the Monte Carlo engine needs to draw a model's paths. */
+/** What the Monte Carlo pricer of smiles needs of a model whose variance is lognormal. */
 export interface Dynamics {
   readonly rho: number;
   kernel(T: number): Kernel;
+}
+
+/** How variance V moves about its forward curve ξ. Lags are in years, and B is the motion that the spot is correlated with. */
+export interface VarianceProcess {
+  /** Under the first, ln V moves with ∫ k(t − s) dBₛ. Under the second, V − ξ is ∫ k(t − s) √Vₛ dBₛ. */
+  readonly law: 'lognormal' | 'square-root';
+  readonly rho: number;
+  readonly kernel: Kernel;
+  /** A lognormal V may also be multiplied by e^(growth × t), and by S/F to the power of `elasticity`. */
+  readonly growth?: number;
+  readonly elasticity?: number;
 }
 
 /** What a model declares about itself. It needs at least one of `cumulant`, `paths` and `smile`. */
@@ -87,8 +98,12 @@ export interface ModelDefinition {
   readonly constraints?: readonly Constraint[];
   /** The cumulant function of ln S. Prices from it are smooth and quick enough to use inside a fit or a drag. */
   cumulant?(params: Params, curve: Curve): Cumulants;
+  /** The same for the return from `start` to `T`. */
+  laterCumulant?(params: Params, start: number, T: number): Cumulant;
   /** How to simulate the model. Prices from paths are too noisy and slow for that. */
   paths?(params: Params): Dynamics;
+  /** What the path engine steps. A model with `paths` need not say it again. */
+  variance?(params: Params): VarianceProcess;
   /** A pricer of the model's own, which is too slow for that too. */
   smile?(params: Params, strip: Strip): ExactSmile;
   /** A well-known approximation, to show beside the model. */
@@ -102,6 +117,7 @@ export interface ModelDefinition {
 }
 
 export interface Model extends ModelDefinition {
+  variance(params: Params): VarianceProcess;
   /** Vols from the cumulant, or else from the model's own pricer or its paths. Unlike `priceExactly`, it does not check its arguments. */
   exact(params: Params, curve: Curve, strips: readonly Strip[], options?: ExactOptions): Promise<ExactSmile[]>;
 }

@@ -1,8 +1,10 @@
+import gamma from '@stdlib/math-base-special-gamma';
 import type { Params } from '../math/parameter';
 import { correlation, correlationInput } from './correlation';
 import { defineModel } from './define';
 import { roughHestonMargins, roughHestonSteepestFall } from './rheston-admissible';
 import { roughHestonCumulants } from './rheston-cumulant';
+import { powerKernel } from './monte-carlo/kernel';
 
 /** Vₜ = ξ(t) + ν/Γ(H + ½) ∫ (t − s)^(H − ½) √Vₛ dBₛ */
 export const roughHeston = defineModel({
@@ -49,5 +51,11 @@ export const roughHeston = defineModel({
   shapePowers: [1],
   steepestFall: roughHestonSteepestFall,
   constraints: [{ margins: roughHestonMargins }],
+  variance({ H, nu, rho }) {
+    // The power kernel is scaled as rough Bergomi's is, by √(2H), which must not be 0.
+    const roughness = Math.max(H, 1e-9);
+    const kernel = powerKernel(roughness, nu / (gamma(H + 0.5) * Math.sqrt(2 * roughness)));
+    return { law: 'square-root', rho, kernel };
+  },
   cumulant: roughHestonCumulants,
 });

@@ -24,17 +24,19 @@ const caseSchema = z.object({
   curve: z.optional(z.unknown()),
   jumps: z.nullish(z.strictObject({ downRate: number, downSize: number, upRate: number, upSize: number })),
   tradingClock: z.nullish(runningClockSchema),
-  points: pointsSchema,
 });
 
-export interface PricingCase {
+export interface ModelCase {
   /** The line of the file, from 1. */
   readonly line: number;
   readonly model: Model;
   readonly params: Params;
   readonly curve: Curve;
-  /** The clock that the model runs on, if not the calendar. Points and vols are in calendar time all the same. */
+  /** The clock that the model runs on, if not the calendar. Terms and vols are in calendar time all the same. */
   readonly tradingClock?: RunningClock;
+}
+
+export interface PricingCase extends ModelCase {
   readonly points: readonly (readonly [T: number, moneyness: number, ...unknown[]])[];
 }
 
@@ -59,24 +61,35 @@ export function parsePoints(name: string, text: string): PricingCase['points'] {
   });
 }
 
-function parseCase(json: unknown): Omit<PricingCase, 'line'> {
-  const { jumps, points, tradingClock, ...parsed } = validate(caseSchema, json, 'bad-case');
+function parseModel(json: unknown): Omit<ModelCase, 'line'> {
+  const { jumps, tradingClock, ...parsed } = validate(caseSchema, json, 'bad-case');
   const model = modelById(jumps ? switchJumps(parsed.model, true) : parsed.model);
   const params = { ...parsed.params, ...jumps };
   const curve = checkCase(model, params, parsed.curve);
-  if (!tradingClock) return { model, params, curve, points };
+  if (!tradingClock) return { model, params, curve };
   parseIso(tradingClock.start);
-  if (points.some(([T]) => T > MAX_YEARS))
-    throw new InputError('bad-expiry', `a trading clock runs for at most ${MAX_YEARS} years`);
-  return { model, params, curve, points, tradingClock };
+  return { model, params, curve, tradingClock };
 }
 
-/** Reads one JSON case a line. A line that is no case gives its InputError. */
-export function parseCases(text: string): (PricingCase | InputError)[] {
+/** Reads one JSON case a line, with the `points` to price. A line that is no case gives its InputError. */
+export const parseCases = (text: string): (PricingCase | InputError)[] =>
+  parseLines(text, ({ points: given, tradingClock }) => {
+    const points = validate(pointsSchema, given, 'bad-case', 'points');
+    if (tradingClock && points.some(([T]) => T > MAX_YEARS))
+      throw new InputError('bad-expiry', `a trading clock runs for at most ${MAX_YEARS} years`);
+    return { points };
+  });
+
+/** The same for cases of any kind. `parseRest` reads the fields that are not the model's. */
+export function parseLines<Rest>(
+  text: string,
+  parseRest: (json: Record<string, unknown>) => Rest,
+): ((ModelCase & Rest) | InputError)[] {
+  const parseCase = (json: unknown) => ({ ...parseModel(json), ...parseRest(json as Record<string, unknown>) });
   const cases = text
     .split('\n')
     .flatMap((source, i) =>
-      source.trim() ? orInputError(() => ({ line: i + 1, ...parseJson(`line ${i + 1}`, source, parseCase) })) : [],
+      source.trim() ? [orInputError(() => ({ ...parseJson(`line ${i + 1}`, source, parseCase), line: i + 1 }))] : [],
     );
   if (cases.length === 0) throw new InputError('bad-case', 'the file is empty: it holds no case');
   return cases;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { blackScholes, expectMarket, longTable, trueVol, withColumn, withDividends } from './market.test.data';
 import { readQuotes } from './read';
-import { latticePremium } from './vols/dividends';
+import { latticePremium } from '../market/dividends';
 
 const RATE = 0.04;
 const EXPIRIES = { '2025-03-28': 14, '2025-04-25': 42, '2025-06-27': 105, '2025-09-19': 189 };

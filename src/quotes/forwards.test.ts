@@ -14,7 +14,7 @@ import {
 } from './market.test.data';
 import { readQuotes } from './read';
 import { atmVol, quoteCount } from '../market/surface';
-import { exercisePremium } from './vols/american';
+import { exercisePremium } from '../market/american';
 
 const ratesOf = ({ surface }) => surface.slices.map(({ discount, T }) => -Math.log(discount) / T);
 

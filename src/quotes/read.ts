@@ -63,6 +63,7 @@ function slicesOf(chain: Chain, options: QuoteOptions): Slice[] {
   if (inPrices && !chain.exchange.onFutures) dropOffSpot(chain, options);
   if (chain.series.length === 0) return [];
   const financings = inPrices ? forwardsFromPrices(chain, options) : forwardsFromVols(chain, relative, options);
+  chain.dividends = financings.at(-1)!.dividends;
   // A matrix spans the money, so labels that do not are something else, such as deltas.
   const factor = chain.layout.roles.includes('matrix') ? 2 : 100;
   const isNear = (strike: number, i: number) => Math.abs(Math.log(strike / financings[i].forward)) < Math.log(factor);
@@ -140,13 +141,14 @@ export function openTables(sheet: Sheet, tables: Tables, options: QuoteOptions):
     const dropped: Partial<Record<DropReason, number>> = {};
     for (const quote of chain.quotes) if (quote.dropped) dropped[quote.dropped] = (dropped[quote.dropped] ?? 0) + 1;
     checkOutcome(chain, dropped);
-    const { quotes, quoteTime, spot, exercise, assumptions } = chain;
+    const { quotes, quoteTime, spot, exercise, dividends, assumptions } = chain;
     const market: Market = {
       slices,
       ...(quoteTime && { quoteTime }),
       ...(underlying && { underlying }),
       ...(spot > 0 && { spot }),
       ...(exercise && { exercise }),
+      ...(dividends && { dividends }),
     };
     const surface = excluded ? withoutStrikes(market, excluded) : market;
     const whole = excluded && { surface: market, excluded };

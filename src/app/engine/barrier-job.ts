@@ -1,5 +1,5 @@
-import { BARRIER_NETWORK, networkHits } from '../../products/barrier/network';
-import { type Barriers, type Hits, simulateHits } from '../../products/barrier/pricer';
+import { BARRIER_NETWORK, networkHits } from '../../methods/barrier/network';
+import { type Barriers, type Hits, simulateHits } from '../../methods/barrier/hits';
 import { perceptronLoader } from './perceptrons';
 
 export type BarrierJob = (barriers: Barriers, simulate: boolean) => Promise<Hits>;

@@ -56,6 +56,7 @@ const surface = z.object({
   underlying: z.optional(z.string()),
   spot: z.optional(positive),
   exercise: z.optional(z.enum(['european', 'american'])),
+  dividends: z.optional(z.array(z.object({ T: positive, amount: z.number() }))),
   slices: z.array(slice).check(
     z.minLength(1),
     z.refine(

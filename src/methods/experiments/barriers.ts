@@ -1,16 +1,15 @@
 /** Checks the barrier network against its pricer, and the pricer against a finer one and against Black and Scholes. */
 import { max, range } from 'd3-array';
 import { Random } from '../../math/random';
-import { barrierDesign, drawCase } from '../papers/barrier-design';
-import { isTrusted, MAX_DISTANCE, networkHits } from '../../products/barrier/network';
+import { barrierDesign, drawCase } from '../barrier/design';
+import { isTrusted, MAX_DISTANCE, networkHits } from '../barrier/network';
 import {
   type Barriers,
-  BATCH_PATHS,
   blackHits,
   deviationOf,
   type Hits,
   simulateHits,
-} from '../../products/barrier/pricer';
+} from '../barrier/hits';
 import type { Cell } from '../../text-table';
 import { type Report, seriesOf } from '../report';
 import { rms } from '../../math/statistics';
@@ -55,31 +54,31 @@ function drawBarriers(index: number): Barriers {
 
 export async function barriers(lab: Lab): Promise<Report> {
   const network = await lab.network(barrierDesign);
-  const batches = 1 + lab.size.count(47);
+  const paths = 2048 * lab.size.count(64);
   const cases = await eachOf(lab, 'barriers', range(lab.size.count(60)), async (index) => {
     const contract = drawBarriers(index);
-    return { contract, hits: await simulateHits(contract, { batches, random: new Random(SEED + 1, index) }) };
+    return { contract, hits: await simulateHits(contract, { paths, seed: SEED + index }) };
   });
   const learned = cases.flatMap(({ contract, hits }) => compare(networkHits(network, contract), hits));
   const few = cases.slice(0, lab.size.count(6));
   const finer = await eachOf(lab, 'finer steps', few, async ({ contract, hits }) =>
-    compare(hits, await simulateHits(contract, { batches: 1 + lab.size.count(23), steps: 512 })),
+    compare(hits, await simulateHits(contract, { paths: paths / 2, steps: 1024 })),
   );
   const black = await eachOf(lab, 'η = 0', few, async ({ contract }) => {
     const withoutVolOfVol = { ...contract, params: { ...contract.params, eta: 0 } };
-    return compare(await simulateHits(withoutVolOfVol, { batches }), { probabilities: blackHits(contract) });
+    return compare(await simulateHits(withoutVolOfVol, { paths }), { probabilities: blackHits(contract) });
   });
 
   return {
-    method: `${cases.length} unseen draws of rough Bergomi from the barrier network’s domain, each with ${BARRIERS} barriers and ${batches * BATCH_PATHS} paths of 128 steps. “Net of noise” takes the simulation’s own sampling error out of the RMSE, in squares.`,
+    method: `${cases.length} unseen draws of rough Bergomi from the barrier network’s domain, each with ${BARRIERS} barriers and ${paths} paths. “Net of noise” takes the simulation’s own error out of the RMSE, in squares.`,
     published: '“Deep Learning Volatility” learns digital barriers on a grid of barriers and expiries.',
     tables: [
       {
         title: 'Error in the chance of a hit',
-        columns: ['Comparison', 'Barriers', 'RMSE', 'Sampling error', 'Net of noise', 'Worst'],
+        columns: ['Comparison', 'Barriers', 'RMSE', 'Pricer’s error', 'Net of noise', 'Worst'],
         rows: [
           rowOf('Network against pricer', learned),
-          rowOf('Pricer against 512 steps', finer.flat()),
+          rowOf('Pricer against 1024 steps', finer.flat()),
           rowOf('Pricer at η = 0 against Black–Scholes', black.flat()),
         ],
       },

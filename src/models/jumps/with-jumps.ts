@@ -77,7 +77,7 @@ function averaged(jumps: Jumps, { T, logMoneyness }: Strip, support: Strip, smil
 }
 
 export function withJumps(diffusion: Model): Model {
-  const { id, label, parameters, cumulant, starts = [{}] } = diffusion;
+  const { id, label, parameters, cumulant, laterCumulant, starts = [{}] } = diffusion;
   const model = defineModel({
     ...diffusion,
     id: id + WITH_JUMPS,
@@ -93,6 +93,9 @@ export function withJumps(diffusion: Model): Model {
         const without = cumulant(params, curve);
         return (T, refinement) => cumulantWith(jumpsIn(params), T, without(T, refinement));
       }),
+    laterCumulant:
+      laterCumulant &&
+      ((params, start, T) => cumulantWith(jumpsIn(params), T - start, laterCumulant(params, start, T))),
   });
   if (cumulant) return model;
   return {

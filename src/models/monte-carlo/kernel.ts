@@ -1,5 +1,5 @@
 import gamma from '@stdlib/math-base-special-gamma';
-import { sum } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { decay, meanDecay } from '../../curves/curve';
 
 /**
@@ -20,6 +20,8 @@ export interface Kernel {
   variogram(t: number, lag: number): number;
   /** The terms of a kernel that is a sum of exponentials. Such a kernel's paths are made step by step, which is quicker. */
   readonly factors?: readonly Factor[];
+  /** A short sum of exponentials that stands for the kernel at lags from `shortest` to `longest`. */
+  asFactors(shortest: number, longest: number): readonly Factor[];
   /** With it, all of the above describes only V's wild part. Its calm part has this share and `ratio` times the kernel. It needs `factors`. */
   readonly mixture?: Mixture;
 }
@@ -29,9 +31,9 @@ export interface Mixture {
   readonly ratio: number;
 }
 
-/** The kernel of a mixture's calm part. */
+/** The kernel with `ratio` times the vol of vol, such as that of a mixture's calm part. */
 export function scaledKernel(
-  { order, value, doubleIntegral, sideIntegral, variance, variogram }: Kernel,
+  { order, value, doubleIntegral, sideIntegral, variance, variogram, asFactors }: Kernel,
   ratio: number,
 ): Kernel {
   return {
@@ -41,7 +43,29 @@ export function scaledKernel(
     sideIntegral: sideIntegral && ((lag) => ratio * sideIntegral(lag)),
     variance: (t) => ratio ** 2 * variance(t),
     variogram: (t, lag) => ratio ** 2 * variogram(t, lag),
+    asFactors: (...lags) => asFactors(...lags).map((factor) => ({ ...factor, volOfVol: ratio * factor.volOfVol })),
   };
+}
+
+/** Between the logarithms of neighbouring reversions. It leaves a ripple of about 0.3% in the kernel. */
+const SPACING = 1.5;
+
+/**
+ * scale × lag^(−power) is an integral of e^(−reversion × lag), here by the trapezoid rule in ln(reversion). The terms
+ * too slow for the lags make one factor with their mean reversion, and those too quick one with their mean lag.
+ */
+function powerFactors(scale: number, power: number, shortest: number, longest: number): Factor[] {
+  if (power < 1e-9) return [{ reversion: 0, volOfVol: scale }];
+  const weight = (reversion: number): number => (scale * SPACING * reversion ** power) / gamma(power);
+  const seriesSum = (exponent: number): number => 1 / Math.expm1(SPACING * exponent);
+  const rates = range(Math.log(1 / longest), Math.log(1 / shortest) + SPACING, SPACING).map(Math.exp);
+  const [slowest, quickest] = [rates[0], rates.at(-1)!];
+  const quickRate = (quickest * seriesSum(1 - power)) / seriesSum(2 - power);
+  return [
+    { reversion: (slowest * seriesSum(1 + power)) / seriesSum(power), volOfVol: weight(slowest) * seriesSum(power) },
+    ...rates.map((reversion) => ({ reversion, volOfVol: weight(reversion) })),
+    { reversion: quickRate, volOfVol: (weight(quickest) * seriesSum(1 - power) * quickRate) / quickest },
+  ];
 }
 
 /** Rough Bergomi's kernel is volOfVol × √(2H) × lag^(H − ½), where volOfVol is η T^H. */
@@ -51,6 +75,7 @@ export function powerKernel(H: number, volOfVol: number): Kernel {
   return {
     order: 1 + 2 * H,
     value: (lag) => scale * lag ** (H - 0.5),
+    asFactors: (shortest, longest) => powerFactors(scale, 0.5 - H, shortest, longest),
     doubleIntegral: (lag) => (scale * lag ** (H + 1.5)) / ((H + 0.5) * (H + 1.5)),
     variance: (t) => volOfVol ** 2 * t ** (2 * H),
     // This is the variogram of fractional Brownian motion, less what the times before 0 would add to it.
@@ -89,6 +114,7 @@ export function exponentialKernel(...factors: readonly Factor[]): Kernel {
   return {
     order: 2,
     factors,
+    asFactors: () => factors,
     value: along(Math.cos, decay),
     doubleIntegral: along(Math.cos, twice),
     sideIntegral: factors.length > 1 ? along(Math.sin, twice) : undefined,

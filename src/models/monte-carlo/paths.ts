@@ -117,45 +117,6 @@ export async function outlinePaths(
   return outlines;
 }
 
-/** The change in ln(F) over each step, and the step's variance, with a row for each path. */
-export interface PriceSteps {
-  readonly moves: Float32Array;
-  readonly variances: Float32Array;
-}
-
-/**
- * For payoffs that depend on the path, under the scheme's first process. `normals` has `count` rows, in which the waves
- * of the variance's Brownian motion alternate with those of the price's own, so that both get early Sobol dimensions.
- */
-export async function priceSteps(scheme: Scheme, normals: Float32Array, count: number): Promise<PriceSteps> {
-  const { steps } = scheme.grid;
-  const coordinatesOf = (motion: number): tf.Tensor2D => {
-    // The first coordinate stays 0, since only a payoff at expiry has a mixing variable.
-    const values = new Float32Array(count * (steps + 1));
-    for (let from = motion, at = 1; at < values.length; from += normals.length / count, at++) {
-      for (let i = 0; i < steps; i++) values[at++] = normals[from + 2 * i];
-    }
-    return tf.tensor2d(values, [count, steps + 1]);
-  };
-  const [vols, shocks, ownShocks] = await read(() => [
-    ...volPaths(scheme, coordinatesOf(0)),
-    alongBasis(coordinatesOf(1), scheme.basis.increments),
-  ]);
-  const { move, variance, explained, explainedSlope } = scheme.processes[0].weights;
-  const ownLoading = scheme.grid.loadings[0][0] / 2;
-  // The results overwrite the inputs, which saves a pass through memory.
-  const [moves, variances] = [shocks, vols];
-  for (let at = 0; at < vols.length;) {
-    for (let i = 0; i < steps; i++, at++) {
-      const vol = vols[at];
-      const remaining = Math.max(0, variance[i] - explained[i] - explainedSlope[i] * (shocks[at] - ownLoading));
-      variances[at] = variance[i] * vol * vol;
-      moves[at] = vol * (move[i] * shocks[at] + Math.sqrt(remaining) * ownShocks[at]) - variances[at] / 2;
-    }
-  }
-  return { moves, variances };
-}
-
 /** A matrix with these columns. A transpose flag on `matMul` would make it ten times slower on WASM. */
 function columns(vectors: readonly Float64Array[]): tf.Tensor2D {
   const values = new Float32Array(vectors.length * vectors[0].length);

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../market/exchanges';
-import type { Exercise, Side } from '../../market/surface';
+import type { Dividend, Exercise, Side } from '../../market/surface';
 import type { DeltaLabel } from '../cells/deltas';
 import type { Layout } from '../table/layout';
 import type { Quoting } from '../table/roles';
@@ -60,6 +60,7 @@ export interface Chain {
   readonly underlying?: string;
   /** As the user, the file or the exchange states it. Failing those, the prices decide it later. */
   exercise?: Exercise;
+  dividends?: readonly Dividend[];
   /** The user's or the file's, or NaN. Quotes that contradict the file's correct it. */
   spot: number;
   readonly quoteTime?: string;

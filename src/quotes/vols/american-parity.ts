@@ -1,8 +1,8 @@
 /** Parity for American options, which holds only once the value of early exercise is taken out. */
 import { sum } from 'd3-array';
 import { spread } from '../statistics';
-import { discountOf, exercisePremium, premiumIn } from './american';
-import { type Dividend, dividendValue, type Financing, paidBy } from './dividends';
+import { discountOf, exercisePremium, premiumIn, americanFinancing, growthTo, type Stock } from '../../market/american';
+import type { Financing } from '../../market/dividends';
 import { type Pair, parityForward, roughForward } from './parity';
 
 export interface ExpiryPairs {
@@ -10,31 +10,8 @@ export interface ExpiryPairs {
   readonly pairs: readonly Pair[];
 }
 
-/** What is known of the underlying. */
-export interface Stock {
-  /** Its forward to `T`, which is 0 for the spot itself. NaN where it is not known. */
-  readonly price: number;
-  readonly T: number;
-  readonly yield?: number;
-  /** Cash dividends, by rising time. */
-  readonly dividends: readonly Dividend[];
-}
-
 const RATE_RANGE = [-0.01, 0.2];
 const PAIRS = 15;
-
-/** The rate at which the stock, less its cash dividends, grows into the forward. */
-function growthTo(T: number, forward: number, rate: number, stock: Stock): number {
-  const rest = stock.price - dividendValue(stock.dividends, rate, stock.T, T);
-  return T > stock.T ? Math.log(forward / rest) / (T - stock.T) : NaN;
-}
-
-/** An American option needs a yield too. It is the rate at which the forward falls short of the spot with interest. */
-export function americanFinancing(T: number, forward: number, rate: number, stock: Stock): Financing {
-  // Over a few days that is mostly noise in the spot, and beyond these bounds it is all noise.
-  const implied = Math.min(0.5, Math.max(0, rate - growthTo(T, forward, rate, stock)));
-  return { T, forward, rate, yield: stock.yield ?? (implied || 0), dividends: paidBy(stock.dividends, T) };
-}
 
 /** Both premiums are taken at the vol of the option that is out of the money. */
 function europeanPairs(pairs: readonly Pair[], financing: Financing): Pair[] {

@@ -4,7 +4,7 @@ import { steepestSlope } from '../chain/scale';
 import { UnclearError } from '../errors';
 import type { QuoteOptions } from '../options';
 import { median, weightedMedian } from '../statistics';
-import type { Financing } from './dividends';
+import type { Financing } from '../../market/dividends';
 import { pairsIn } from './parity';
 import { fileForward, fillForwards, userForwards } from './stated';
 

@@ -1,7 +1,8 @@
 import type { Exercise } from '../../market/surface';
 import type { Chain } from '../chain/chain';
 import { median, spread } from '../statistics';
-import { type ExpiryPairs, fitRate, type Stock } from './american-parity';
+import { type ExpiryPairs, fitRate } from './american-parity';
+import type { Stock } from '../../market/american';
 
 /** Few shares, and few indices that have options, cost on the other side of this. */
 const INDEX_LEVEL = 1000;

@@ -7,8 +7,10 @@ import { sum } from 'd3-array';
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { type Series, inPlay, midOf, type Quote } from '../chain/chain';
 import { median, spread } from '../statistics';
-import { europeanPrice, europeanVol, exercisePremium } from './american';
-import { type Dividend, type Financing, grownForward, paidBy } from './dividends';
+import { europeanPrice, europeanVol, exercisePremium } from '../../market/american';
+import type { Dividend } from '../../market/surface';
+import { type Financing, paidBy } from '../../market/dividends';
+import { grownForward } from './dividends';
 import { errorOf, robustWeight } from './parity';
 
 /** Forwards grow from one spot at one rate, less one yield. */

@@ -3,15 +3,10 @@
  * as much as if none were paid while the put has the whole of it, and no continuous yield prices both.
  */
 import { spread } from '../statistics';
-import {
-  americanFinancing,
-  americanMisfit,
-  type ExpiryPairs,
-  minimise,
-  solveParity,
-  type Stock,
-} from './american-parity';
-import { type Dividend, dividendValue } from './dividends';
+import { americanFinancing, type Stock } from '../../market/american';
+import { americanMisfit, type ExpiryPairs, minimise, solveParity } from './american-parity';
+import type { Dividend } from '../../market/surface';
+import { dividendValue } from '../../market/dividends';
 
 /** A dividend below this share of the price is told from a yield only within the spreads. */
 const SMALLEST = 0.006;

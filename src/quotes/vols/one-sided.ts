@@ -1,8 +1,8 @@
 /** Forwards where no strike has both a call and a put. */
 import { inPlay, midOf, type Quote, type Series } from '../chain/chain';
 import { median } from '../statistics';
-import { discountOf, europeanVol } from './american';
-import type { Financing } from './dividends';
+import { discountOf, europeanVol } from '../../market/american';
+import type { Financing } from '../../market/dividends';
 
 const volOf = (quote: Quote, financing: Financing) => europeanVol(quote.side!, quote.strike, financing, midOf(quote));
 

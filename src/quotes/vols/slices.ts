@@ -1,9 +1,9 @@
 /** Chooses one quote for each strike, and turns it into vols. */
 import { inPlay, midOf, type Quote, type Series } from '../chain/chain';
 import type { Contract, Slice } from '../../market/surface';
-import { discountOf, europeanVol, exerciseValue, premiumIn, timeValue } from './american';
+import { discountOf, europeanVol, exerciseValue, premiumIn, timeValue } from '../../market/american';
 import { inconsistentQuotes } from './arbitrage';
-import type { Financing } from './dividends';
+import type { Financing } from '../../market/dividends';
 
 interface Point {
   readonly quote: Quote;

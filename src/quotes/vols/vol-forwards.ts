@@ -4,7 +4,8 @@ import { UnclearError } from '../errors';
 import type { QuoteOptions } from '../options';
 import { median } from '../statistics';
 import { hasField, type Layout } from '../table/layout';
-import { type Financing, grownForward, userDividends } from './dividends';
+import type { Financing } from '../../market/dividends';
+import { grownForward, userDividends } from './dividends';
 import { fileForward, fillForwards, needsFutures, noteUnusedSpot, rateOf, userForwards } from './stated';
 
 /** The price of an underlying that the file gives only relative to itself. */

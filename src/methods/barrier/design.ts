@@ -1,13 +1,14 @@
 /** How the barrier network is trained. */
 import type { Random } from '../../math/random';
 import { roughBergomi } from '../../models/rbergomi';
-import { BARRIER_NETWORK, EXPIRIES, inputsOf, ROOTS } from '../../products/barrier/network';
-import { type BarrierCase, blackHits, deviationOf, simulateHits } from '../../products/barrier/pricer';
+import { BARRIER_NETWORK, EXPIRIES, inputsOf, ROOTS } from './network';
+import { type BarrierCase, blackHits, deviationOf, simulateHits } from './hits';
 import { type Design, type ExampleRow, type Examples, pack } from '../../training/design';
 import { drawCurve, drawParams } from '../../training/draw';
-import { NARROW, PAPER_TRAINING } from './training';
+import { NARROW, PAPER_TRAINING } from '../papers/training';
 
 const CASES_PER_SHARD = 96;
+const LABELS = { paths: 2048, steps: 64 };
 
 export function drawCase(random: Random): BarrierCase {
   for (;;) {
@@ -22,7 +23,8 @@ async function shard(random: Random): Promise<Examples> {
   while (examples.length < CASES_PER_SHARD) {
     const contract = drawCase(random);
     const logBarriers = Float64Array.from(ROOTS, (root) => -(root ** 2) * deviationOf(contract));
-    const { probabilities } = await simulateHits({ ...contract, logBarriers }, { batches: 1, random });
+    const seed = random.index(2 ** 32);
+    const { probabilities } = await simulateHits({ ...contract, logBarriers }, { ...LABELS, seed });
     const targets = blackHits({ ...contract, logBarriers }).map((chance, i) => probabilities[i] - chance);
     examples.push({ inputs: inputsOf(contract)!, targets });
   }

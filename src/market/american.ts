@@ -2,9 +2,32 @@
  * The value of early exercise, by the corrected quadratic approximation of Ju and Zhong, "An approximate formula for
  * pricing American options" (1999). It needs dividends to be a continuous yield, so cash dividends go to a lattice.
  */
-import type { Side } from '../../market/surface';
-import { blackPrice, impliedDeviation, normalCdf, normalDensity } from '../../math/black';
-import { dividendValue, type Financing, latticePremium } from './dividends';
+import type { Dividend, Side } from './surface';
+import { blackPrice, impliedDeviation, normalCdf, normalDensity } from '../math/black';
+import { dividendValue, type Financing, latticePremium, paidBy } from './dividends';
+
+/** What is known of the underlying. */
+export interface Stock {
+  /** Its forward to `T`, which is 0 for the spot itself. NaN where it is not known. */
+  readonly price: number;
+  readonly T: number;
+  readonly yield?: number;
+  /** Cash dividends, by rising time. */
+  readonly dividends: readonly Dividend[];
+}
+
+/** The rate at which the stock, less its cash dividends, grows into the forward. */
+export function growthTo(T: number, forward: number, rate: number, stock: Stock): number {
+  const rest = stock.price - dividendValue(stock.dividends, rate, stock.T, T);
+  return T > stock.T ? Math.log(forward / rest) / (T - stock.T) : NaN;
+}
+
+/** An American option needs a yield too. It is the rate at which the forward falls short of the spot with interest. */
+export function americanFinancing(T: number, forward: number, rate: number, stock: Stock): Financing {
+  // Over a few days that is mostly noise in the spot, and beyond these bounds it is all noise.
+  const implied = Math.min(0.5, Math.max(0, rate - growthTo(T, forward, rate, stock)));
+  return { T, forward, rate, yield: stock.yield ?? (implied || 0), dividends: paidBy(stock.dividends, T) };
+}
 
 export const discountOf = ({ rate, T }: Financing): number => Math.exp(-rate * T);
 

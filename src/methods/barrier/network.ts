@@ -9,7 +9,7 @@ import { akimaSpline } from '../../math/akima';
 import { roughBergomi } from '../../models/rbergomi';
 import { ExpiryInputs } from '../../network/inputs';
 import type { Perceptron } from '../../network/perceptron';
-import { type BarrierCase, type Barriers, blackHits, checkBarriers, deviationOf, type Hits } from './pricer';
+import { type BarrierCase, type Barriers, blackHits, checkBarriers, deviationOf, type Hits } from './hits';
 
 export const BARRIER_NETWORK = 'barrier';
 

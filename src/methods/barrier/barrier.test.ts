@@ -3,7 +3,7 @@ import { Random } from '../../math/random';
 import { useWasm } from '../../node/wasm';
 import { shipped } from '../../testing/perceptrons';
 import { BARRIER_NETWORK, networkHits } from './network';
-import { blackHits, simulateHits } from './pricer';
+import { blackHits, simulateHits } from './hits';
 
 beforeAll(useWasm);
 

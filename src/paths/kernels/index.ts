@@ -1,0 +1,5 @@
+/** The loops over paths. They are compiled to WebAssembly, which `../machine.ts` runs. */
+export { applyLeverage, tally } from './leverage';
+export { split } from './noise';
+export { accumulate, findTilts, move, readPath, readSpots, watch } from './spot';
+export { lognormalStep, remember, squareRootStep } from './variance';

@@ -1,0 +1,83 @@
+/**
+ * Steps of a lognormal variance. A rough or quick V moves much within any step, so it is not sampled at a point: a step
+ * takes the expectations of V and of √V given the increments, whose own step is among them.
+ */
+import { mean, pairs, range, sum } from 'd3-array';
+import { decay, meanDecay } from '../curves/curve';
+import { kernels } from './machine';
+import { factorsOn, Memory, type Update } from './memory';
+import { type Process, type Scheme, stepVariance, strayLoading } from './process';
+
+interface Step {
+  /** How the step's mean ln V rises with its own two normals. */
+  readonly loading: number;
+  readonly sideLoading: number;
+  /** For each part of the mixture: its ∫V dt where the increments are 0, and the square of its E[√V] over its E[V]. */
+  readonly wild: Part;
+  readonly calm: Part;
+  readonly updates: readonly Update[];
+}
+
+interface Part {
+  readonly logMean: number;
+  readonly volShare: number;
+}
+
+function stepsOf(process: Process, times: readonly number[]): Step[] {
+  const { kernel, growth = 0 } = process;
+  const { share = 0, ratio = 0 } = kernel.mixture ?? {};
+  const factors = factorsOn(kernel, times);
+  const lengths = pairs(times, (from, to) => to - from);
+  let covariances = factors.map(() => factors.map(() => 0));
+  let pastVariance = 0;
+  return lengths.map((length, step) => {
+    const from = times[step];
+    const [loading, sideLoading] = [kernel.doubleIntegral, kernel.sideIntegral].map(
+      (integral) => (integral?.(length) ?? 0) / length ** 1.5,
+    );
+    const resolved = pastVariance + loading ** 2 + sideLoading ** 2;
+    const unresolved = Math.max(0, mean(range(0.5, 8), (i) => kernel.variance(from + (length * i) / 8))! - resolved);
+    const part = (weight: number, scale: number): Part => ({
+      logMean:
+        Math.log(weight * stepVariance(process, from, times[step + 1])) +
+        growth * (from + length / 2) -
+        (scale * scale * resolved) / 2,
+      volShare: Math.exp((-scale * scale * unresolved) / 4),
+    });
+
+    const updates = factors.map(({ reversion, volOfVol, angle = 0 }) => {
+      const gain = Math.sqrt(length) * meanDecay(reversion * length);
+      const weight = volOfVol * meanDecay(reversion * (lengths[step + 1] ?? 0));
+      return { fade: decay(reversion * length), gain: gain * Math.cos(angle), sideGain: gain * Math.sin(angle), weight };
+    });
+    covariances = updates.map((a, i) =>
+      updates.map((b, j) => a.fade * b.fade * covariances[i][j] + a.gain * b.gain + a.sideGain * b.sideGain),
+    );
+    pastVariance = sum(updates, (a, i) => sum(updates, (b, j) => a.weight * b.weight * covariances[i][j]));
+    return { loading, sideLoading, wild: part(1 - share, 1), calm: part(share, ratio), updates };
+  });
+}
+
+export function lognormalScheme(process: Process, times: readonly number[]): Scheme {
+  const { rho, kernel, elasticity = 0 } = process;
+  const { share = 0, ratio = 0 } = kernel.mixture ?? {};
+  const steps = stepsOf(process, times);
+  return {
+    motions: kernel.sideIntegral ? 3 : 2,
+    tilt(step) {
+      const { wild, calm } = steps[step];
+      const weight = (1 - share) * Math.sqrt(wild.volShare) + share * ratio * Math.sqrt(calm.volShare);
+      return [rho * weight * strayLoading(process, times[step + 1] - times[step]), 0];
+    },
+    start({ count, bytes, logSpots, moves, variances }) {
+      const memory = new Memory(steps[0].updates.length, count);
+      return (step, normals) => {
+        const { loading, sideLoading, wild, calm, updates } = steps[step];
+        const arrays = [memory.past, logSpots, normals[0], normals[1], normals.at(-1)!, moves, variances] as const;
+        const parts = [wild.logMean, wild.volShare, calm.logMean, calm.volShare] as const;
+        kernels().lognormalStep(bytes, ...arrays, loading, sideLoading, ...parts, ratio, elasticity, rho);
+        memory.remember(updates, normals[0], normals[1]);
+      };
+    },
+  };
+}

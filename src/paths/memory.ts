@@ -1,0 +1,40 @@
+/** A kernel that is a sum of exponentials needs no history: each factor remembers one number for each path. */
+import { min, pairs, range } from 'd3-array';
+import type { Factor, Kernel } from '../models/monte-carlo/kernel';
+import { type Address, allocate, kernels } from './machine';
+
+/** The kernel's factors for paths on these times. */
+export const factorsOn = (kernel: Kernel, times: readonly number[]): readonly Factor[] =>
+  kernel.asFactors(Math.max(min(pairs(times, (from, to) => to - from))!, 1e-5 * times.at(-1)!), times.at(-1)!);
+
+/** What a step does to a factor. */
+export interface Update {
+  /** The share of its value that outlasts the step. */
+  readonly fade: number;
+  /** What it gains from the step's shocks, along B and along the second motion. */
+  readonly gain: number;
+  readonly sideGain: number;
+  /** The weight of its new value in the next step. */
+  readonly weight: number;
+}
+
+export class Memory {
+  /** The weighted sum of the factors, for the coming step. */
+  readonly past: Address;
+  private readonly values: Address[];
+
+  constructor(
+    factors: number,
+    private readonly count: number,
+  ) {
+    this.past = allocate(count);
+    this.values = range(factors).map(() => allocate(count));
+  }
+
+  remember(updates: readonly Update[], shocks: Address, sideShocks = shocks): void {
+    const { count, values, past } = this;
+    updates.forEach(({ fade, gain, sideGain, weight }, i) =>
+      kernels().remember(4 * count, values[i], past, shocks, sideShocks, fade, gain, sideGain, weight, i > 0 ? 1 : 0),
+    );
+  }
+}

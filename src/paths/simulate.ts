@@ -1,0 +1,144 @@
+/** Values payoffs on batches of paths, with an error that covers the sampling and the steps. */
+import { mean } from 'd3-array';
+import { standardError } from '../math/statistics';
+import type { Payoff } from './payoff';
+import { biasOrder } from './process';
+import { halvedTimes, stepTimes } from './steps';
+import { type PathModel, type Plan, planOf, walk } from './walk';
+
+export interface Estimate {
+  readonly value: number;
+  /** One standard error together with the step's bias. It is 0 for a closed form. */
+  readonly error: number;
+}
+
+export interface PathOptions {
+  /** It is rounded up to whole batches. */
+  readonly paths?: number;
+  readonly seed?: number;
+  /** The steps in each product's life. Without it there are as many as the error calls for. */
+  readonly steps?: number;
+  readonly signal?: AbortSignal;
+  /** Called with the estimates so far, and the share of the paths that they rest on. */
+  onProgress?(estimates: readonly Estimate[], done: number): void;
+}
+
+/** Particles need many paths at once, and have less noise. Other batches are kept small enough for the cache. */
+const SIZES = { plain: { paths: 2 ** 18, batch: 1024 }, particles: { paths: 2 ** 17, batch: 16_384 } };
+/** The error comes from the scatter between batches. */
+const FEWEST_BATCHES = 8;
+/** For each payoff's life. They are doubled, up to the most, while the steps' bias stands out from the noise. */
+const STEPS = { first: 64, most: 512 };
+const PAUSE_EVERY_MS = 100;
+
+/** The mean and the variance of values that come in arrays. */
+class Moments {
+  count = 0;
+  private sum = 0;
+  private squares = 0;
+
+  /** Adds `values`, less any `others`, and returns their mean. */
+  add(values: Float64Array, others?: Float64Array): number {
+    let [sum, squares] = [0, 0];
+    for (let i = 0; i < values.length; i++) {
+      const value = others ? values[i] - others[i] : values[i];
+      sum += value;
+      squares += value * value;
+    }
+    this.count += values.length;
+    this.sum += sum;
+    this.squares += squares;
+    return sum / values.length;
+  }
+
+  get mean(): number {
+    return this.sum / this.count;
+  }
+
+  /** The standard error of the mean of so many independent values. */
+  error(count = this.count): number {
+    return Math.sqrt(Math.max(0, this.squares / this.count - this.mean ** 2) / count);
+  }
+}
+
+/**
+ * One payoff's results. Some batches are walked again on halved steps, and their gap gives the steps' bias, by
+ * Richardson's rule. That is taken out. The rule holds only roughly, so one gap stays in the error.
+ */
+class Tally {
+  readonly payments = new Moments();
+  readonly gaps = new Moments();
+  readonly batchMeans: number[] = [];
+
+  /** The bias is this many gaps. */
+  constructor(private readonly factor: number) {}
+
+  estimate(): Estimate {
+    const { gaps, batchMeans, factor } = this;
+    const sampling = batchMeans.length < 4 ? this.payments.error() : standardError(batchMeans);
+    const bias = Math.sqrt(Math.max(0, gaps.mean ** 2 - gaps.error() ** 2));
+    return { value: mean(batchMeans)! + factor * gaps.mean, error: Math.hypot(sampling, factor * gaps.error(), bias) };
+  }
+
+  /** Both tests compare with the error that so many plain paths would have. */
+  needsGap(paths: number): boolean {
+    return !(this.factor * this.gaps.error() <= this.payments.error(paths));
+  }
+
+  needsSteps(paths: number): boolean {
+    return Math.abs(this.gaps.mean) - 2 * this.gaps.error() > this.payments.error(paths);
+  }
+}
+
+/** Lets an abort arrive, and reports, a few times a second. */
+export function pacer(signal: AbortSignal | undefined): (report?: () => void) => Promise<void> {
+  let last = performance.now();
+  return async (report) => {
+    if (performance.now() - last > PAUSE_EVERY_MS) {
+      report?.();
+      await new Promise((resolve) => setTimeout(resolve));
+      last = performance.now();
+    }
+    signal?.throwIfAborted();
+  };
+}
+
+/** All the payoffs share their paths. */
+export async function simulate(
+  model: PathModel,
+  payoffs: readonly Payoff[],
+  options: PathOptions = {},
+): Promise<Estimate[]> {
+  if (payoffs.length === 0) return [];
+  const sizes = SIZES[model.vols ? 'particles' : 'plain'];
+  const { paths = sizes.paths, seed = 1, signal, onProgress } = options;
+  const size = Math.max(16, Math.min(sizes.batch, 2 ** Math.floor(Math.log2(paths / FEWEST_BATCHES))));
+  const batches = Math.max(FEWEST_BATCHES, Math.ceil(paths / size));
+  const pause = pacer(signal);
+
+  /** Gives up, with undefined, if the steps turn out too long and may be shortened. */
+  async function run(whole: Plan, halves: Plan, mayGiveUp: boolean): Promise<Estimate[] | undefined> {
+    const order = biasOrder(model.process, whole.clock.at(-1)! / (whole.clock.length - 1));
+    const tallies = payoffs.map(() => new Tally(1 / (1 - 2 ** -order)));
+    const estimates = (): Estimate[] => tallies.map((tally) => tally.estimate());
+    for (let index = 0; index < batches; index++) {
+      const draw = { seed, index, paths: size };
+      const payments = walk(whole, payoffs, draw);
+      tallies.forEach((tally, i) => tally.batchMeans.push(tally.payments.add(payments[i])));
+      if (tallies.some((tally) => tally.needsGap(paths))) {
+        const finer = walk(halves, payoffs, { ...draw, isHalved: true });
+        tallies.forEach(({ gaps }, i) => gaps.add(finer[i], payments[i]));
+        if (mayGiveUp && index < batches / 4 && tallies.some((tally) => tally.needsSteps(paths))) return undefined;
+      }
+      await pause(() => onProgress?.(estimates(), (index + 1) / batches));
+    }
+    return estimates();
+  }
+
+  for (let steps = options.steps ?? STEPS.first; ; steps *= 2) {
+    const times = stepTimes(payoffs, steps);
+    const mayGiveUp = !options.steps && steps < STEPS.most;
+    const found = await run(await planOf(model, times), await planOf(model, halvedTimes(times)), mayGiveUp);
+    if (found) return found;
+  }
+}

@@ -1,0 +1,80 @@
+/** Takes one batch of paths through a grid of times. */
+import type { Carry } from '../market/carry';
+import { Random } from '../math/random';
+import { compensation } from '../models/jumps/parameters';
+import type { VolPricer } from '../surface/vol-surface';
+import { jumper } from './jumps';
+import { type Leverage, leverer, particleLeverage } from './leverage';
+import { leverageTargets } from './leverage-target';
+import { lognormalScheme } from './lognormal';
+import { allocate, kernels, release } from './machine';
+import { drawNoise, halved } from './noise';
+import { Observer } from './observer';
+import type { Payoff } from './payoff';
+import type { Process, Scheme } from './process';
+import { squareRootScheme } from './square-root';
+
+/** What paths are drawn under. Times are calendar years. */
+export interface PathModel {
+  readonly process: Process;
+  /** The forward and the discount factor, from the spot and 1 at time 0. */
+  readonly carry: (T: number) => Carry;
+  /** The vols that a leverage function makes the paths reprice. Without them the process runs as it is. */
+  readonly vols?: VolPricer;
+}
+
+/** A path model made ready for one grid of times. */
+export interface Plan extends Omit<PathModel, 'vols'> {
+  readonly times: readonly number[];
+  /** The same times on the model's clock. */
+  readonly clock: readonly number[];
+  readonly scheme: Scheme;
+  readonly leverage?: Leverage;
+}
+
+const SCHEMES = { lognormal: lognormalScheme, 'square-root': squareRootScheme };
+
+export async function planOf({ process, carry, vols }: PathModel, times: readonly number[]): Promise<Plan> {
+  const clock = times.map((time) => process.timeOf(time));
+  const carries = new Map(times.map((time) => [time, carry(time)]));
+  const leverage = vols && particleLeverage(await leverageTargets(vols, times));
+  const scheme = SCHEMES[process.law](process, clock);
+  return { process, carry: (time) => carries.get(time)!, times, clock, scheme, leverage };
+}
+
+/** Names a batch's random numbers. The same name gives the same numbers under any plan with as many steps. */
+export interface Draw {
+  readonly seed: number;
+  readonly index: number;
+  /** A power of two. */
+  readonly paths: number;
+  /** Whether the plan has each step halved. The paths then follow those that the same draw gives on whole steps. */
+  readonly isHalved?: boolean;
+}
+
+/** Returns each payoff's discounted payments, by path. The plan's times must include the payoffs'. */
+export function walk(plan: Plan, payoffs: readonly Payoff[], draw: Draw): Float64Array[] {
+  const { seed, index, paths: count, isHalved } = draw;
+  const { process, times, clock, scheme, leverage } = plan;
+  release();
+  const [forNoise, forHalves, forJumps] = [0, 1, 2].map((use) => new Random(seed, 3 * index + use));
+  const whole = drawNoise(count, (times.length - 1) / (isHalved ? 2 : 1), scheme.motions, forNoise);
+  const noise = isHalved ? halved(whole, count, scheme.motions, forHalves) : whole;
+  const [logSpots, moves, variances] = [0, 0, 0].map(() => allocate(count));
+  const batch = { count, bytes: 4 * count, logSpots, moves, variances };
+  const observer = new Observer(payoffs, plan.carry, batch);
+  const diffuse = scheme.start(batch);
+  const lever = leverage && leverer(leverage, batch);
+  const jump = process.jumps && jumper(process.jumps, batch, observer.realised, forJumps);
+  for (let step = 0; step + 1 < times.length; step++) {
+    const drift = process.jumps ? compensation(process.jumps) * (clock[step + 1] - clock[step]) : 0;
+    jump?.(clock[step + 1]);
+    diffuse(step, noise());
+    observer.tilt(scheme, step);
+    lever?.(step);
+    observer.during(times[step], times[step + 1], drift);
+    kernels().move(batch.bytes, logSpots, moves, variances, drift);
+    observer.at(times[step + 1]);
+  }
+  return observer.payments;
+}

@@ -1,0 +1,26 @@
+import { InputError } from '../errors';
+import { barrier, noTouch } from './barriers';
+import { autocall, cliquet } from './notes';
+import { american, asian, european, forwardStart } from './options';
+import type { Product } from './product';
+import { varianceSwap, volSwap } from './swaps';
+
+export const PRODUCTS: readonly Product[] = [
+  european,
+  american,
+  barrier,
+  noTouch,
+  forwardStart,
+  asian,
+  cliquet,
+  autocall,
+  varianceSwap,
+  volSwap,
+];
+
+export function productOf({ kind }: { readonly kind?: unknown }): Product {
+  const product = PRODUCTS.find((candidate) => candidate.kind === kind);
+  if (product) return product;
+  const kinds = PRODUCTS.map((known) => known.kind).join(', ');
+  throw new InputError('bad-product', `kind is ${JSON.stringify(kind) ?? 'missing'}: choose ${kinds}`);
+}

@@ -1,0 +1,51 @@
+/** Values products by a closed form where they have one, and otherwise on shared paths. */
+import { InputError } from '../errors';
+import { noCarry } from '../market/carry';
+import { type RunningClock, timeOn } from '../market/clock';
+import type { Setting } from '../models/setting';
+import { expiryOf, type Payoff } from '../paths/payoff';
+import { diffusionOf, processOf } from '../paths/process';
+import { type Estimate, type PathOptions, simulate } from '../paths/simulate';
+import type { PathModel } from '../paths/walk';
+import { inCalendarTime } from '../surface/vol-surface';
+import type { Basis, ProductTerms } from './product';
+import { productOf } from './registry';
+
+export const NO_FINITE_VALUE = 'it has no finite value under this model, whose spot can reach zero';
+
+export function pathModelOf({ setting, timeOf, carry, surface, mixing = 1 }: Basis): PathModel {
+  const process = processOf(setting, timeOf);
+  if (!surface) return { process, carry };
+  return { process: diffusionOf(process, mixing), carry, vols: inCalendarTime(surface.price, timeOf) };
+}
+
+export const payoffOf = (terms: ProductTerms, { carry }: Pick<Basis, 'carry'>): Payoff =>
+  productOf(terms).payoff(terms, carry(0).forward);
+
+/** The terms must have been checked. */
+export async function valueProducts(
+  basis: Basis,
+  products: readonly ProductTerms[],
+  options: PathOptions = {},
+): Promise<Estimate[]> {
+  const payoffs = products.map((terms) => payoffOf(terms, basis));
+  const closed = await Promise.all(products.map((terms) => productOf(terms).closedForm?.(terms, basis)));
+  const withClosed = (simulated: readonly Estimate[], next = 0): Estimate[] =>
+    closed.map((mean, i) =>
+      mean === undefined ? simulated[next++] : { value: mean * basis.carry(expiryOf(payoffs[i])).discount, error: 0 },
+    );
+  const onProgress: PathOptions['onProgress'] = (estimates, done) => options.onProgress?.(withClosed(estimates), done);
+  const open = payoffs.filter((_, i) => closed[i] === undefined);
+  return withClosed(await simulate(pathModelOf(basis), open, { ...options, onProgress }));
+}
+
+/** One product under a model as it is, on a spot of 1 with no rates. `clock` is the model's, if not the calendar. */
+export async function valueUnderModel(
+  setting: Setting,
+  product: ProductTerms,
+  { clock, ...options }: PathOptions & { readonly clock?: RunningClock } = {},
+): Promise<Estimate> {
+  const [estimate] = await valueProducts({ setting, timeOf: timeOn(clock), carry: noCarry }, [product], options);
+  if (Number.isFinite(estimate.value)) return estimate;
+  throw new InputError('no-value', `${product.kind}: ${NO_FINITE_VALUE}`);
+}
