@@ -24,7 +24,18 @@ const CORE = {
   book: [...PRICERS, 'quotes', 'paths', 'analytics', 'products'],
   export: [...BASE, 'analytics'],
   history: [...PRICERS, 'quotes', 'calibration', 'marks', 'analytics'],
-  library: [...PRICERS, 'quotes', 'calibration', 'marks', 'analytics', 'paths', 'products', 'book', 'export', 'history'],
+  library: [
+    ...PRICERS,
+    'quotes',
+    'calibration',
+    'marks',
+    'analytics',
+    'paths',
+    'products',
+    'book',
+    'export',
+    'history',
+  ],
   methods: [...PRICERS, 'calibration', 'analytics', 'paths', 'training'],
 };
 const FOLDERS = [...Object.keys(CORE), 'training', 'cli', 'app'];

@@ -14,6 +14,15 @@ export {
   varianceSwap,
 } from './library/analytics';
 export {
+  bookProfits,
+  explainProfit,
+  modelRisk,
+  readPositions,
+  repriceMarks,
+  valueBook,
+  valueProduct,
+} from './library/book';
+export {
   applyLimits,
   bootstrap,
   calibrate,
@@ -51,11 +60,20 @@ export { modelById, MODELS } from './models/registry';
 export { parseNetworkFile } from './network/file';
 export { Network } from './network/network';
 export { loadNetwork } from './node/load';
+export { PRODUCTS } from './products/registry';
 export { UnclearError } from './quotes/errors';
 
 export type { Leg, QuoteViolation } from './analytics/arbitrage';
 export type { EuropeanOption, Greeks, Scenario } from './analytics/greeks';
 export type { TenorFigures, TenorQuote } from './analytics/tenors';
+export type { Repricing } from './book/leverage';
+export type { ForwardSmile, ModelValues } from './book/model-risk';
+export type { Position } from './book/position';
+export type { Pricing } from './book/pricing';
+export type { Risk } from './book/risk';
+export type { BookRow, BookValue } from './book/rows';
+export type { Explained } from './book/scenarios';
+export type { Shock } from './book/world';
 export type { Band, Bootstrap, BootstrapOptions } from './calibration/bootstrap';
 export type { ManyOptions } from './calibration/many';
 export type { Misfits } from './calibration/misfit';
@@ -86,6 +104,8 @@ export type { Parameter, Params } from './math/parameter';
 export type { ExactOptions, ExactSmile, Model } from './models/model';
 export type { NetworkFile, RegionError } from './network/file';
 export type { NetworkSmile } from './network/smile';
+export type { Estimate } from './paths/simulate';
+export type { ProductTerms } from './products/product';
 export type { PricedStrip } from './pricing/price';
 export type { QuoteOptions, Reading } from './quotes/read';
 export type { Violation } from './surface/arbitrage';

@@ -1,6 +1,6 @@
 import { blackPrice, normalCdf, normalDensity } from '../math/black';
 import type { Carry } from '../market/carry';
-import type { VolPricer, VolSurface } from '../surface/vol-surface';
+import type { VolPricer } from '../surface/vol-surface';
 
 export interface EuropeanOption extends Carry {
   readonly type: 'call' | 'put';
@@ -93,18 +93,4 @@ export async function spotScenarios(
       stickyStrikePremium: premium(moved, today),
     };
   });
-}
-
-export interface Valuation {
-  readonly option: EuropeanOption;
-  readonly greeks: Greeks;
-  readonly scenarios: readonly Scenario[];
-}
-
-export async function valueOption(
-  { price }: VolSurface,
-  option: EuropeanOption,
-  shifts: readonly number[],
-): Promise<Valuation> {
-  return { option, greeks: await greeks(price, option), scenarios: await spotScenarios(price, option, shifts) };
 }

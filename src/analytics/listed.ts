@@ -7,7 +7,7 @@ export interface ListedQuote {
   readonly ask: number;
   readonly bidVol: number;
   readonly askVol: number;
-  /** False where the prices follow from the vols: the file gives no prices, or the strike's other option was kept. */
+  /** False where the prices follow from the vols: the file gives no sound prices for this option. The vols are those of the strike's kept option. */
   readonly isQuoted: boolean;
 }
 
@@ -18,7 +18,8 @@ export const sideOf = ({ contracts, strikes, forward }: Slice, quote: number): S
 export function quoteAt(slice: Slice, quote: number, type = sideOf(slice, quote)): ListedQuote {
   const { T, forward, discount = 1, strikes, contracts } = slice;
   const [bidVol, askVol] = [slice.bid[quote], slice.ask[quote]];
-  const { bid, ask } = contracts?.[quote].side === type ? contracts[quote] : {};
+  const contract = contracts?.[quote];
+  const [bid, ask] = contract?.side === type ? [contract.bid, contract.ask] : (contract?.twin ?? []);
   const priceAt = (vol: number): number => premium({ type, strike: strikes[quote], T, forward, discount }, vol);
   return { bid: bid ?? priceAt(bidVol), ask: ask ?? priceAt(askVol), bidVol, askVol, isQuoted: bid !== undefined };
 }

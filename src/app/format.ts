@@ -86,3 +86,12 @@ export const parameterText = ({ model, params }: Setting): string =>
   modelById(model)
     .parameters.map(({ name, symbol }) => `${symbol} ${significant(params[name], 3)}`)
     .join(' · ');
+
+const CENTS = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
+/** A value or a risk of any size: whole when it is large, and to four digits when it is small. */
+export function amount(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 10) return orDash(value, () => (size >= 10_000 ? whole(Math.round(value)) : CENTS.format(value)));
+  return plain(+value.toFixed(8), 4);
+}

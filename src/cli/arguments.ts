@@ -21,7 +21,5 @@ export function decimal(min = -Infinity, max = Infinity): (text: string) => numb
   };
 }
 
-export const addPathOptions = (command: Command): Command =>
-  command
-    .option('--paths <n>', 'Monte Carlo paths', wholeNumber(1, MAX_PATHS))
-    .option('--seed <n>', 'Monte Carlo seed', wholeNumber(0));
+export const addPathCount = (command: Command): Command =>
+  command.option('--paths <n>', 'Monte Carlo paths', wholeNumber(1, MAX_PATHS));

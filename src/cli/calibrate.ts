@@ -53,7 +53,7 @@ export function addFitOptions(command: Command): Command {
     .addOption(new Option('--pricer <name>', 'the pricer to fit with').choices(PRICER_CHOICES).default('network'))
     .option('--fix <name=value>', 'hold a parameter; may be repeated', collectFixed)
     .option('--starts <n>', 'starts to run side by side (default: by curve)', wholeNumber(1, MAX_STARTS))
-    .option('--seed <n>', 'seeds the starts', wholeNumber(0), 1)
+    .option('--seed <n>', 'seeds the starts, and any paths', wholeNumber(0), 1)
     .option('--json', 'print a line of JSON for each fit');
   return addQuoteOptions(addTuningOptions(command));
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { addBookCommand } from './book';
 import { addCalibrateCommand } from './calibrate';
 import { reportFault, watchOutput } from './faults';
 import { addHistoryCommand } from './history';
@@ -20,6 +21,7 @@ addServeCommand(program);
 addMarkCommand(program);
 addCalibrateCommand(program);
 addHistoryCommand(program);
+addBookCommand(program);
 addPriceCommand(program);
 addValueCommand(program);
 addModelsCommand(program);

@@ -2,11 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { InputError } from '../errors';
 import type { PathOptions } from '../paths/simulate';
-import { addPathOptions } from './arguments';
+import { addPathCount, wholeNumber } from './arguments';
 import { reportCaseFault } from './faults';
 import { readText } from './read-text';
 
-async function value(path: string, options: PathOptions): Promise<void> {
+async function value(path: string, options: Pick<PathOptions, 'paths' | 'seed'>): Promise<void> {
   const [{ parseLines }, { checkProduct }, { valueUnderModel }] = await Promise.all([
     import('../pricing/cases'),
     import('../products/check'),
@@ -37,5 +37,8 @@ export function addValueCommand(program: Command): void {
     .command('value')
     .description('value products under a model, on a spot of 1 with no rates, a line for each case')
     .argument('<file>', 'one JSON case a line: {"model", "params", "curve", "product": {"kind", …}}');
-  addPathOptions(command).addHelpText('after', '\nExample:\n  smilefit value products.jsonl --paths 65536').action(value);
+  addPathCount(command)
+    .option('--seed <n>', 'Monte Carlo seed', wholeNumber(0))
+    .addHelpText('after', '\nExample:\n  smilefit value products.jsonl --paths 65536')
+    .action(value);
 }

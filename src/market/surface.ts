@@ -7,6 +7,8 @@ export interface Contract {
   /** Its prices in the strike's currency, where the source gives prices. They are equal where it gives no spread. */
   readonly bid?: number;
   readonly ask?: number;
+  /** The bid and ask of the strike's other option, where that was left out for being in the money. */
+  readonly twin?: readonly [bid: number, ask: number];
 }
 
 /** The usable quotes of one expiry time. The arrays run in step, by rising strike. Vols are decimals. */

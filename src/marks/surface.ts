@@ -40,6 +40,10 @@ function varianceAt(splines: Marks['splines'], time: number): (k: number) => Str
   return (k) => blend(early ? totalVarianceAt(early, k) : today, 1 - share, totalVarianceAt(late, k), share);
 }
 
+/** The marks for a model's clock. Their own is the trading clock, so only calendar time needs converting to. */
+export const marksOnClock = ({ splines, clock }: Marks, isTrading: boolean): Pick<Marks, 'splines' | 'clock'> =>
+  isTrading ? { splines } : { splines, clock };
+
 /** It covers every strike, and expiries up to 200 years. Times are calendar years. */
 export function marksSurface({ splines, clock }: Pick<Marks, 'splines' | 'clock'>): VolSurface {
   const timeOf = timeOn(clock);

@@ -5,7 +5,7 @@
 import { sum } from 'd3-array';
 import { CELLS, MIDDLE, type StepTarget } from './leverage-target';
 import { allocate, doublesAt, floatsAt, kernels } from './machine';
-import type { Batch } from './process';
+import type { Batch, Stepper } from './process';
 
 /** One step's L at the nodes. */
 export interface LeverageStep {
@@ -13,19 +13,18 @@ export interface LeverageStep {
   readonly values: Float64Array;
 }
 
-/** Starts a batch. The function that it returns gives a step's leverage, once the batch holds that step's variances. */
-export type Leverage = (batch: Batch) => (step: number) => LeverageStep;
+/** Starts a batch. The function that it returns gives the coming step's leverage. */
+export type Leverage = (batch: Batch, stepper: Stepper) => (step: number) => LeverageStep;
 
 /** A node's E[V | S] leans on its inner neighbour's with the weight of so many paths. */
-const NEIGHBOUR_PATHS = 10;
+const NEIGHBOUR_PATHS = 2;
 /**
  * Steps of finite length leave the paths' smile beside the surface, by far more when V is wild. So each step also makes
- * up this share of the total variance that the paths' options lack, to the extent that enough paths lie beyond their strike.
+ * up the total variance that the paths' options lack: half of it where so many paths lie beyond their strike, and more with more.
  */
-const CATCH_UP = 0.5;
-const ENOUGH_PATHS = 100;
+const TAIL_PATHS = 100;
 /** That changes a step's local variance by at most this factor. */
-const MOST_CATCH_UP = 4;
+const MOST_CATCH_UP = 10;
 
 /** The paths in each cell and the sum of their spots, and each node's share of the paths and of their variances. */
 type Tally = Record<'counts' | 'spots' | 'weights' | 'sums', Float64Array>;
@@ -56,7 +55,7 @@ function fitStep(target: StepTarget, count: number, { counts, spots, weights, su
     // The error in the paths' mean is noise, which a delta hedge takes out of the put's price.
     const put = (below * strikes[node] - spotsBelow) / count + deltas[node] * forwardError;
     const beyond = Math.min(below, count - below);
-    const lack = (CATCH_UP * beyond * (puts[node] - put)) / ((beyond + ENOUGH_PATHS) * vegas[node]) || 0;
+    const lack = (beyond * (puts[node] - put)) / ((beyond + TAIL_PATHS) * vegas[node]) || 0;
     below += counts[node];
     spotsBelow += spots[node];
     return Math.min(MOST_CATCH_UP * growth, Math.max(growth / MOST_CATCH_UP, growth + lack)) / densityRatios[node];
@@ -77,16 +76,21 @@ function fitStep(target: StepTarget, count: number, { counts, spots, weights, su
 /** The leverage under which whatever batch it is given follows the targets. */
 export const particleLeverage =
   (targets: readonly StepTarget[]): Leverage =>
-  (batch) => {
+  (batch, stepper) => {
     const tally = tallier(batch);
-    return (step) => fitStep(targets[step], batch.count, tally(targets[step].width));
+    return (step) => {
+      // The step's own variances would be noisier, and would let the leverage foresee the moves that it multiplies.
+      stepper.expect(step);
+      return fitStep(targets[step], batch.count, tally(targets[step].width));
+    };
   };
 
-/** Returns a function that multiplies the vol of a batch's coming step by that step's leverage. */
-export function leverer(leverage: Leverage, batch: Batch): (step: number) => void {
-  const [leverageOf, table] = [leverage(batch), allocate(CELLS + 2)];
-  return (step) => {
+/** Takes the stepper's steps, with their vol multiplied by the leverage. */
+export function levered(stepper: Stepper, leverage: Leverage, batch: Batch): Stepper['take'] {
+  const [leverageOf, table] = [leverage(batch, stepper), allocate(CELLS + 2)];
+  return (step, normals) => {
     const { width, values } = leverageOf(step);
+    stepper.take(step, normals);
     floatsAt(table, values.length).set(values);
     kernels().applyLeverage(batch.bytes, batch.logSpots, batch.moves, batch.variances, table, width, MIDDLE);
   };

@@ -48,7 +48,12 @@ function stepsOf(process: Process, times: readonly number[]): Step[] {
     const updates = factors.map(({ reversion, volOfVol, angle = 0 }) => {
       const gain = Math.sqrt(length) * meanDecay(reversion * length);
       const weight = volOfVol * meanDecay(reversion * (lengths[step + 1] ?? 0));
-      return { fade: decay(reversion * length), gain: gain * Math.cos(angle), sideGain: gain * Math.sin(angle), weight };
+      return {
+        fade: decay(reversion * length),
+        gain: gain * Math.cos(angle),
+        sideGain: gain * Math.sin(angle),
+        weight,
+      };
     });
     covariances = updates.map((a, i) =>
       updates.map((b, j) => a.fade * b.fade * covariances[i][j] + a.gain * b.gain + a.sideGain * b.sideGain),
@@ -71,12 +76,20 @@ export function lognormalScheme(process: Process, times: readonly number[]): Sch
     },
     start({ count, bytes, logSpots, moves, variances }) {
       const memory = new Memory(steps[0].updates.length, count);
-      return (step, normals) => {
-        const { loading, sideLoading, wild, calm, updates } = steps[step];
-        const arrays = [memory.past, logSpots, normals[0], normals[1], normals.at(-1)!, moves, variances] as const;
-        const parts = [wild.logMean, wild.volShare, calm.logMean, calm.volShare] as const;
-        kernels().lognormalStep(bytes, ...arrays, loading, sideLoading, ...parts, ratio, elasticity, rho);
-        memory.remember(updates, normals[0], normals[1]);
+      return {
+        expect(step) {
+          const { loading, sideLoading, wild, calm } = steps[step];
+          const lift = (loading ** 2 + sideLoading ** 2) / 2;
+          const logMeans = [wild.logMean + lift, calm.logMean + ratio * ratio * lift] as const;
+          kernels().lognormalMean(bytes, memory.past, variances, ...logMeans, ratio);
+        },
+        take(step, normals) {
+          const { loading, sideLoading, wild, calm, updates } = steps[step];
+          const arrays = [memory.past, logSpots, normals[0], normals[1], normals.at(-1)!, moves, variances] as const;
+          const parts = [wild.logMean, wild.volShare, calm.logMean, calm.volShare] as const;
+          kernels().lognormalStep(bytes, ...arrays, loading, sideLoading, ...parts, ratio, elasticity, rho);
+          memory.remember(updates, normals[0], normals[1]);
+        },
       };
     },
   };

@@ -21,9 +21,12 @@ export function kernels(): typeof Kernels {
 }
 
 /** A view holds only until the next allocation. */
-export const floatsAt = (address: Address, count: number): Float32Array => new Float32Array(memory.buffer, address, count);
-export const doublesAt = (address: Address, count: number): Float64Array => new Float64Array(memory.buffer, address, count);
-export const addressesAt = (address: Address, count: number): Uint32Array => new Uint32Array(memory.buffer, address, count);
+export const floatsAt = (address: Address, count: number): Float32Array =>
+  new Float32Array(memory.buffer, address, count);
+export const doublesAt = (address: Address, count: number): Float64Array =>
+  new Float64Array(memory.buffer, address, count);
+export const addressesAt = (address: Address, count: number): Uint32Array =>
+  new Uint32Array(memory.buffer, address, count);
 
 const bytesFor = (count: number): number => 16 * Math.ceil(count / 4);
 

@@ -21,14 +21,17 @@ export function processOf({ model: id, params, curve }: Setting, timeOf: Process
   return { ...model.variance(params), curve: curveFor(model, params, curve), jumps, timeOf };
 }
 
-/** The process without its jumps, and with `share` of its vol of vol. At 0 its variance is not random. */
+/**
+ * What a leverage function is put on: the process without its jumps, and with `share` of its vol of vol. At 0 its
+ * variance is not random. Any elasticity would only be undone by the leverage.
+ */
 export function diffusionOf(process: Process, share: number): Process {
-  const { kernel, growth = 0, elasticity = 0 } = process;
+  const { kernel, growth = 0 } = process;
   return {
     ...process,
     kernel: { ...scaledKernel(kernel, share), mixture: kernel.mixture },
     growth: share * share * growth,
-    elasticity: share * elasticity,
+    elasticity: 0,
     jumps: undefined,
   };
 }
@@ -49,12 +52,18 @@ export interface Batch {
   readonly variances: Address;
 }
 
+export interface Stepper {
+  /** Fills in the batch's variances with what the coming step's are expected to be, but for any elasticity. */
+  expect(step: number): void;
+  /** Fills in the batch's moves and variances. Steps are taken in turn. */
+  take(step: number, normals: readonly Address[]): void;
+}
+
 /** A variance process on a grid of times. */
 export interface Scheme {
   /** How many normals a step takes. The first is B's, and the last is the spot's own. */
   readonly motions: number;
-  /** Starts a batch. The function that it returns fills in the batch's moves and variances for each step in turn. */
-  start(batch: Batch): (step: number, normals: readonly Address[]) => void;
+  start(batch: Batch): Stepper;
   /**
    * A path that strays within a step takes its variance along. This is the rise in the log of that variance for each
    * deviation that it strays upwards: a fixed part, and a part to be divided by the step's deviation.

@@ -25,20 +25,20 @@ export interface PathOptions {
 
 /** Particles need many paths at once, and have less noise. Other batches are kept small enough for the cache. */
 const SIZES = { plain: { paths: 2 ** 18, batch: 1024 }, particles: { paths: 2 ** 17, batch: 16_384 } };
-/** The error comes from the scatter between batches. */
+/** Their scatter gives the error. */
 const FEWEST_BATCHES = 8;
 /** For each payoff's life. They are doubled, up to the most, while the steps' bias stands out from the noise. */
 const STEPS = { first: 64, most: 512 };
 const PAUSE_EVERY_MS = 100;
 
-/** The mean and the variance of values that come in arrays. */
-class Moments {
-  count = 0;
-  private sum = 0;
+/** Values that come in batches. */
+class Sample {
+  private readonly means: number[] = [];
+  private count = 0;
   private squares = 0;
 
-  /** Adds `values`, less any `others`, and returns their mean. */
-  add(values: Float64Array, others?: Float64Array): number {
+  /** Adds `values`, less any `others`. */
+  add(values: Float64Array, others?: Float64Array): void {
     let [sum, squares] = [0, 0];
     for (let i = 0; i < values.length; i++) {
       const value = others ? values[i] - others[i] : values[i];
@@ -46,18 +46,26 @@ class Moments {
       squares += value * value;
     }
     this.count += values.length;
-    this.sum += sum;
     this.squares += squares;
-    return sum / values.length;
+    this.means.push(sum / values.length);
   }
 
   get mean(): number {
-    return this.sum / this.count;
+    return mean(this.means) ?? NaN;
   }
 
-  /** The standard error of the mean of so many independent values. */
-  error(count = this.count): number {
+  /** The standard error that the mean of so many independent values would have. */
+  plainError(count = this.count): number {
     return Math.sqrt(Math.max(0, this.squares / this.count - this.mean ** 2) / count);
+  }
+
+  get isAmple(): boolean {
+    return this.means.length >= FEWEST_BATCHES;
+  }
+
+  /** A batch's paths are spread evenly on purpose, so the error is less than a plain one. The batches' scatter shows it. */
+  get error(): number {
+    return this.isAmple ? standardError(this.means) : this.plainError();
   }
 }
 
@@ -66,27 +74,25 @@ class Moments {
  * Richardson's rule. That is taken out. The rule holds only roughly, so one gap stays in the error.
  */
 class Tally {
-  readonly payments = new Moments();
-  readonly gaps = new Moments();
-  readonly batchMeans: number[] = [];
+  readonly payments = new Sample();
+  readonly gaps = new Sample();
 
   /** The bias is this many gaps. */
   constructor(private readonly factor: number) {}
 
   estimate(): Estimate {
-    const { gaps, batchMeans, factor } = this;
-    const sampling = batchMeans.length < 4 ? this.payments.error() : standardError(batchMeans);
-    const bias = Math.sqrt(Math.max(0, gaps.mean ** 2 - gaps.error() ** 2));
-    return { value: mean(batchMeans)! + factor * gaps.mean, error: Math.hypot(sampling, factor * gaps.error(), bias) };
+    const { payments, gaps, factor } = this;
+    const bias = Math.sqrt(Math.max(0, gaps.mean ** 2 - gaps.error ** 2));
+    return { value: payments.mean + factor * gaps.mean, error: Math.hypot(payments.error, factor * gaps.error, bias) };
   }
 
   /** Both tests compare with the error that so many plain paths would have. */
   needsGap(paths: number): boolean {
-    return !(this.factor * this.gaps.error() <= this.payments.error(paths));
+    return !this.gaps.isAmple || this.factor * this.gaps.error > (2 / 3) * this.payments.plainError(paths);
   }
 
   needsSteps(paths: number): boolean {
-    return Math.abs(this.gaps.mean) - 2 * this.gaps.error() > this.payments.error(paths);
+    return Math.abs(this.gaps.mean) - 2 * this.gaps.error > this.payments.plainError(paths);
   }
 }
 
@@ -124,7 +130,7 @@ export async function simulate(
     for (let index = 0; index < batches; index++) {
       const draw = { seed, index, paths: size };
       const payments = walk(whole, payoffs, draw);
-      tallies.forEach((tally, i) => tally.batchMeans.push(tally.payments.add(payments[i])));
+      tallies.forEach((tally, i) => tally.payments.add(payments[i]));
       if (tallies.some((tally) => tally.needsGap(paths))) {
         const finer = walk(halves, payoffs, { ...draw, isHalved: true });
         tallies.forEach(({ gaps }, i) => gaps.add(finer[i], payments[i]));

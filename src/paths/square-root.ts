@@ -33,10 +33,13 @@ export function squareRootScheme(process: Process, times: readonly number[]): Sc
     start({ count, bytes, moves, variances }) {
       const memory = new Memory(factors.length, count);
       const [{ past }, shocks] = [memory, allocate(count)];
-      return (step, [normals, own]) => {
-        const { mean, loading, updates } = steps[step];
-        kernels().squareRootStep(bytes, quantiles, past, normals, own, moves, variances, shocks, mean, loading, rho);
-        memory.remember(updates, shocks);
+      return {
+        expect: (step) => kernels().squareRootMean(bytes, past, variances, steps[step].mean),
+        take(step, [normals, own]) {
+          const { mean, loading, updates } = steps[step];
+          kernels().squareRootStep(bytes, quantiles, past, normals, own, moves, variances, shocks, mean, loading, rho);
+          memory.remember(updates, shocks);
+        },
       };
     },
   };

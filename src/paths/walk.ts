@@ -4,7 +4,7 @@ import { Random } from '../math/random';
 import { compensation } from '../models/jumps/parameters';
 import type { VolPricer } from '../surface/vol-surface';
 import { jumper } from './jumps';
-import { type Leverage, leverer, particleLeverage } from './leverage';
+import { type Leverage, levered, particleLeverage } from './leverage';
 import { leverageTargets } from './leverage-target';
 import { lognormalScheme } from './lognormal';
 import { allocate, kernels, release } from './machine';
@@ -63,15 +63,17 @@ export function walk(plan: Plan, payoffs: readonly Payoff[], draw: Draw): Float6
   const [logSpots, moves, variances] = [0, 0, 0].map(() => allocate(count));
   const batch = { count, bytes: 4 * count, logSpots, moves, variances };
   const observer = new Observer(payoffs, plan.carry, batch);
-  const diffuse = scheme.start(batch);
-  const lever = leverage && leverer(leverage, batch);
+  const { expect, take } = scheme.start(batch);
+  const takeAndTilt: typeof take = (step, normals) => {
+    take(step, normals);
+    observer.tilt(scheme, step);
+  };
+  const diffuse = leverage ? levered({ expect, take: takeAndTilt }, leverage, batch) : takeAndTilt;
   const jump = process.jumps && jumper(process.jumps, batch, observer.realised, forJumps);
   for (let step = 0; step + 1 < times.length; step++) {
     const drift = process.jumps ? compensation(process.jumps) * (clock[step + 1] - clock[step]) : 0;
     jump?.(clock[step + 1]);
     diffuse(step, noise());
-    observer.tilt(scheme, step);
-    lever?.(step);
     observer.during(times[step], times[step + 1], drift);
     kernels().move(batch.bytes, logSpots, moves, variances, drift);
     observer.at(times[step + 1]);

@@ -12,18 +12,12 @@ export interface Sensitivity {
   readonly volChange: number;
 }
 
-export interface ParameterRisk {
-  /** Whether the option lies outside the network's domain, so that the exact pricer gave its vol. */
-  readonly exact: boolean;
-  readonly sensitivities: readonly Sensitivity[];
-}
-
 /** Central differences in each parameter, one-sided at a bound. */
 export async function parameterRisk(
   network: Network,
   setting: Setting,
   { T, strike, forward }: Readonly<Record<'T' | 'strike' | 'forward', number>>,
-): Promise<ParameterRisk> {
+): Promise<Sensitivity[]> {
   const strips = [{ T, logMoneyness: Float64Array.of(Math.log(strike / forward)) }];
   const priceAt = async ({ params, curve }: Setting): Promise<PricedStrip> =>
     (await priceStrips(network, params, curve, strips))[0];
@@ -40,5 +34,5 @@ export async function parameterRisk(
     );
     sensitivities.push({ name, symbol, bump, volChange: ((above.vols[0] - below.vols[0]) / (high - low)) * bump });
   }
-  return { exact: (await priceAt(setting)).exact[0] === 1, sensitivities };
+  return sensitivities;
 }

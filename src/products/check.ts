@@ -6,7 +6,9 @@ import { validate } from '../validate';
 import type { Field, ProductTerms } from './product';
 import { productOf } from './registry';
 
-export const MAX_TERM = 30;
+const MAX_TERM = 30;
+
+export const NO_FINITE_VALUE = 'it has no finite value under this model, whose spot can reach zero';
 
 const level = z.number().check(z.positive());
 const time = z.number().check(z.refine((T) => Math.abs(T) <= MAX_TERM, `it must lie within ${MAX_TERM} years`));

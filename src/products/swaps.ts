@@ -75,7 +75,11 @@ export const varianceSwap = defineProduct<Swap>({
 });
 
 /** ln E[e^(−sX)] for the realised variance X. With no correlation, E[Sᵖ] is that at s = (p − p²) / 2. */
-function logLaplace({ model: id, params, curve }: Basis['setting'], process: Process, T: number): (s: number) => number {
+function logLaplace(
+  { model: id, params, curve }: Basis['setting'],
+  process: Process,
+  T: number,
+): (s: number) => number {
   const model = modelById(id);
   const cumulant = (model.diffusion ?? model).cumulant!({ ...params, rho: 0 }, curve)(T, 0);
   const out = new Complex();

@@ -8,10 +8,9 @@ import { diffusionOf, processOf } from '../paths/process';
 import { type Estimate, type PathOptions, simulate } from '../paths/simulate';
 import type { PathModel } from '../paths/walk';
 import { inCalendarTime } from '../surface/vol-surface';
+import { NO_FINITE_VALUE } from './check';
 import type { Basis, ProductTerms } from './product';
 import { productOf } from './registry';
-
-export const NO_FINITE_VALUE = 'it has no finite value under this model, whose spot can reach zero';
 
 export function pathModelOf({ setting, timeOf, carry, surface, mixing = 1 }: Basis): PathModel {
   const process = processOf(setting, timeOf);
@@ -39,12 +38,19 @@ export async function valueProducts(
   return withClosed(await simulate(pathModelOf(basis), open, { ...options, onProgress }));
 }
 
-/** One product under a model as it is, on a spot of 1 with no rates. `clock` is the model's, if not the calendar. */
+export interface ValueOptions extends Omit<PathOptions, 'onProgress'> {
+  /** The model's clock, if not the calendar. */
+  readonly clock?: RunningClock;
+  onProgress?(estimate: Estimate, done: number): void;
+}
+
+/** One product under a model as it is, on a spot of 1 with no rates. */
 export async function valueUnderModel(
   setting: Setting,
   product: ProductTerms,
-  { clock, ...options }: PathOptions & { readonly clock?: RunningClock } = {},
+  { clock, onProgress, ...rest }: ValueOptions = {},
 ): Promise<Estimate> {
+  const options: PathOptions = { ...rest, onProgress: ([estimate], done) => onProgress?.(estimate, done) };
   const [estimate] = await valueProducts({ setting, timeOf: timeOn(clock), carry: noCarry }, [product], options);
   if (Number.isFinite(estimate.value)) return estimate;
   throw new InputError('no-value', `${product.kind}: ${NO_FINITE_VALUE}`);

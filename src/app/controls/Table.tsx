@@ -16,14 +16,14 @@ interface Props<Row> {
   readonly rows: readonly Row[];
   /** The title of the column to sort by at first, from the largest. */
   readonly sortedBy?: string;
+  /** The rows shown at first. */
+  readonly pageSize?: number;
 }
 
-const PAGE = 100;
-
 /** The first column heads its row. A long table shows a page at a time. */
-export function Table<Row>({ label, columns, rows, sortedBy }: Props<Row>): ReactElement {
+export function Table<Row>({ label, columns, rows, sortedBy, pageSize = 100 }: Props<Row>): ReactElement {
   const [sort, setSort] = useState({ title: sortedBy, descending: true });
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useState(pageSize);
   const sortBy = columns.find(({ title }) => title === sort.title)?.sortBy;
   const order = useMemo(() => {
     if (!sortBy) return [...rows.keys()];

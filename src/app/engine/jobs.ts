@@ -3,7 +3,7 @@ import { releaseProxy, type Remote } from 'comlink';
 import { least } from 'd3-array';
 import { quoteArbitrage } from '../../analytics/arbitrage';
 import { impliedDensity } from '../../surface/density';
-import { type EuropeanOption, type Valuation, valueOption } from '../../analytics/greeks';
+import type { EuropeanOption } from '../../analytics/greeks';
 import { localVols } from '../../analytics/local-vol';
 import { type TenorFigures, tenorFigures } from '../../analytics/tenors';
 import { type Band, bootstrap, smileBands } from '../../calibration/bootstrap';
@@ -18,7 +18,7 @@ import { modelById } from '../../models/registry';
 import { errorAt, type RegionError } from '../../network/file';
 import { type LoadNetwork, networkLoader } from '../../network/loader';
 import { type PricedStrip, priceExactly, priceStrips } from '../../pricing/price';
-import { type ParameterRisk, parameterRisk } from '../../pricing/sensitivities';
+import { parameterRisk, type Sensitivity } from '../../pricing/sensitivities';
 import { modelSurface, networkSurface } from '../../pricing/surfaces';
 import type { Market, Surface } from '../../market/surface';
 import type { readHistory } from '../history/jobs';
@@ -28,7 +28,7 @@ import type { Sample } from '../samples/samples';
 import type { Setting } from '../../models/setting';
 import type { NamedQuotes } from '../workspace/workspace';
 import type { BackendName } from './backend-names';
-import type { BarrierJob } from './barrier-job';
+import type { AnyBookRequest, BookInputs } from '../book/jobs';
 import { findGpu } from './backends';
 import { fetchSiteFile } from './site-files';
 import type { GridFormat } from '../../export/files';
@@ -39,6 +39,7 @@ import { mark, type MarkOptions, SHAPE_MODEL } from '../../marks/mark';
 import type { Marks } from '../../marks/marks';
 import { marksSurface } from '../../marks/surface';
 import { whatIfSurface } from '../../surface/what-if';
+import type { Pricing } from '../../book/pricing';
 
 /** Where a job takes its vols from: a model's setting, or marks, which a move between two settings may carry along. */
 export type Source =
@@ -68,7 +69,7 @@ export class Jobs {
   readonly #backendStarted: Promise<unknown>;
   readonly #siteUrl: string;
   #methods?: MethodJobs;
-  #barrierHits?: BarrierJob;
+  readonly #bookJobs = new Map<string, AbortController>();
 
   constructor(siteUrl: string, backendStarted: Promise<unknown>) {
     this.#loadNetwork = networkLoader(
@@ -172,11 +173,10 @@ export class Jobs {
     return localVols((await this.#surfaceOf(source)).smiles, strips);
   }
 
-  async valuation(source: Source, option: EuropeanOption, shifts: readonly number[]): Promise<Valuation> {
-    return valueOption(await this.#surfaceOf(source), option, shifts);
-  }
-
-  async parameterRisk(setting: Setting, option: EuropeanOption): Promise<ParameterRisk> {
+  async parameterRisk(
+    setting: Setting,
+    option: Pick<EuropeanOption, 'T' | 'strike' | 'forward'>,
+  ): Promise<Sensitivity[]> {
     return parameterRisk(await this.#loadNetwork(setting.model), setting, option);
   }
 
@@ -227,10 +227,33 @@ export class Jobs {
     return fitDays({ model: fitted, shape }, markets, options, tuning);
   }
 
-  async barrierHits(...args: Parameters<BarrierJob>): ReturnType<BarrierJob> {
-    const [{ barrierJob }] = await Promise.all([import('./barrier-job'), this.#backendStarted]);
-    this.#barrierHits ??= barrierJob(this.#siteUrl);
-    return this.#barrierHits(...args);
+  /** `id` is what `stopBook` knows the job by. */
+  async book(id: string, request: AnyBookRequest, report?: (progress: unknown) => void): Promise<unknown> {
+    const controller = new AbortController();
+    this.#bookJobs.set(id, controller);
+    try {
+      const [{ runBookJob }, pricing] = await Promise.all([import('../book/jobs'), this.#pricingOf(request.inputs)]);
+      return await runBookJob(request, {
+        pricing,
+        signal: controller.signal,
+        report: (progress) => report?.(progress),
+      });
+    } finally {
+      this.#bookJobs.delete(id);
+      (report as Remote<typeof report & object> | undefined)?.[releaseProxy]();
+    }
+  }
+
+  stopBook(id: string): void {
+    this.#bookJobs.get(id)?.abort();
+  }
+
+  async #pricingOf({ marks, ...inputs }: BookInputs): Promise<Pricing> {
+    const [surface, network] = await Promise.all([
+      this.#surfaceOf(marks, true),
+      this.#loadNetwork(inputs.setting.model),
+    ]);
+    return { ...inputs, surface, network };
   }
 
   async methods(name: keyof MethodJobs, ...args: unknown[]): Promise<unknown> {

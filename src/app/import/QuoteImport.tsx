@@ -29,10 +29,12 @@ function load(quotes: NamedQuotes, excluded: Result['excluded']): void {
 export function QuoteImport(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const { surface, origin } = useStore((state) => state.workspace.market);
+  const isOnBook = useStore((state) => state.tab === 'book');
   const { reading, reviewed, open, review, accept, cancel } = useImport(load);
 
   const receive = async ([file, ...others]: readonly File[]): Promise<void> => {
     if (!file) return;
+    if (isOnBook && (await (await import('../book/import')).addIfPositions(file))) return;
     cancel();
     await (file.name.toLowerCase().endsWith(SAVED_FILE_SUFFIX) ? openSavedFile(file) : open(file));
     if (others.length > 0)
@@ -84,7 +86,11 @@ export function QuoteImport(): ReactElement {
           target.value = '';
         }}
       />
-      {hovering && <div className="drop-target">Drop a quote file to fit it. It stays on this computer.</div>}
+      {hovering && (
+        <div className="drop-target">
+          Drop a quote file to fit it{isOnBook && ', or positions to add them'}. It stays on this computer.
+        </div>
+      )}
       <Suspense>{reviewed && <PreviewDialog {...reviewed} onAccept={accept} onCancel={cancel} />}</Suspense>
     </div>
   );

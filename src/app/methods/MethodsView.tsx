@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import { EXPERIMENT_TITLES, type ExperimentName } from '../../methods/experiments/names';
 import { Segmented } from '../controls/choices';
+import { BarrierPanel } from './BarrierPanel';
 import { LiveRecovery, useLiveRecovery } from './LiveRecovery';
 import './methods.css';
 import { PaperFits } from './PaperFits';
@@ -23,6 +24,7 @@ function Experiment({ name }: { name: ExperimentName }): ReactElement {
           <LiveRecovery />
         </div>
       )}
+      {name === 'barriers' && <BarrierPanel />}
       {report && <ReportPanels {...report} />}
       <p className="footnote">
         {live ? 'Run in this browser' : 'A shipped result'}. Reproduce it with <code>smilefit reproduce {name}</code>.

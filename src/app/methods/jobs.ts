@@ -1,5 +1,7 @@
 /** What the Methods page and recognition ask of a worker. It is fetched with the first of them. */
 import type { Surface } from '../../market/surface';
+import { type Barriers, type Hits, simulateHits } from '../../methods/barrier/hits';
+import { BARRIER_NETWORK, networkHits } from '../../methods/barrier/network';
 import { recovery } from '../../methods/experiments/recovery';
 import { classifierDesign, recognise, type Share } from '../../methods/papers/classifier';
 import { fitQuotes, type PaperFit } from '../../methods/papers/fit-quotes';
@@ -31,6 +33,12 @@ export class MethodJobs {
       onProgress: (_stage: string, done: number, total: number) => onProgress(done / total),
     };
     return recovery(lab, surfaces, seed);
+  }
+
+  /** By the network, unless a barrier lies outside its domain or the user asks for a simulation. */
+  async barrierHits(barriers: Barriers, simulate: boolean): Promise<Hits> {
+    const learned = !simulate && networkHits(await this.#loadPerceptron(BARRIER_NETWORK), barriers);
+    return learned && !learned.probabilities.includes(NaN) ? learned : simulateHits(barriers);
   }
 
   async recognise(surface: Surface): Promise<Share[]> {

@@ -53,7 +53,7 @@ export function FileMenu(): ReactElement {
       <Menu label="File">
         <MenuItem
           label="Save workspace"
-          hint="Quotes, marks, fit, locks and exclusions"
+          hint="Quotes, marks, fit and book"
           onSelect={() => runExport((e) => e.saveWorkspace())}
         />
         <MenuItem label="Open workspace…" onSelect={() => picker.current?.click()} />

@@ -13,7 +13,7 @@ const VIEWS: Record<(typeof TABS)[number], { label: string; View: ComponentType 
   smiles: { label: 'Smiles', View: SmilesView },
   surface: { label: 'Surface', View: lazy(() => import('../views/surface/SurfaceView')) },
   quotes: { label: 'Quotes', View: lazy(() => import('../views/quotes/QuotesView')) },
-  pricer: { label: 'Pricer', View: lazy(() => import('../views/pricer/PricerView')) },
+  book: { label: 'Book', View: lazy(() => import('../book/BookView')) },
   checks: { label: 'Checks', View: lazy(() => import('../views/checks/ChecksView')) },
   compare: { label: 'Compare models', View: lazy(() => import('../views/compare/CompareView')) },
   history: { label: 'History', View: lazy(() => import('../history/HistoryView')) },

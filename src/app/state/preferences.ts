@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { BACKEND_CHOICES } from '../engine/backend-names';
 
-export const TABS = ['smiles', 'surface', 'quotes', 'pricer', 'checks', 'compare', 'history', 'methods'] as const;
+export const TABS = ['smiles', 'surface', 'quotes', 'book', 'checks', 'compare', 'history', 'methods'] as const;
 export const AXES = ['strike', 'moneyness', 'deviations', 'delta'] as const;
 
 /** How the user likes to look at their work. None of it is undoable, and a bad value falls back to its default. */

@@ -11,8 +11,8 @@ import { engine } from './engines';
 import { dismiss, messageOf, warnLastingly } from './notices';
 import { selectBoard } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
-import { marksSurface } from '../../marks/surface';
-import { marksOnClock, selectTrading } from './source';
+import { marksOnClock, marksSurface } from '../../marks/surface';
+import { selectTrading } from './source';
 
 const stripsOf = memoize(frameStrips);
 

@@ -2,15 +2,12 @@
 import memoize from 'memoize-one';
 import { clockStart } from '../../market/clock';
 import type { Marks } from '../../marks/marks';
+import { marksOnClock } from '../../marks/surface';
 import { modelById } from '../../models/registry';
 import { type Setting, settingOf } from '../../models/setting';
 import type { Source } from '../engine/jobs';
 import { selectWhatIf } from './selectors';
 import type { State } from './store';
-
-/** On the clock that the page shows. The marks' own is the trading clock, so only calendar time needs converting to. */
-export const marksOnClock = ({ splines, clock }: Marks, isTrading: boolean): Pick<Marks, 'splines' | 'clock'> =>
-  isTrading ? { splines } : { splines, clock };
 
 export const selectTrading = ({ workspace }: State): boolean =>
   clockStart(workspace.market.surface, workspace.clock) !== undefined;

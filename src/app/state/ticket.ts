@@ -1,32 +1,37 @@
-/** The option in the pricer. It outlives a visit to another tab, and is no part of the saved work. */
+/** The option in the book's ticket. It outlives a visit to another tab, and is no part of the saved work. */
 import { create } from 'zustand';
-import type { Side, Surface } from '../../market/surface';
+import type { Exercise, Side, Surface } from '../../market/surface';
 import { focusExpiry } from './actions';
 import { getState, setState, subscribe } from './store';
 
 interface Ticket {
+  readonly page: 'positions' | 'risk' | 'models';
+  /** The product that is being entered, if not an option. */
+  readonly exotic?: string;
   readonly type: Side;
-  /** It holds for the quotes that it was typed for. */
+  /** These two hold for the quotes that they were chosen for. */
   readonly strike?: { readonly value: number; readonly surface: Surface };
+  readonly style?: { readonly value: Exercise; readonly surface: Surface };
   /** Typed in place of the expiry in focus, until another is chosen. */
   readonly days?: number;
-  /** In percent. */
-  readonly shift?: number;
 }
 
-export const useTicket = create<Ticket>(() => ({ type: 'put' }));
+export const useTicket = create<Ticket>(() => ({ page: 'positions', type: 'put' }));
 
 export const dropTypedDays = (): void => useTicket.setState({ days: undefined });
 
 subscribe((state) => state.focusT, dropTypedDays);
 subscribe((state) => state.workspace.market, dropTypedDays);
 
-export function sendToPricer(slice: number, type: Side, strike: number): void {
+export function sendToTicket(slice: number, type: Side, strike: number): void {
   focusExpiry(slice);
   useTicket.setState({
+    page: 'positions',
+    exotic: undefined,
     type,
     strike: { value: strike, surface: getState().workspace.market.surface },
+    style: undefined,
     days: undefined,
   });
-  setState({ tab: 'pricer' });
+  setState({ tab: 'book' });
 }

@@ -5,7 +5,7 @@ import { carryExclusions, countExclusions, noExclusions } from './exclusions';
 import { dayBefore } from './previous-day';
 import { hasLimits, isOtherMarket, type NamedQuotes, type Workspace } from './workspace';
 
-/** Exclusions and events belong to an underlying, and a typed date to its own quotes. */
+/** Exclusions, events and positions belong to an underlying, and a typed date to its own quotes. */
 export function withQuotes(workspace: Workspace, market: NamedQuotes): Workspace {
   const previous = dayBefore(workspace, market);
   const isNewDay = previous !== workspace.previous;
@@ -15,6 +15,7 @@ export function withQuotes(workspace: Workspace, market: NamedQuotes): Workspace
     ...(isOther ? noExclusions(market.surface) : carryExclusions(workspace.market.surface, workspace, market.surface)),
     market,
     clock: { ...workspace.clock, quoteDate: undefined, events: isOther ? [] : workspace.clock.events },
+    book: isOther ? undefined : workspace.book,
     previous,
     previousFit: previous && (isNewDay ? workspace.fit && settingOf(workspace.fit) : workspace.previousFit),
     marks: undefined,
@@ -29,6 +30,7 @@ export function describeCarried(before: Workspace, after: Workspace): string {
   const ofMarket = (workspace: Workspace) => [
     some(countExclusions(workspace), 'exclusion'),
     some(workspace.clock.events.length, 'event'),
+    some(workspace.book?.length ?? 0, 'position'),
   ];
   const [kept, left] = [
     [

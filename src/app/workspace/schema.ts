@@ -8,6 +8,7 @@ import { parametersOf, type Setting } from '../../models/setting';
 import type { Workspace } from './workspace';
 import { MAX_YEARS } from '../../market/clock';
 import { dayWeight } from '../../pricing/clock-schema';
+import { positionsSchema } from '../../book/schema';
 
 const positive = z.number().check(z.positive());
 const notNegative = z.number().check(z.nonnegative());
@@ -38,7 +39,14 @@ const slice = z
     mid: numbers(positive),
     ask: numbers(positive),
     contracts: z.optional(
-      z.array(z.object({ side: z.enum(['call', 'put']), bid: z.optional(z.number()), ask: z.optional(z.number()) })),
+      z.array(
+        z.object({
+          side: z.enum(['call', 'put']),
+          bid: z.optional(z.number()),
+          ask: z.optional(z.number()),
+          twin: z.optional(z.tuple([z.number(), z.number()])),
+        }),
+      ),
     ),
   })
   .check(
@@ -181,6 +189,8 @@ export const workspaceSchema: z.ZodMiniType<Workspace> = z
     pinned: z.optional(pin),
     source: z.optional(z.enum(['marks', 'model'])),
     carryMarks: z.optional(z.boolean()),
+    book: z.optional(positionsSchema),
+    mixing: z.optional(notNegative.check(z.maximum(1))),
   })
   .check(
     z.refine(

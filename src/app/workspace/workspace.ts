@@ -7,6 +7,7 @@ import type { MarkedDay } from '../../history/changes';
 import type { Limits } from '../../market/limits';
 import type { Marks } from '../../marks/marks';
 import type { QuoteOptions } from '../../quotes/options';
+import type { Position } from '../../book/position';
 
 /** The file that quotes were read from, with all that is needed to read it again. */
 export interface Origin {
@@ -84,6 +85,9 @@ export interface Workspace {
   readonly source?: 'marks' | 'model';
   /** Whether the marks move with the model while the sliders are away from the fit. */
   readonly carryMarks?: boolean;
+  readonly book?: readonly Position[];
+  /** The share of the model's vol of vol that exotics are valued with. The default is 1. */
+  readonly mixing?: number;
 }
 
 const [DEFAULT_MODEL] = MODELS;
@@ -128,6 +132,7 @@ export function holdsWork(workspace: Workspace): boolean {
     hasLimits(range) ||
     clock.trading ||
     !!pinned ||
+    !!workspace.book?.length ||
     (fit ? !sameSetting(fit, setting) : fitStatus !== 'due')
   );
 }

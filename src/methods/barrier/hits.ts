@@ -53,10 +53,11 @@ export function checkBarriers({ params, curve, T, logBarriers }: Barriers): void
 export async function simulateHits(barriers: Barriers, options?: PathOptions): Promise<Required<Hits>> {
   checkBarriers(barriers);
   const { params, curve, T, logBarriers } = barriers;
-  const payoffs = Array.from(
-    logBarriers,
-    (barrier): Payoff => ({ times: [T], corridor: { lower: Math.exp(barrier) }, pay: ({ survival }) => 1 - survival }),
-  );
+  const payoffs = Array.from(logBarriers, (barrier): Payoff => ({
+    times: [T],
+    corridor: { lower: Math.exp(barrier) },
+    pay: ({ survival }) => 1 - survival,
+  }));
   const process = processOf({ model: roughBergomi.id, params, curve });
   const estimates = await simulate({ process, carry: noCarry }, payoffs, options);
   return {

@@ -3,13 +3,7 @@ import { max, range } from 'd3-array';
 import { Random } from '../../math/random';
 import { barrierDesign, drawCase } from '../barrier/design';
 import { isTrusted, MAX_DISTANCE, networkHits } from '../barrier/network';
-import {
-  type Barriers,
-  blackHits,
-  deviationOf,
-  type Hits,
-  simulateHits,
-} from '../barrier/hits';
+import { type Barriers, blackHits, deviationOf, type Hits, simulateHits } from '../barrier/hits';
 import type { Cell } from '../../text-table';
 import { type Report, seriesOf } from '../report';
 import { rms } from '../../math/statistics';

@@ -2,4 +2,4 @@
 export { applyLeverage, tally } from './leverage';
 export { split } from './noise';
 export { accumulate, findTilts, move, readPath, readSpots, watch } from './spot';
-export { lognormalStep, remember, squareRootStep } from './variance';
+export { lognormalMean, lognormalStep, remember, squareRootMean, squareRootStep } from './variance';

@@ -12,7 +12,8 @@ export function move(bytes: usize, logSpots: usize, moves: usize, variances: usi
 }
 
 export function accumulate(bytes: usize, sums: usize, values: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) v128.store(sums + at, add(v128.load(sums + at), v128.load(values + at)));
+  for (let at: usize = 0; at < bytes; at += 16)
+    v128.store(sums + at, add(v128.load(sums + at), v128.load(values + at)));
 }
 
 export function readSpots(bytes: usize, logSpots: usize, out: usize, forward: f32): void {
@@ -21,7 +22,8 @@ export function readSpots(bytes: usize, logSpots: usize, out: usize, forward: f3
 
 /** Copies one path's entries of `count` arrays, whose addresses are listed at `arrays`, to `out` as doubles. */
 export function readPath(arrays: usize, count: usize, path: usize, out: usize): void {
-  for (let i: usize = 0; i < count; i++) store<f64>(out + 8 * i, load<f32>(load<usize>(arrays + 4 * i) + 4 * path) as f64);
+  for (let i: usize = 0; i < count; i++)
+    store<f64>(out + 8 * i, load<f32>(load<usize>(arrays + 4 * i) + 4 * path) as f64);
 }
 
 /** Each path's tilt is `fixed`, plus `perDeviation` over the root of its variance. */

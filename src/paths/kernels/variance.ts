@@ -23,6 +23,11 @@ export function remember(
   }
 }
 
+export function squareRootMean(bytes: usize, past: usize, variances: usize, mean: f32): void {
+  for (let at: usize = 0; at < bytes; at += 16)
+    v128.store(variances + at, atLeast(add(all(mean), v128.load(past + at)), 0));
+}
+
 export function squareRootStep(
   bytes: usize,
   quantiles: usize,
@@ -53,6 +58,23 @@ export function squareRootStep(
     v128.store(variances + at, variance);
     v128.store(shocks + at, shock);
     v128.store(moves + at, add(times(rho, shock), own));
+  }
+}
+
+export function lognormalMean(
+  bytes: usize,
+  past: usize,
+  variances: usize,
+  wildLogMean: f32,
+  calmLogMean: f32,
+  ratio: f32,
+): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const resolved = v128.load(past + at);
+    v128.store(
+      variances + at,
+      add(exp(add(all(wildLogMean), resolved)), exp(add(all(calmLogMean), times(ratio, resolved)))),
+    );
   }
 }
 

@@ -22,4 +22,3 @@ export function grownForward(spot: number, T: number, rate: number, q: number, d
     throw new UnclearError('bad-option', `The dividends are worth more than the spot of ${spot}.`, 'dividends');
   return rest * Math.exp((rate - q) * T);
 }
-

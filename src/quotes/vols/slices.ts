@@ -75,6 +75,13 @@ function pricedPoints(series: Series, financing: Financing): Point[] {
   return puts.map(({ point }) => point).filter(({ quote }) => inPlay(quote));
 }
 
+const contractOf = ({ side, bid, ask }: Quote, twin?: Quote): Contract => ({
+  side: side!,
+  bid,
+  ask,
+  ...(twin && { twin: [twin.bid, twin.ask] }),
+});
+
 export function sliceOf(series: Series, financing: Financing, inPrices: boolean): Slice {
   const points = inPrices
     ? pricedPoints(series, financing)
@@ -92,8 +99,13 @@ export function sliceOf(series: Series, financing: Financing, inPrices: boolean)
     ask[i] = point.ask;
   });
   const { T, expiry } = series;
+  const twins = new Map(
+    series.quotes.filter(({ dropped }) => dropped === 'in-the-money').map((twin) => [twin.strike, twin]),
+  );
   const contracts = points.every(({ quote }) => quote.side)
-    ? points.map(({ quote: { side, bid, ask } }): Contract => (inPrices ? { side: side!, bid, ask } : { side: side! }))
+    ? points.map(({ quote }): Contract =>
+        inPrices ? contractOf(quote, twins.get(quote.strike)) : { side: quote.side! },
+      )
     : undefined;
   return {
     T,

@@ -5,8 +5,9 @@ import { bp, expiryLabel, fixed, percent, plain, price, signed, significant } fr
 import { toggleQuotes } from '../../state/actions';
 import { selectUsed, selectWithin } from '../../state/selectors';
 import { useStore } from '../../state/store';
-import { sendToPricer } from '../../state/ticket';
+import { sendToTicket } from '../../state/ticket';
 import { edgeOver, markIs, premiumGap, type QuoteRow } from './rows';
+import { addQuote } from '../../book/actions';
 
 const nameOf = ({ strike, expiry }: QuoteRow): string => `${plain(strike)}, ${expiryLabel(expiry)}`;
 
@@ -63,16 +64,29 @@ const CONTRACT: Column<QuoteRow>[] = [
 const ACTIONS: Column<QuoteRow>[] = [
   { title: 'In fit', cell: (row) => <InFit {...row} /> },
   {
-    title: 'Pricer',
+    title: 'Book',
     cell: (row) => (
-      <button
-        type="button"
-        className="link"
-        aria-label={`Price ${nameOf(row)}`}
-        onClick={() => sendToPricer(row.slice, sideOf(row.expiry, row.index), row.strike)}
-      >
-        Price
-      </button>
+      <>
+        <button
+          type="button"
+          className="link"
+          aria-label={`Price ${nameOf(row)}`}
+          onClick={() => sendToTicket(row.slice, sideOf(row.expiry, row.index), row.strike)}
+        >
+          Price
+        </button>
+        {Object.entries({ Buy: 1, Sell: -1 }).map(([verb, quantity]) => (
+          <button
+            key={verb}
+            type="button"
+            className="link"
+            aria-label={`${verb} ${nameOf(row)}`}
+            onClick={() => addQuote(row.slice, sideOf(row.expiry, row.index), row.strike, quantity)}
+          >
+            {verb}
+          </button>
+        ))}
+      </>
     ),
   },
 ];

@@ -1,14 +1,17 @@
 import { type ReactElement, useCallback, useState } from 'react';
-import type { EuropeanOption } from '../../../analytics/greeks';
-import { Figure } from '../../controls/Figure';
-import { NumberField } from '../../controls/NumberField';
-import { Panel } from '../../controls/Panel';
-import { fixed, percent } from '../../format';
-import { setMethod } from '../../state/actions';
-import { useJob } from '../../state/hooks';
-import { useStore } from '../../state/store';
-import type { Setting } from '../../../models/setting';
-import { sharedEngine } from '../../engine/wasm-engine';
+import type { EuropeanOption } from '../../analytics/greeks';
+import { Figure } from '../controls/Figure';
+import { NumberField } from '../controls/NumberField';
+import { Panel } from '../controls/Panel';
+import { fixed, percent } from '../format';
+import { setMethod } from '../state/actions';
+import { useJob } from '../state/hooks';
+import { useStore } from '../state/store';
+import type { Setting } from '../../models/setting';
+import { sharedEngine } from '../engine/wasm-engine';
+import { selectFocusExpiry } from '../state/selectors';
+import { ExpiryChooser } from '../views/ExpiryChooser';
+import { run } from './run';
 
 type Terms = Pick<EuropeanOption, 'T' | 'forward' | 'discount'>;
 
@@ -20,7 +23,7 @@ function Digitals({ setting, terms: { T, forward, discount } }: { setting: Setti
   const barrier = typed?.market === market ? typed.barrier : +(0.9 * forward).toPrecision(3);
   const job = useCallback(async () => {
     const barriers = { ...setting, T, logBarriers: Float64Array.of(Math.log(barrier / forward)) };
-    const { probabilities, errors } = await sharedEngine.run('barrierHits', barriers, simulate);
+    const { probabilities, errors } = await run(sharedEngine, 'barrierHits', barriers, simulate);
     const reason = simulate ? '' : ', outside the network’s domain';
     return { chance: probabilities[0], pricer: errors ? `± ${percent(errors[0])}, Monte Carlo${reason}` : 'network' };
   }, [setting, T, barrier, forward, simulate]);
@@ -52,19 +55,21 @@ function Digitals({ setting, terms: { T, forward, discount } }: { setting: Setti
   );
 }
 
-export function BarrierPanel({ terms }: { terms?: Terms }): ReactElement {
+/** The barrier network at work, at the expiry in focus. The book values barriers under any model. */
+export function BarrierPanel(): ReactElement {
+  const { T, forward, discount = 1 } = useStore(selectFocusExpiry);
   const setting = useStore((state) => state.workspace.setting);
   return (
     <Panel
       title="Digital barriers"
-      detail="paying 1 at the option’s expiry; the barrier is on its forward, and watched continuously"
-      className="full-row"
+      detail="paying 1 at expiry; the barrier is on the forward, and watched continuously"
+      tools={<ExpiryChooser />}
     >
       {setting.model === 'rbergomi' ? (
-        terms && <Digitals setting={setting} terms={terms} />
+        <Digitals setting={setting} terms={{ T, forward, discount }} />
       ) : (
         <div className="controls">
-          Barriers are priced under rough Bergomi.
+          The barrier network is rough Bergomi’s.
           <button type="button" onClick={() => setMethod({ model: 'rbergomi' })}>
             Fit rough Bergomi
           </button>

@@ -1,16 +1,16 @@
-import { type ReactElement, useCallback } from 'react';
-import { clockRecord } from '../../../market/clock';
-import { Panel } from '../../controls/Panel';
-import { engine } from '../../state/engines';
-import { useJob } from '../../state/hooks';
-import { selectMarked } from '../../state/selectors';
-import { selectSource, selectSourceName } from '../../state/source';
-import { useStore } from '../../state/store';
-import { TenorTable } from '../TenorTable';
+import { memo, type ReactElement, useCallback } from 'react';
+import { clockRecord } from '../../market/clock';
+import { Panel } from '../controls/Panel';
+import { engine } from '../state/engines';
+import { useJob } from '../state/hooks';
+import { selectMarked } from '../state/selectors';
+import { selectSource, selectSourceName } from '../state/source';
+import { useStore } from '../state/store';
+import { TenorTable } from '../views/TenorTable';
 
 const NOTE = 'ATM is at the forward. A risk reversal is call vol minus put vol, at Black forward deltas.';
 
-export function Tenors(): ReactElement {
+export const Tenors = memo(function Tenors(): ReactElement {
   const source = useStore(selectSource);
   const name = useStore(selectSourceName);
   const market = useStore(selectMarked);
@@ -25,4 +25,4 @@ export function Tenors(): ReactElement {
       <TenorTable label="Fixed tenors" rows={value?.rows ?? []} quotes={[market]} note={error ?? NOTE} />
     </Panel>
   );
-}
+});

@@ -1,4 +1,4 @@
-import type { Surface } from '../../../market/surface';
+import type { Surface } from '../../market/surface';
 
 /** Why an option's vol rests on no quotes, if that is so. `T` is in calendar years. */
 export function extrapolation({ slices }: Surface, T: number, strike: number): string | undefined {

@@ -10,16 +10,17 @@ import { nodesOf } from '../paths/leverage-target';
 import type { Payoff } from '../paths/payoff';
 import { pacer, type PathOptions } from '../paths/simulate';
 import { stepTimes } from '../paths/steps';
-import { planOf, walk } from '../paths/walk';
-import { exercised } from './fields';
-import type { Basis } from './product';
-import { pathModelOf } from './value';
+import { type Plan, planOf, walk } from '../paths/walk';
+import { exercised } from '../products/fields';
+import { pathModelOf } from '../products/value';
+import { deskOf, type Pricing } from './pricing';
 
 /** Put deltas without their sign: 0.9 is the call's 0.1. */
 const DELTAS = range(1, 10).map((i) => i / 10);
-const PARTICLES = 65_536;
+/** So many sets of so many particles each give a leverage, and the mean of their squares is taken. */
+const [SYSTEMS, PARTICLES] = [3, 65_536];
 const STEPS = 64;
-const FRESH = { paths: 2 ** 19, batch: 4096 };
+const FRESH = { paths: 2 ** 20, batch: 4096 };
 /** The leverage is given at these numbers of at-the-money deviations from the forward. */
 const DEVIATIONS = evenGrid(-3, 2, 41);
 
@@ -38,36 +39,53 @@ export interface Repricing {
   readonly elapsedMs: number;
 }
 
-/** The tenors run from a week to two years, or to the first that reaches `lastExpiry`. */
-export async function repriceSurface(
-  basis: Omit<Basis, 'carry'> & Required<Pick<Basis, 'surface'>>,
-  { lastExpiry = Infinity, paths = FRESH.paths, seed = 1, signal }: PathOptions & { lastExpiry?: number } = {},
+function calibrateLeverage(plan: Plan, seed: number): LeverageStep[] {
+  const systems = range(SYSTEMS).map((index) => {
+    const steps: LeverageStep[] = [];
+    const recorded: Leverage = (...start) => {
+      const fit = plan.leverage!(...start);
+      return (step) => (steps[step] = fit(step));
+    };
+    walk({ ...plan, leverage: recorded }, [], { seed, index, paths: PARTICLES });
+    return steps;
+  });
+  return systems[0].map(({ width, values }, step) => ({
+    width,
+    values: values.map((_, node) => rms(systems.map((steps) => steps[step].values[node]))),
+  }));
+}
+
+/** The tenors run from a week to two years, or to the first that reaches the market's last expiry. */
+export async function repriceMarks(
+  pricing: Pricing,
+  { paths = FRESH.paths, seed = 1, signal }: Pick<PathOptions, 'paths' | 'seed' | 'signal'> = {},
 ): Promise<Repricing> {
   const started = performance.now();
-  const model = pathModelOf({ ...basis, carry: noCarry });
+  const model = pathModelOf({ ...deskOf(pricing).basis, surface: pricing.surface, carry: noCarry });
+  const lastExpiry = pricing.market.slices.at(-1)!.T;
   const tenors = Object.entries(TENOR_DAYS).filter((_, i, all) => i === 0 || all[i - 1][1] / 365 < lastExpiry);
   const expiries = tenors.map(([, days]) => days / 365);
   const smiles = await volsByDelta(model.vols!, expiries, DELTAS);
   const payoffs = smiles.flatMap(({ logMoneyness }, i) =>
-    logMoneyness.map((k): Payoff => {
-      const option = { type: k < 0 ? 'put' : 'call', strike: Math.exp(k) } as const;
-      return { times: [expiries[i]], pay: ({ spots }) => exercised(option, spots[0]) };
+    logMoneyness.map((k, j): Payoff => {
+      // The option's delta in the forward, whose mean is known, takes out much of the noise.
+      const [option, delta] = [{ type: 'put', strike: Math.exp(k) } as const, DELTAS[j]];
+      const intrinsic = exercised(option, 1);
+      return {
+        times: [expiries[i]],
+        pay: ({ spots }) => exercised(option, spots[0]) + delta * (spots[0] - 1) - intrinsic,
+      };
     }),
   );
 
   const plan = await planOf(model, stepTimes(payoffs, STEPS));
-  const found: LeverageStep[] = [];
-  const recorded: Leverage = (batch) => {
-    const fit = plan.leverage!(batch);
-    return (step) => (found[step] = fit(step));
-  };
-  walk({ ...plan, leverage: recorded }, [], { seed, index: 0, paths: PARTICLES });
+  const found = calibrateLeverage(plan, seed);
   const elapsedMs = performance.now() - started;
 
   const [fixed, pause] = [{ ...plan, leverage: () => (step: number) => found[step] }, pacer(signal)];
   const batches: number[][] = [];
   while (batches.length * FRESH.batch < paths) {
-    const payments = walk(fixed, payoffs, { seed, index: batches.length + 1, paths: FRESH.batch });
+    const payments = walk(fixed, payoffs, { seed, index: SYSTEMS + batches.length, paths: FRESH.batch });
     batches.push(payments.map(meanOf));
     await pause();
   }

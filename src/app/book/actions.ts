@@ -1,0 +1,46 @@
+/** What the user can do to the book. Each action is one undo step. */
+import type { Position } from '../../book/position';
+import { MAX_POSITIONS } from '../../book/schema';
+import { contractSize } from '../../market/exchanges';
+import type { Market, Side } from '../../market/surface';
+import { counted, plain, whole } from '../format';
+import { edit } from '../state/history';
+import { tell, warn } from '../state/notices';
+import { getState } from '../state/store';
+
+const positions = (): readonly Position[] => getState().workspace.book ?? [];
+
+/** Returns whether there was room for them. */
+export function addPositions(added: readonly Position[]): boolean {
+  const book = [...positions(), ...added];
+  const hasRoom = book.length <= MAX_POSITIONS;
+  if (hasRoom) edit({ book });
+  else warn('book', `Nothing was added: a book holds at most ${whole(MAX_POSITIONS)} positions.`);
+  return hasRoom;
+}
+
+export const replacePosition = (index: number, position: Position): void =>
+  edit({ book: positions().with(index, position) });
+export const removePosition = (index: number): void => edit({ book: positions().toSpliced(index, 1) });
+export const setMixing = (mixing: number): void => edit({ mixing });
+
+export function clearBook(): void {
+  tell('book', `Removed ${counted(positions().length, 'position')}. Undo brings them back.`);
+  edit({ book: undefined });
+}
+
+/** A listed option, with its expiry as a date where the quotes have dates, and otherwise in years. */
+export const optionPosition = (market: Market, expiry: string | number, type: Side, strike: number): Position => ({
+  kind: market.exercise ?? 'european',
+  multiplier: contractSize(market.underlying),
+  type,
+  strike,
+  expiry,
+});
+
+export function addQuote(slice: number, type: Side, strike: number, quantity: number): void {
+  const market = getState().workspace.market.surface;
+  const { expiry, T } = market.slices[slice];
+  if (!addPositions([{ ...optionPosition(market, expiry ?? T, type, strike), quantity }])) return;
+  tell('book', `${quantity > 0 ? 'Bought' : 'Sold'} one ${plain(strike)} ${type} in the book.`);
+}

@@ -1,0 +1,103 @@
+/** The library's functions that value products and books. */
+import * as z from 'zod/mini';
+import { modelRisk as coreModelRisk } from '../book/model-risk';
+import type { Pricing } from '../book/pricing';
+import { readPositions as coreReadPositions } from '../book/read';
+import { bookProfits as coreBookProfits, explainProfit as coreExplainProfit } from '../book/scenarios';
+import { positionsSchema } from '../book/schema';
+import { valueBook as coreValueBook } from '../book/value';
+import { InputError } from '../errors';
+import { MAX_YEARS } from '../market/clock';
+import { checkCase } from '../models/check';
+import { modelById } from '../models/registry';
+import type { Setting } from '../models/setting';
+import { MAX_PATHS } from '../paths/limits';
+import { runningClockSchema } from '../pricing/clock-schema';
+import { checkProduct } from '../products/check';
+import { repriceMarks as coreRepriceMarks } from '../book/leverage';
+import { valueUnderModel } from '../products/value';
+import { aFunction, named, network, notNegative, positive, volSurface } from './arguments';
+import { by, type Check, checkedAsync, each, fields } from './checked';
+import { surface } from './quotes';
+
+const settingShape = by(z.looseObject({ model: z.string(), params: named }), 'bad-parameter');
+const setting: Check = (value, name) => {
+  const { model, params, curve } = settingShape(value, name) as Setting;
+  return { model, params, curve: checkCase(modelById(model), params, curve) };
+};
+
+const share = z.number().check(z.minimum(0), z.maximum(1));
+const dividends = z.optional(z.array(z.object({ T: positive, amount: z.number() })));
+const marketFacts = by(
+  z.looseObject({ spot: z.optional(positive), exercise: z.optional(z.enum(['european', 'american'])), dividends }),
+);
+const market: Check = (value, name) => surface(marketFacts(value, name), name);
+const day = { market, surface: volSurface, clock: by(z.optional(runningClockSchema)) };
+const pricingNames = by(
+  z.strictObject({
+    ...Object.fromEntries(
+      ['market', 'surface', 'clock', 'setting', 'network'].map((key) => [key, z.optional(z.unknown())]),
+    ),
+    source: z.optional(z.enum(['marks', 'model'])),
+    mixing: z.optional(share),
+  }),
+);
+const pricing: Check = (value, name) => {
+  const given = fields({ ...day, setting, network })(pricingNames(value, name), name) as Pricing;
+  if (given.network.model.id === given.setting.model) return given;
+  throw new InputError(
+    'bad-argument',
+    `${name}.network is of ${given.network.model.id}, and its setting of ${given.setting.model}`,
+  );
+};
+
+const positions = by(positionsSchema);
+const shocks = by(
+  z
+    .array(
+      z.strictObject({
+        spot: z.optional(z.number().check(z.gt(-1))),
+        vol: z.optional(z.number()),
+        elapsed: z.optional(notNegative.check(z.maximum(MAX_YEARS))),
+      }),
+    )
+    .check(z.maxLength(1000)),
+);
+
+const PATHS = {
+  paths: z.optional(z.int().check(z.minimum(1), z.maximum(MAX_PATHS))),
+  seed: z.optional(z.int().check(z.minimum(0))),
+  signal: z.optional(z.instanceof(AbortSignal)),
+};
+const STEPS = { steps: z.optional(z.int().check(z.minimum(1), z.maximum(4096))) };
+const PROGRESS = { onProgress: z.optional(aFunction) };
+const options = (more: z.core.$ZodLooseShape): Check =>
+  by(z.optional(z.strictObject({ ...PATHS, ...more })), 'bad-option');
+
+export const valueProduct = checkedAsync(valueUnderModel, {
+  setting,
+  product: (value) => checkProduct(value),
+  options: options({ ...STEPS, ...PROGRESS, clock: z.optional(runningClockSchema) }),
+});
+export const readPositions = checkedAsync(coreReadPositions, {
+  input: by(z.custom((value) => typeof value === 'string' || value instanceof Uint8Array, 'expected text or bytes')),
+});
+export const valueBook = checkedAsync(coreValueBook, {
+  pricing,
+  positions,
+  options: options({ ...STEPS, ...PROGRESS }),
+});
+export const bookProfits = checkedAsync(coreBookProfits, { pricing, positions, shocks, options: options(STEPS) });
+export const explainProfit = checkedAsync(coreExplainProfit, {
+  pricing,
+  earlier: fields(day),
+  positions,
+  options: options(STEPS),
+});
+export const modelRisk = checkedAsync(coreModelRisk, {
+  pricing,
+  settings: each(setting),
+  positions,
+  options: options({ ...STEPS, ...PROGRESS }),
+});
+export const repriceMarks = checkedAsync(coreRepriceMarks, { pricing, options: options({}) });
