@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from './workbench';
 
-const TABS = ['Smiles', 'Surface', 'Quotes', 'Pricer', 'Checks', 'Compare models', 'History', 'Methods'];
+const TABS = ['Smiles', 'Surface', 'Quotes', 'Book', 'Checks', 'Compare models', 'History', 'Methods'];
 
 async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -68,5 +68,5 @@ test('the main job needs no mouse', async ({ app, page }) => {
   await press('Home', 'ArrowRight');
   await expect(app.panel('Smile')).toContainText('10 Jan 25 · 7d');
   await press('4');
-  await expect(page.getByRole('tab', { name: 'Pricer' })).toHaveAttribute('aria-selected', 'true');
+  await expect(page.getByRole('tab', { name: 'Book' })).toHaveAttribute('aria-selected', 'true');
 });

@@ -205,7 +205,7 @@ test('fits and drags leave no tensors behind', async ({ app, page }) => {
   const before = await tensors();
   await app.drag('ν', 20);
   await app.click('Calibrate');
-  await app.tab('Pricer');
+  await app.tab('Book');
   await expect.poll(tensors).toBe(before);
 });
 

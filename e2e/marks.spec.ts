@@ -26,12 +26,12 @@ test('a listed option is priced inside its market, by the marks unless the model
   expect(row.Type).toBe('call');
   await app.click('Price 4100, 2 May 25 · 30d');
 
-  await expect(app.panel('Option')).toContainText('European · Marks');
+  await expect(app.panel('New position')).toContainText('European · Marks');
   await expect(page.getByTestId('market')).toHaveText(`${row.Bid} / ${row.Ask}`);
   expectNear(await app.figure('premium'), (toNumber(row.Bid) + toNumber(row.Ask)) / 2, 0.05);
   expectNear(await app.figure('vol'), 100 * formulaVol(MONTH, Math.log(4100 / 4000)), 0.01);
   await app.pricesFrom('Model');
-  await expect(app.panel('Option')).toContainText('European · Rough Heston');
+  await expect(app.panel('New position')).toContainText('European · Rough Heston');
   expectNear(await app.figure('vol'), toNumber(row.Model), 0.0051);
 
   await app.type('Days', 200);
@@ -69,9 +69,9 @@ test('the marks keep their prices on the trading clock, and stand still during a
   expect(await app.smileLine('marks').first().getAttribute('d')).not.toBe(line);
   await page.mouse.up();
   const shown = await tip();
-  await app.tab('Pricer');
+  await app.tab('Book');
   await app.type('Strike', 3900);
-  await expect(app.panel('Option')).toContainText('What-if marks');
+  await expect(app.panel('New position')).toContainText('What-if marks');
   expectNear(await app.figure('vol'), shown['What-if marks'], 0.0051);
 
   await app.click('Back to fit');

@@ -114,12 +114,13 @@ test('every experiment is plotted, and recovery runs live', async ({ app, page }
   expect(published).toMatchObject({ Method: 'Fixed grid, published', Deviation: '0.0142' });
 });
 
-test('the pricer prices digital barriers under rough Bergomi', async ({ app, page }) => {
+test('the barrier network prices digital barriers under rough Bergomi', async ({ app, page }) => {
   await app.open();
-  await app.load();
-  await app.tab('Pricer');
+  await app.load(formulaQuotes({ days: [30, 182, 1500], strikes: 21 }));
+  await app.tab('Methods');
+  await page.getByRole('radio', { name: EXPERIMENT_TITLES.barriers }).check();
   await app.click('Fit rough Bergomi');
-  await app.type('Days', 182);
+  await app.choose('Expiry', '182d');
   await app.type('Barrier', 3700);
   const panel = app.panel('Digital barriers');
   await expect(panel).toContainText('network');
@@ -132,7 +133,7 @@ test('the pricer prices digital barriers under rough Bergomi', async ({ app, pag
   expectNear(await app.figure('hit-chance'), learned, 0.9);
 
   await page.getByRole('checkbox', { name: 'Monte Carlo' }).uncheck();
-  await app.type('Days', 1500);
+  await app.choose('Expiry', '4.11y');
   await expect(panel).toContainText('outside the network’s domain');
   await app.type('Barrier', 5000);
   await expect(app.alert('below the forward')).toBeVisible();

@@ -19,7 +19,7 @@ test('after one visit it works offline, with models and views that were never op
   await app.settled();
   await app.load();
   await app.choose('Model', 'Rough Bergomi');
-  await app.tab('Pricer');
+  await app.tab('Book');
   expect(await app.parameter('η')).toBeGreaterThan(0.5);
   expectNear(await app.figure('vol'), 15.4, 1);
 });

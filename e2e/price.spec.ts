@@ -14,14 +14,13 @@ async function exactVol({ params, curve }, T, k) {
 
 test.beforeEach(({ app }) => app.open());
 
-test('any strike and expiry has a vol, a premium, Greeks, sensitivities and scenarios', async ({ app, page }) => {
+test('any strike and expiry has a vol, a premium, Greeks and sensitivities', async ({ app, page }) => {
   const fit = await app.exportedFit();
-  await app.tab('Pricer');
+  await app.tab('Book');
   await app.pricesFrom('Model');
   await page.getByRole('radio', { name: 'Call' }).check();
   await app.type('Strike', 4835);
   await app.type('Days', 100);
-  await app.type('Add a shift, %', -7);
 
   // The sample's carry is 2.5%, and its rate 4%.
   const T = 100 / 365;
@@ -33,15 +32,12 @@ test('any strike and expiry has a vol, a premium, Greeks, sensitivities and scen
   // The network may miss the exact pricer by 2 bp, and vega is about 10 a point.
   expectNear(await app.figure('vol'), 100 * vol, 0.02);
   expectNear(await app.figure('premium'), await premiumAt(forward), 0.2);
-  expectNear(await app.figure('black-delta'), discount * blackCall(forward, 4835, vol, T).delta, 5e-4);
-  expectNear(
-    await app.figure('model-delta'),
-    ((await premiumAt(forward + 1)) - (await premiumAt(forward - 1))) / 2,
-    2e-3,
-  );
+  const delta = (discount * blackCall(forward, 4835, vol, T).delta * forward) / 5000;
+  expectNear(await app.figure('stickyStrikeDelta'), delta, 5e-4);
+  // Vols fall as the spot rises, so a call needs less of a hedge.
+  expect(await app.figure('minimumVarianceDelta')).toBeLessThan(delta - 0.03);
 
-  const scenario = (await app.table('Spot scenarios')).find((row) => row.Spot === '−7%');
-  expectNear(toNumber(scenario.Premium), await premiumAt(0.93 * forward), 0.2);
+  await page.getByText('Sensitivities to the model’s parameters').click();
   const rows = await app.table('Sensitivities');
   expect(rows.map((row) => row.Parameter)).toEqual(['H', 'ν', 'ρ', 'β₀', 'β₁', 'β₂', 'τ₁', 'τ₂']);
   const bumped = { ...fit, params: { ...fit.params, nu: fit.params.nu + toNumber(rows[1].Move) } };
@@ -50,7 +46,7 @@ test('any strike and expiry has a vol, a premium, Greeks, sensitivities and scen
 
 test('fixed tenors show at-the-money vol, risk reversals and butterflies', async ({ app }) => {
   const fit = await app.exportedFit();
-  await app.tab('Pricer');
+  await app.tab('Book');
   await app.pricesFrom('Model');
   const row = (await app.table('Fixed tenors')).find(({ Tenor }) => Tenor === '1Y');
   const wing = async (d1) => {
@@ -99,9 +95,9 @@ test('quotes that the marks cannot meet stand apart from the marks against the m
 test('choosing an expiry again drops the typed days, and an option beyond the quotes in use is flagged', async ({
   app,
 }) => {
-  await app.tab('Pricer');
+  await app.tab('Book');
   const [expiry, days] = [await app.field('Expiry').inputValue(), await app.field('Days').inputValue()];
-  const warning = app.panel('Option').getByText('extrapolated');
+  const warning = app.panel('New position').getByText('extrapolated');
   await app.type('Most days to expiry', 100);
   await app.type('Days', 200);
   await expect(warning).toBeVisible();

@@ -3,7 +3,7 @@ import { Random } from '../src/math/random';
 import { expect, test } from './workbench';
 
 const ROUNDS = Number(process.env.SEQUENCES ?? 4);
-const VIEWS = ['Pricer', 'Checks', 'Smiles', 'Quotes'];
+const VIEWS = ['Book', 'Checks', 'Smiles', 'Quotes'];
 
 function actionsOf(app, random) {
   const { page } = app;

@@ -92,6 +92,13 @@ const CENTS = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximum
 /** A value or a risk of any size: whole when it is large, and to four digits when it is small. */
 export function amount(value: number): string {
   const size = Math.abs(value);
-  if (size >= 10) return orDash(value, () => (size >= 10_000 ? whole(Math.round(value)) : CENTS.format(value)));
+  if (size >= 10) return orDash(value, () => (size >= 1000 ? whole(Math.round(value)) : CENTS.format(value)));
   return plain(+value.toFixed(8), 4);
+}
+
+/** With the digits that its error leaves meaningful. */
+export function withError(value: number, error: number): string {
+  if (!(error > 0)) return amount(value);
+  const decimals = Math.min(10, Math.max(0, Math.ceil(-Math.log10(error / 2.5))));
+  return `${fixed(value, decimals)} ± ${fixed(error, decimals)}`;
 }

@@ -7,7 +7,7 @@ import { type Setting, settingOf } from '../../models/setting';
 import { PERCENT_AXIS } from '../chart/scales';
 import { Panel } from '../controls/Panel';
 import { type Column, Table } from '../controls/Table';
-import { amount, plain } from '../format';
+import { plain, withError } from '../format';
 import { compareModels, useComparison } from '../state/comparison';
 import { selectFitSurface } from '../state/selectors';
 import { useStore } from '../state/store';
@@ -48,14 +48,9 @@ export const ModelRisk = memo(function ModelRisk(): ReactElement {
     },
     ...results.map(({ values }, model): Column<number> => ({
       title: labels[model],
-      cell: (i) => (
-        <>
-          {amount(values[i].value)}
-          <small className="error">± {plain(values[i].error, 1)}</small>
-        </>
-      ),
+      cell: (i) => withError(values[i].value, values[i].error),
     })),
-    { title: 'Range', cell: (i) => <b>{amount(rangeOf(i))}</b> },
+    { title: 'Range', cell: (i) => <b>{plain(rangeOf(i), 2)}</b> },
   ];
   const isBusy = !fits || job.isStale;
   return (

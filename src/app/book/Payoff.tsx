@@ -26,7 +26,7 @@ function shocksFor({ listed, exotics, options }: Holdings, market: Market): Shoc
   const terms = [...listed, ...exotics].map(({ product }) => expiryOf(productOf(product).payoff(product, 1)));
   if (terms.length === 0) return [];
   const vol = market.slices.map(atmVol).findLast(Boolean) ?? market.slices[0].mid[0];
-  const reach = Math.min(0.5, Math.max(0.02, 2 * vol * Math.sqrt(Math.min(max(terms)!, 4 * min(terms)!))));
+  const reach = Math.min(0.5, Math.max(0.02, 2 * vol * Math.sqrt(Math.min(max(terms)!, 2 * min(terms)!))));
   const corners = options.filter(({ T }) => T === min(terms)).map(({ strike }) => strike / spotOf(market) - 1);
   const spots = [
     ...evenGrid(-reach, reach, exotics.length > 0 ? 13 : 41),

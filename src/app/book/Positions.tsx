@@ -11,7 +11,7 @@ import { NumberField } from '../controls/NumberField';
 import { Panel } from '../controls/Panel';
 import { type Column, Table } from '../controls/Table';
 import { runExport } from '../export/run';
-import { amount, percent, plain, price, signed, twoWay } from '../format';
+import { amount, percent, plain, price, signed, twoWay, withError } from '../format';
 import { selectSourceName } from '../state/source';
 import { getState, useStore } from '../state/store';
 import { clearBook, removePosition, replacePosition } from './actions';
@@ -69,8 +69,6 @@ function Description({ position, fault }: Pick<Row, 'position' | 'fault'>): Reac
   );
 }
 
-const withError = (value = NaN, error = 0): string => amount(value) + (error > 0 ? ` ± ${plain(error, 1)}` : '');
-
 const SHORT_TITLES: Record<string, string> = { stickyStrikeDelta: 'Delta', minimumVarianceDelta: 'Min.-var. delta' };
 
 const FIGURES: Column<Row>[] = [
@@ -78,7 +76,7 @@ const FIGURES: Column<Row>[] = [
   { title: 'Position', text: true, cell: ({ position, fault }) => <Description position={position} fault={fault} /> },
   { title: 'Quantity', cell: ({ position, index }) => <Quantity position={position} index={index} /> },
   { title: '×', cell: ({ multiplier = NaN }) => plain(multiplier) },
-  { title: 'Price', cell: ({ price, error }) => withError(price, error) },
+  { title: 'Price', cell: ({ price = NaN, error = 0 }) => withError(price, error) },
   { title: 'Market', cell: ({ quote }) => (quote ? twoWay(quote.bid, quote.ask, price) : '–') },
   { title: 'Vol', cell: ({ vol = NaN }) => percent(vol) },
   {
@@ -101,13 +99,11 @@ export function Positions({ holdings: { positions, trades }, book, isStale, exot
   const [edited, setEdited] = useState<Position>();
   const editedAt = edited ? positions.indexOf(edited) : -1;
   const columns = useMemo(
-    (): Column<Row>[] => [
-      ...FIGURES,
-      {
+    (): Column<Row>[] =>
+      FIGURES.toSpliced(1, 0, {
         title: 'Change',
         cell: ({ position, index }) => <Tools position={position} index={index} onEdit={setEdited} />,
-      },
-    ],
+      }),
     [],
   );
   const rows = book.rows.map((row, index): Row => {
