@@ -4,7 +4,8 @@
  *   node bench/browser.mjs [--only startup,drag,sizes,backends,soak] [--build dist/app] [--json]
  *
  * startup   from opening the page to a fitted sample, and the bytes needed for that
- * drag      a fit and a drag with 9,000 generated quotes, or with those of --quotes FILE
+ * drag      a fit and a drag with 9,000 generated quotes, or with those of --quotes FILE, under --model ID,
+ *           and on the Book tab if it is to hold --positions N
  * sizes     reading, fitting and exporting files of each of --sizes, with the page's heap
  * backends  the benchmark page, on --backends (default wasm), --sizes and, if given, --jobs
  * soak      1,000 fits and 10,000 slider moves; it takes minutes, so it runs only when named
@@ -22,6 +23,8 @@ const { values: options } = parseArgs({
   options: {
     build: { type: 'string', default: 'dist/app' },
     quotes: { type: 'string' },
+    model: { type: 'string', default: 'rheston' },
+    positions: { type: 'string' },
     only: { type: 'string', default: 'startup,drag,sizes,backends' },
     sizes: { type: 'string', default: '100,5000,50000' },
     backends: { type: 'string', default: 'wasm' },

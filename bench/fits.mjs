@@ -1,9 +1,9 @@
 /**
- * Fits every model to each file, and prints a Markdown table of the fits, their times, and each network's error there.
+ * Fits every model, with jumps and without, to each file, and prints a Markdown table of the fits, their times, and each network's error there.
  *
- *   node bench/fits.mjs FILE… [--weights equal] [--monte-carlo]
+ *   node bench/fits.mjs FILE… [--weights equal] [--curve parametric] [--monte-carlo]
  *
- * The Bergomi networks are checked only with --monte-carlo, which takes about a second for each expiry.
+ * The networks of SABR and the Bergomi models are checked only with --monte-carlo, which takes about a second for each expiry.
  */
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
@@ -12,7 +12,7 @@ import { calibrate, loadNetwork, MODELS, priceExactly, readQuotes } from 'smilef
 
 const { values: options, positionals: files } = parseArgs({
   allowPositionals: true,
-  options: { weights: { type: 'string' }, 'monte-carlo': { type: 'boolean' } },
+  options: { weights: { type: 'string' }, curve: { type: 'string' }, 'monte-carlo': { type: 'boolean' } },
 });
 const REPEATS = 9;
 
@@ -30,15 +30,17 @@ async function networkError({ model }, { slices }, fit) {
 }
 
 console.log(
-  '| File | Model | Parameters | RMSE, bp | Network error, bp | ms | × rough Heston |\n|---|---|---|---|---|---|---|',
+  '| File | Model | Parameters | Fit error, bp | RMSE, bp | Network error, bp | ms | × rough Heston |\n|---|---|---|---|---|---|---|---|',
 );
 for (const file of files) {
   const { surface } = await readQuotes(readFileSync(file));
   let unit;
-  for (const model of MODELS) {
-    const network = await loadNetwork(model.id);
+  for (const id of MODELS.flatMap(({ id }) => [id, `${id}+jumps`])) {
+    const network = await loadNetwork(id);
+    const { model } = network;
     const fits = [];
-    while (fits.length < REPEATS) fits.push(await calibrate(network, surface, { weights: options.weights }));
+    while (fits.length < REPEATS)
+      fits.push(await calibrate(network, surface, { weights: options.weights, curve: options.curve }));
     const fit = fits.sort((a, b) => a.elapsedMs - b.elapsedMs)[REPEATS >> 1];
     unit ??= fit.elapsedMs;
     const params = model.parameters.map(({ name, symbol }) => `${symbol} ${fit.params[name].toFixed(3)}`).join(', ');
@@ -46,6 +48,7 @@ for (const file of files) {
       basename(file),
       model.id,
       params,
+      (1e4 * fit.misfit.error).toFixed(1),
       (1e4 * fit.rmse).toFixed(1),
       await networkError(network, surface, fit),
     ];

@@ -10,8 +10,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { MODELS } from 'smilefit';
-import { csvOf, CURVE, jobsFor, nameOf, paramsOf, quotesOf, SIZES } from './jobs.mjs';
+import { modelById, MODELS } from 'smilefit';
+import { csvOf, CURVE, jobsFor, nameOf, paramsOf, positionsCsv, positionsOf, quotesOf, SIZES } from './jobs.mjs';
 
 const { values: options } = parseArgs({
   options: { only: { type: 'string', default: 'library,command,browser' }, match: { type: 'string', default: '' } },
@@ -37,8 +37,12 @@ function commandArguments({ kind, model, ...flags }, size) {
   if (kind === 'mark') return ['mark', write('quotes.csv', csvOf(size)), '--json'];
   if (kind === 'export') return ['mark', write('quotes.csv', csvOf(size)), '--export', scratch];
   if (kind === 'fit') return ['calibrate', write('quotes.csv', csvOf(size)), '--json', '--model', model, ...named];
+  if (kind === 'book') {
+    const positions = write('positions.csv', positionsCsv(positionsOf(size, flags.held)));
+    return ['book', positions, write('quotes.csv', csvOf(5000)), '--json'];
+  }
   if (kind !== 'price' || !SIZES.includes(size)) return undefined;
-  const params = paramsOf(MODELS.find(({ id }) => id === model));
+  const params = paramsOf(modelById(model));
   const points = quotesOf(size).map(({ T, strike, forward }) => [T, strike / forward]);
   return ['price', write('cases.jsonl', JSON.stringify({ model, params, curve: CURVE, points })), ...named];
 }

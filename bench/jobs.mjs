@@ -16,6 +16,30 @@ export const csvOf = (size) =>
     quotesOf(size).map((quote, i) => ({ ...quote, strike: quote.strike + i * 1e-7 })),
   ).buffer;
 
+/** So many calls and puts among those quotes, or a few exotics. */
+export function positionsOf(count, held) {
+  if (held === 'exotics') {
+    const times = '3M 6M 9M 1Y';
+    return [
+      { kind: 'barrier', quantity: 1, expiry: '6M', type: 'put', strike: 4000, barrier: 3400, knock: 'down-out' },
+      { kind: 'autocall', quantity: 1, times, trigger: 4000, coupon: 0.02, protection: 2800 },
+      { kind: 'cliquet', quantity: 1, times, localFloor: -0.03, localCap: 0.03, globalFloor: 0 },
+    ];
+  }
+  const quotes = quotesOf(5000);
+  return Array.from({ length: count }, (_, i) => {
+    const { T, strike } = quotes[(i * 37) % quotes.length];
+    return { kind: held, quantity: (i % 7) - 3, expiry: T, type: i % 2 ? 'call' : 'put', strike };
+  });
+}
+
+export function positionsCsv(positions) {
+  const names = [...new Set(positions.flatMap(Object.keys))];
+  return [names, ...positions.map((position) => names.map((name) => position[name]))].join('\n');
+}
+
+export const BARRIER = { kind: 'barrier', T: 1, type: 'put', strike: 1, barrier: 0.8, knock: 'down-out' };
+
 export const CURVE = { kind: 'parametric', beta0: 0.05, beta1: -0.025, beta2: 0.01, tau1: 0.4, tau2: 0.05 };
 export const paramsOf = (model) => Object.fromEntries(model.parameters.map(({ name, initial }) => [name, initial]));
 
@@ -49,10 +73,15 @@ export function jobsFor(models) {
       pricer: 'exact',
       sizes: cumulant ? SIZES : [100],
     })),
+    // A book's size is its positions, against 5,000 quotes.
+    ...['european', 'american'].map((held) => ({ kind: 'book', held, sizes: [100, 1000, 20_000] })),
+    { kind: 'book', held: 'exotics', sizes: [3] },
+    { kind: 'leverage', sizes: [5000] },
+    ...models.map(({ id }) => ({ kind: 'barrier', model: id, sizes: [1] })),
     { kind: 'local-vol', model: 'rheston' },
     { kind: 'arbitrage', model: 'rheston', sizes: [5000] },
   ];
 }
 
-export const nameOf = ({ kind, model, curve, weights, pricer, starts }) =>
-  [kind, model, curve, weights, pricer, starts && `${starts} starts`].filter(Boolean).join(' ');
+export const nameOf = ({ kind, model, curve, weights, pricer, starts, held }) =>
+  [kind, held, model, curve, weights, pricer, starts && `${starts} starts`].filter(Boolean).join(' ');

@@ -1,6 +1,6 @@
 /** Times one job at one size in a process of its own, so that its peak memory is its own. Prints one line of JSON. */
 import * as smilefit from 'smilefit';
-import { csvOf, CURVE, paramsOf } from './jobs.mjs';
+import { BARRIER, csvOf, CURVE, paramsOf, positionsOf } from './jobs.mjs';
 
 const { kind, model: id = 'rheston', size, ...options } = JSON.parse(process.argv[2]);
 const network = await smilefit.loadNetwork(id);
@@ -23,6 +23,13 @@ function strips() {
 
 const surface = async (quotes = size) => (await smilefit.readQuotes(csvOf(quotes))).surface;
 const marked = async (quotes) => smilefit.marksSurface(await smilefit.mark(network, quotes));
+
+async function pricing() {
+  const plain = await surface(5000);
+  // Early exercise costs time only where there is interest.
+  const market = { slices: plain.slices.map((slice) => ({ ...slice, discount: Math.exp(-0.04 * slice.T) })) };
+  return { market, network, surface: await marked(market), setting: await smilefit.calibrate(network, market) };
+}
 
 /** Each prepares its input and returns what is timed. */
 const PREPARE = {
@@ -62,6 +69,15 @@ const PREPARE = {
     (points = strips()) =>
     () =>
       smilefit.localVols((expiries) => network.smiles(params, curve, expiries), points),
+  async book() {
+    const [given, positions] = [await pricing(), positionsOf(size, options.held)];
+    return () => smilefit.valueBook(given, positions);
+  },
+  async leverage() {
+    const given = await pricing();
+    return () => smilefit.repriceMarks(given, { paths: 1 });
+  },
+  barrier: () => () => smilefit.valueProduct({ model: id, params, curve }, BARRIER),
   arbitrage: () => () => smilefit.modelArbitrage(network, params, curve),
 };
 

@@ -75,7 +75,7 @@ test('positions are typed, picked and built, and the book is saved, undone and e
   await app.click('Calendar');
   expect((await described(app)).slice(5)).toEqual([
     '2025-02-07 4100 call',
-    '2025-02-07 3900 put',
+    '2025-02-07 3850 put',
     '2025-02-07 4000 call',
     '2025-04-04 4000 call',
   ]);
@@ -103,7 +103,7 @@ test('the risk page has a ladder, a payoff and vegas, and explains the next dayâ
   expectNear(parts.Total, (await app.figure('book-value')) - before, 1.1);
   expect([parts.Time, parts.Spot, parts.Vol].map(Math.sign)).toEqual([1, -1, 1]);
 
-  await app.sample('Index');
+  await app.sample('Crisis');
   await expect(app.page.getByText('The book is empty')).toBeVisible();
 });
 

@@ -26,12 +26,12 @@ test('a listed option is priced inside its market, by the marks unless the model
   expect(row.Type).toBe('call');
   await app.click('Price 4100, 2 May 25 · 30d');
 
-  await expect(app.panel('New position')).toContainText('European · Marks');
+  await expect(app.panel('New position')).toContainText('Marks');
   await expect(page.getByTestId('market')).toHaveText(`${row.Bid} / ${row.Ask}`);
   expectNear(await app.figure('premium'), (toNumber(row.Bid) + toNumber(row.Ask)) / 2, 0.05);
   expectNear(await app.figure('vol'), 100 * formulaVol(MONTH, Math.log(4100 / 4000)), 0.01);
   await app.pricesFrom('Model');
-  await expect(app.panel('New position')).toContainText('European · Rough Heston');
+  await expect(app.panel('New position')).toContainText('Rough Heston');
   expectNear(await app.figure('vol'), toNumber(row.Model), 0.0051);
 
   await app.type('Days', 200);

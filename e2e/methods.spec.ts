@@ -118,7 +118,7 @@ test('the barrier network prices digital barriers under rough Bergomi', async ({
   await app.open();
   await app.load(formulaQuotes({ days: [30, 182, 1500], strikes: 21 }));
   await app.tab('Methods');
-  await page.getByRole('radio', { name: EXPERIMENT_TITLES.barriers }).check();
+  await page.getByRole('radio', { name: 'Digital barriers' }).check();
   await app.click('Fit rough Bergomi');
   await app.choose('Expiry', '182d');
   await app.type('Barrier', 3700);

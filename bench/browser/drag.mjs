@@ -1,7 +1,12 @@
 /** A fit and a drag, with a large file open. */
+import { readFileSync } from 'node:fs';
+import { readQuotes } from 'smilefit';
+import { positionsCsv } from '../jobs.mjs';
 import { checked, fitMs, generatedFile, IDLE, load, quantile } from './session.mjs';
 
-async function fit({ traced }, page, file) {
+async function fit({ traced }, page, file, model) {
+  await page.getByRole('combobox', { name: 'Model', exact: true }).selectOption(model.replace('+jumps', ''));
+  await page.getByRole('checkbox', { name: 'Jumps' }).setChecked(model.endsWith('+jumps'));
   const times = [];
   const { tasks } = await traced(page, async () => {
     await load(page, file);
@@ -21,10 +26,26 @@ async function fit({ traced }, page, file) {
   };
 }
 
-async function drag({ traced }, page) {
+/** Fills the book with the file's own options, and returns what a drag then changes. */
+async function fillBook(page, file, count) {
+  const { slices } = (await readQuotes(readFileSync(file))).surface;
+  const all = slices.flatMap(({ T, strikes }) => Array.from(strikes, (strike) => ({ expiry: T, strike })));
+  const positions = Array.from({ length: count }, (_, i) => ({
+    ...all[(i * 37) % all.length],
+    type: i % 2 ? 'call' : 'put',
+    quantity: 1 + (i % 5),
+  }));
+  await page.getByRole('tab', { name: 'Book' }).click();
+  await page.getByLabel('Positions to add').fill(positionsCsv(positions));
+  await page.getByRole('button', { name: 'Add these' }).click();
+  await page.getByTestId('book-value').getByText(/\d/).waitFor();
+  return '[data-testid=book-value]';
+}
+
+async function drag({ traced }, page, watched) {
   // The marks move too, which is the most that a drag draws.
   await page.getByLabel('Move the marks').check();
-  const slider = page.getByLabel('ρ slider');
+  const slider = page.getByLabel(/^ρ₂? slider/);
   const box = await slider.boundingBox();
   const origin = box.x + 6 + ((box.width - 12) * Number(await slider.inputValue())) / 1000;
   const moveTo = (step) => page.mouse.move(origin + Math.abs((step % 60) - 30) - 15, box.y + box.height / 2);
@@ -32,14 +53,16 @@ async function drag({ traced }, page) {
   await page.mouse.down();
   for (let step = 16; step < 76; step++) await moveTo(step);
 
-  await page.evaluate(() => {
+  await page.evaluate((watched) => {
     const tick = () => (performance.mark('frame'), (window.ticker = requestAnimationFrame(tick)));
     tick();
     window.smiles = 0;
-    new MutationObserver(() => window.smiles++).observe(document.querySelector('.focus .chart .line.model'), {
+    new MutationObserver(() => window.smiles++).observe(document.querySelector(watched), {
       attributes: true,
+      characterData: true,
+      subtree: true,
     });
-  });
+  }, watched);
   const { tasks, frames } = await traced(page, async () => {
     // A mouse reports at its own pace, whether or not the page keeps up.
     const began = performance.now();
@@ -75,7 +98,7 @@ async function drag({ traced }, page) {
   await page.mouse.up();
   return {
     'drag, frames a second': frames.length / seconds,
-    'drag, new smiles a second': smiles / seconds,
+    'drag, new smiles or book values a second': smiles / seconds,
     'main thread a frame, p95 ms': quantile(work('wall'), 0.95),
     'main thread a frame, p95 CPU ms': quantile(work('cpu'), 0.95),
     'input to painted smile, median ms': quantile(latencies, 0.5),
@@ -83,7 +106,9 @@ async function drag({ traced }, page) {
   };
 }
 
-export async function fitAndDrag(session, { quotes = generatedFile(60, 150) }) {
+export async function fitAndDrag(session, { quotes = generatedFile(60, 150), model, positions }) {
   const { page } = await session.open();
-  return { ...(await fit(session, page, quotes)), ...(await drag(session, page)) };
+  const fitted = await fit(session, page, quotes, model);
+  const watched = positions ? await fillBook(page, quotes, Number(positions)) : '.focus .chart .line.model';
+  return { ...fitted, ...(await drag(session, page, watched)) };
 }

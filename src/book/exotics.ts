@@ -90,7 +90,7 @@ export async function exoticRisks(
       };
       const errors = riskOf((name) => standardError(each.map((found) => found[name])));
       const vegas = expiries.map((T, i) => ({ T, vega: vegaFrom(i) - vegaFrom(i + 1) }));
-      return { ...risk, value, vegas, errors: { ...errors, value: error } };
+      return { risk: { ...risk, value }, vegas, errors: { ...errors, value: error } };
     });
 
   const estimates = await valueProducts(basis, products, {

@@ -106,7 +106,7 @@ export async function listedRisks(
     members.forEach((member, i) => {
       const volEffect = (vega: number): number => (vega * responses[e][i]) / world.spot;
       const risk = riskFrom(valuesOf(options[member], vols[i]), bumps, world.spot, volEffect);
-      risks[member] = { ...risk, vol: vols[i], vegas: [{ T, vega: risk.vega }] };
+      risks[member] = { risk, vol: vols[i] };
     });
   });
   return risks;

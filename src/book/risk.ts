@@ -28,15 +28,23 @@ export const SHOWN_RISKS: readonly { readonly name: keyof Risk; readonly label: 
   { name: 'theta', label: 'Theta', unit: 1 },
 ];
 
-const RISK_NAMES = SHOWN_RISKS.map(({ name }) => name);
+/** Written out, since a loop over the names would take longer than a thousand options' values. */
+export const riskOf = (figure: (name: keyof Risk) => number): Risk => ({
+  value: figure('value'),
+  stickyStrikeDelta: figure('stickyStrikeDelta'),
+  minimumVarianceDelta: figure('minimumVarianceDelta'),
+  gamma: figure('gamma'),
+  vega: figure('vega'),
+  vanna: figure('vanna'),
+  volga: figure('volga'),
+  theta: figure('theta'),
+});
 
-export const riskOf = (figure: (name: keyof Risk) => number): Risk =>
-  Object.fromEntries(RISK_NAMES.map((name) => [name, figure(name)])) as unknown as Risk;
-
-/** A risk of one unit of a product. */
-export interface UnitRisk extends Risk {
-  /** Its vega, split among expiries. */
-  readonly vegas: readonly { readonly T: number; readonly vega: number }[];
+/** The risks of one unit of a product. */
+export interface UnitRisk {
+  readonly risk: Risk;
+  /** For a product on paths: its vega, split among expiries. */
+  readonly vegas?: readonly { readonly T: number; readonly vega: number }[];
   /** For a call or put: its strike's vol. */
   readonly vol?: number;
   /** For a product on paths: each figure's error. */

@@ -1,5 +1,5 @@
 /** Puts a book's rows and totals together. */
-import { rollups, sort, sum } from 'd3-array';
+import { sort, sum } from 'd3-array';
 import type { ListedQuote } from '../analytics/listed';
 import { InputError } from '../errors';
 import type { Market } from '../market/surface';
@@ -60,7 +60,8 @@ function rowOf(trade: Trade | InputError, index: number, quote?: ListedQuote, un
   if (trade instanceof InputError) return faulty(trade.message);
   const { product, size } = trade;
   if (!unit) return { product, size, quote };
-  const { value: price, vol, errors } = unit;
+  const { risk, vol, errors } = unit;
+  const price = risk.value;
   if (!Number.isFinite(price)) {
     const reason = isListed(trade) ? 'strike: the model has no vol there' : `kind: ${NO_FINITE_VALUE}`;
     return { product, size, ...faulty(reason) };
@@ -73,7 +74,7 @@ function rowOf(trade: Trade | InputError, index: number, quote?: ListedQuote, un
     vol,
     quote,
     overMarket: quote && size * (price - (quote.bid + quote.ask) / 2),
-    risk: riskOf((name) => size * unit[name]),
+    risk: riskOf((name) => size * risk[name]),
     errors: errors && riskOf((name) => Math.abs(size) * errors[name]),
   };
 }
@@ -87,21 +88,17 @@ export function assembleBook(
   const rows = trades.map((trade, i) => rowOf(trade, i, quotes[i], risks[i]));
   const sound = rows.filter(({ fault }) => !fault);
   // d3's sums would pass over a NaN.
-  const added = <T>(items: readonly T[], value: (item: T) => number): number =>
-    items.reduce((total, item) => total + value(item), 0);
-  const vegas = rows.flatMap(({ risk, size }, i) =>
-    risk ? risks[i]!.vegas.map(({ T, vega }) => ({ T, vega: size! * vega })) : [],
-  );
-  const byExpiry = rollups(
-    vegas,
-    (parts) => added(parts, ({ vega }) => vega),
-    ({ T }) => T,
-  );
+  const totalOf = (name: keyof Risk): number => sound.reduce((total, { risk }) => total + (risk?.[name] ?? NaN), 0);
+  const vegas = new Map<number, number>();
+  rows.forEach(({ risk, size, product }, i) => {
+    const parts = risk ? (risks[i]!.vegas ?? [{ T: product!.T as number, vega: risks[i]!.risk.vega }]) : [];
+    for (const { T, vega } of parts) vegas.set(T, (vegas.get(T) ?? 0) + size! * vega);
+  });
   return {
     rows,
-    total: riskOf((name) => added(sound, ({ risk }) => risk?.[name] ?? NaN)),
+    total: riskOf(totalOf),
     error: sum(sound, ({ errors }) => errors?.value),
     overMarket: sum(sound, ({ overMarket }) => overMarket),
-    vegas: sort(byExpiry, ([T]) => T).map(([T, vega]) => ({ T, vega })),
+    vegas: sort(vegas, ([T]) => T).map(([T, vega]) => ({ T, vega })),
   };
 }

@@ -29,11 +29,10 @@ import { atTheMoneyStrike, positionsOf, STRATEGIES } from './usual';
 const DAYS = { min: 0.01, max: 10_950 };
 const STYLES: Record<Exercise, string> = { european: 'European', american: 'American' };
 
-interface Priced extends Carry {
+interface Priced extends Carry, UnitRisk {
   /** Of the source. */
   readonly name: string;
   readonly option: ListedOption;
-  readonly risk: UnitRisk;
   readonly quote?: ListedQuote;
 }
 
@@ -47,7 +46,7 @@ function usePriced(kind: Exercise, type: Side, strike: number, T: number): Outco
     const option = { kind, type, strike, T };
     // The chosen expiry comes first in the search, as a morning expiry can share its term with an afternoon one.
     const quote = marketQuote(market, option, [market.slices[focus], ...market.slices]);
-    return { name, option, quote, ...worldOf(market).carry(T), risk: (await listedRisksOf(inputs, [option]))[0] };
+    return { name, option, quote, ...worldOf(market).carry(T), ...(await listedRisksOf(inputs, [option]))[0] };
   }, [inputs, kind, type, strike, T, market, focus, name]);
   return useJob(job);
 }
@@ -63,13 +62,12 @@ export function OptionTicket({ chooser }: { chooser: ReactNode }): ReactElement 
   const strike = typed.strike?.surface === market ? typed.strike.value : atTheMoneyStrike(slice);
   const kind = typed.style?.surface === market ? typed.style.value : (market.exercise ?? 'european');
   const { value, error, pending } = usePriced(kind, type, strike, T);
-  const { name, option, risk, quote, forward = NaN, discount = NaN } = value ?? {};
+  const { name, option, risk, vol, quote, forward = NaN, discount = NaN } = value ?? {};
 
   const expiry = (typed.days === undefined ? slice.expiry : expiryAfter(market, T)) ?? T;
   const doubts = [
     error,
-    Number.isNaN(risk?.vol) &&
-      'This option lies outside the network’s domain, and no pricer here can vouch for its vol.',
+    Number.isNaN(vol) && 'This option lies outside the network’s domain, and no pricer here can vouch for its vol.',
     extrapolation(inUse, T, strike),
   ].filter(Boolean);
   return (
@@ -119,7 +117,7 @@ export function OptionTicket({ chooser }: { chooser: ReactNode }): ReactElement 
           value={quote ? twoWay(quote.bid, quote.ask, price) : 'Not listed'}
           note={quote && !quote.isQuoted && 'from vols'}
         />
-        <Figure label="Implied vol" testId="vol" title="In calendar time" value={percent(risk?.vol ?? NaN, 3)} />
+        <Figure label="Implied vol" testId="vol" title="In calendar time" value={percent(vol ?? NaN, 3)} />
         <Figure
           label="Market vol"
           testId="market-vol"

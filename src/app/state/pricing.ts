@@ -14,6 +14,8 @@ import { getState, setState, type State, subscribe } from './store';
 import { marksOnClock, marksSurface } from '../../marks/surface';
 import { selectTrading } from './source';
 
+const HALF_A_FRAME_MS = 8;
+
 const stripsOf = memoize(frameStrips);
 
 export async function priceFrame(board: Board, setting: Setting | Pin): Promise<Frame> {
@@ -32,11 +34,13 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
     const [board, setting] = [selectBoard(state), select(state)];
     // New quotes are not priced at the old parameters on the way to their own fit.
     if (board.slices.length === 0 || (state.workspace.fitStatus === 'due' && state[key]?.board !== board)) return;
+    const started = performance.now();
     try {
       setState({ [key]: setting && (await priceFrame(board, setting)) });
       dismiss(key);
-      // A second drawing within one frame would never be seen.
-      if (getState().gesture === 'moved' && !document.hidden) await new Promise(requestAnimationFrame);
+      // A second drawing within one frame would never be seen, but a slow pricer must go on at once to keep up.
+      const isQuick = performance.now() - started < HALF_A_FRAME_MS;
+      if (isQuick && getState().gesture === 'moved' && !document.hidden) await new Promise(requestAnimationFrame);
     } catch (error) {
       setState({ [key]: undefined });
       warnLastingly(key, messageOf(error));
