@@ -98,6 +98,7 @@ export async function readPositions(input: Uint8Array | string): Promise<Positio
   if (sheet.isCutOff)
     throw new InputError('cut-off', 'The file ends in the middle of a row, so it may lack positions.');
   const { names, body } = splitHeader(sheet);
+  if (body.length === 0) throw new InputError('no-positions', 'The table has no row under its headings.');
   checkBookSize(body.length);
   const cellsOf = (holds: (name: string) => boolean): string[] =>
     body.flatMap((row) => row.filter((_, column) => names[column] && holds(names[column])));

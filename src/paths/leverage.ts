@@ -11,6 +11,8 @@ import type { Batch, Stepper } from './process';
 export interface LeverageStep {
   readonly width: number;
   readonly values: Float64Array;
+  /** For the particles that it was found on: the move that takes the noise out of their mean. */
+  readonly shift?: number;
 }
 
 /** Starts a batch. The function that it returns gives the coming step's leverage. */
@@ -70,7 +72,7 @@ function fitStep(target: StepTarget, count: number, { counts, spots, weights, su
       values[node] = expected > 0 ? Math.sqrt(local / expected) : 0;
     }
   }
-  return { width, values };
+  return { width, values, shift: -Math.log1p(forwardError) };
 }
 
 /** The leverage under which whatever batch it is given follows the targets. */
@@ -89,9 +91,9 @@ export const particleLeverage =
 export function levered(stepper: Stepper, leverage: Leverage, batch: Batch): Stepper['take'] {
   const [leverageOf, table] = [leverage(batch, stepper), allocate(CELLS + 2)];
   return (step, normals) => {
-    const { width, values } = leverageOf(step);
+    const { width, values, shift = 0 } = leverageOf(step);
     stepper.take(step, normals);
     floatsAt(table, values.length).set(values);
-    kernels().applyLeverage(batch.bytes, batch.logSpots, batch.moves, batch.variances, table, width, MIDDLE);
+    kernels().applyLeverage(batch.bytes, batch.logSpots, batch.moves, batch.variances, table, width, MIDDLE, shift);
   };
 }

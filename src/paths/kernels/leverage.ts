@@ -42,7 +42,7 @@ export function tally(
   }
 }
 
-/** Multiplies the coming step's vol by the leverage, which is linear between its `values` at the nodes. */
+/** Multiplies the coming step's vol by the leverage, which is linear between its `values` at the nodes, and adds `shift` to its move. */
 export function applyLeverage(
   bytes: usize,
   logSpots: usize,
@@ -51,12 +51,13 @@ export function applyLeverage(
   values: usize,
   width: f32,
   middle: f32,
+  shift: f32,
 ): void {
   for (let at: usize = 0; at < bytes; at += 16) {
     const position = positionOf(v128.load(logSpots + at), width, middle);
     const cell = f32x4.floor(position);
     const factor = lookUp(values, cell, sub(position, cell));
-    v128.store(moves + at, mul(factor, v128.load(moves + at)));
+    v128.store(moves + at, add(mul(factor, v128.load(moves + at)), all(shift)));
     v128.store(variances + at, mul(mul(factor, factor), v128.load(variances + at)));
   }
 }
