@@ -1,11 +1,11 @@
 /** Products on paths. Under each shock the leverage is calibrated anew, on the same random numbers. */
 import { least, max, mean, min, range } from 'd3-array';
 import { standardError } from '../math/statistics';
-import { expiryOf } from '../paths/payoff';
 import { diffusionOf, processOf } from '../paths/process';
 import { type Rounds, type ScenarioOptions, simulateScenarios } from '../paths/scenarios';
 import type { Estimate, PathOptions } from '../paths/simulate';
 import type { ProductTerms } from '../products/product';
+import { termOf } from '../products/registry';
 import { payoffOf, valueProducts } from '../products/value';
 import type { VolPricer } from '../surface/vol-surface';
 import type { Desk } from './pricing';
@@ -62,7 +62,7 @@ export async function exoticRisks(
 ): Promise<UnitRisk[]> {
   if (products.length === 0) return [];
   const { marked, basis, timeOf } = desk;
-  const terms = products.map((product) => expiryOf(payoffOf(product, basis)));
+  const terms = products.map(termOf);
   const [[vol]] = await marked.vols([{ T: min(terms)!, logMoneyness: Float64Array.of(0) }]);
   const bumps: Bumps = { spot: BUMP.spot * vol * Math.sqrt(min(terms)!), vol: BUMP.vol * vol };
   const expiries = vegaExpiries(desk, max(terms)!);

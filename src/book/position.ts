@@ -103,6 +103,7 @@ function tradeOf(position: Position, index: number, market: Market): Trade {
   const { kind, quantity, multiplier, symbol, underlying, ...written } = Object.fromEntries(given);
   checkUnderlying('underlying', underlying === undefined ? undefined : plainTicker(String(underlying)), market);
   const product = kindOf(kind) ?? productOf({ kind: kind ?? market.exercise ?? 'european' });
+  if (!product.payoff) refuse('kind', kind, 'a book holds only products on its underlying');
   const termsIn = (source: Position): Record<string, unknown> =>
     Object.fromEntries(
       Object.entries(source).map(([name, value]) => {

@@ -102,14 +102,16 @@ describe('a prior', () => {
 });
 
 describe('an anchored fit', () => {
-  const dayOf = (seed, changes) =>
-    quotesFrom(network, { params: { ...params, ...changes }, curve: HUMPED }, { noise: 0.004, seed, strikes: 5 });
+  const dayOf = (seed, changes, noise = 0.004) =>
+    quotesFrom(network, { params: { ...params, ...changes }, curve: HUMPED }, { noise, seed, strikes: 5 });
 
   test.each(['adjusted', 'parametric'])('with the %s curve is steadier at little cost', async (curve) => {
-    let anchor = await calibrate(network, await dayOf(0), { curve });
+    // An anchor is weighed by the fit error, so these days are as far from the model as real ones.
+    const noisy = (day) => dayOf(day, {}, 0.007);
+    let anchor = await calibrate(network, await noisy(0), { curve });
     const reports = [];
     for (let day = 1; day < 6; day++)
-      reports.push((anchor = await calibrate(network, await dayOf(day), { curve, anchor })).anchoring);
+      reports.push((anchor = await calibrate(network, await noisy(day), { curve, anchor })).anchoring);
     const total = (name) => reports.reduce((sum, report) => sum + report[name], 0);
     expect(total('move')).toBeLessThan(0.9 * total('freeMove'));
     expect(total('curveMove')).toBeLessThan(0.5 * total('freeCurveMove'));

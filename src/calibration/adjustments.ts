@@ -82,16 +82,20 @@ const AT_THE_MONEY = 0.5;
 /** A pin has at most this many times its expiry's weight, since a held factor or a wild quote may keep it from being met. */
 const HEAVIEST_PIN = 30;
 
+/** The quote that gives the expiry its vol at the money: the nearest one, unless that is out of line with its neighbours. */
+const moneyQuote = ({ mid, nearest, atmVol }: ExpiryQuotes): number =>
+  [0, -1, 1, -2, 2].map((offset) => nearest + offset).find((i) => mid[i] === atmVol)!;
+
 /**
  * The extra weight that an expiry's quote at the money needs for the fit to meet it, given the extra weight `pin` that
  * it has, and the model's vols. Where a model cannot follow a smile's shape, the wings would else set its level.
  */
 export function pinWeight(expiry: ExpiryQuotes, target: Target, vols: Float64Array, pin: number): number {
-  const { T, logMoneyness, atmVol, bid, ask, nearest } = expiry;
-  const miss = Math.abs(vols[nearest] - atmVol);
-  const halfSpread = (ask[nearest] - bid[nearest]) / 2;
+  const [{ T, logMoneyness, atmVol, bid, ask }, quote] = [expiry, moneyQuote(expiry)];
+  const miss = Math.abs(vols[quote] - atmVol);
+  const halfSpread = (ask[quote] - bid[quote]) / 2;
   const lowest = Math.max(0, atmVol - halfSpread);
-  const isAtTheMoney = Math.abs(logMoneyness[nearest]) < AT_THE_MONEY * atmVol * Math.sqrt(T);
+  const isAtTheMoney = Math.abs(logMoneyness[quote]) < AT_THE_MONEY * atmVol * Math.sqrt(T);
   if (!(isAtTheMoney && miss > halfSpread + MONEY_MISS.allowed * lowest)) return pin;
   const others = weightOf(target) - pin;
   return Math.max(
@@ -100,13 +104,13 @@ export function pinWeight(expiry: ExpiryQuotes, target: Target, vols: Float64Arr
   );
 }
 
-export function withPin(target: Target, { logMoneyness, nearest, atmVol }: ExpiryQuotes, pin: number): Target {
+export function withPin(target: Target, expiry: ExpiryQuotes, pin: number): Target {
   if (pin === 0) return target;
   const plus = (values: ArrayLike<number>, last: number): Float64Array => Float64Array.of(...Array.from(values), last);
   return {
     ...target,
-    logMoneyness: plus(target.logMoneyness, logMoneyness[nearest]),
-    vols: plus(target.vols, atmVol),
+    logMoneyness: plus(target.logMoneyness, expiry.logMoneyness[moneyQuote(expiry)]),
+    vols: plus(target.vols, expiry.atmVol),
     weights: plus(target.weights, pin),
   };
 }

@@ -1,6 +1,6 @@
 /**
- * Rough Heston cannot follow a curve down a deep step: its formula then gives calendar arbitrage in the call wing. A
- * default fit finds such steps, and flattens each until it gives none, or until that would cost too much of the fit.
+ * Rough Heston cannot follow a curve down a deep step: its formula then gives calendar arbitrage in the call wing. So does any
+ * network, by its own error, where a step leaves next to no variance. A default fit finds such steps, and flattens each until it gives none, or until that would cost too much of the fit.
  */
 import { range } from 'd3-array';
 import type { Network } from '../network/network';
@@ -31,7 +31,7 @@ export class DeepSteps {
   async find({ params, curve }: Point, cost: number): Promise<boolean> {
     this.firstCost ??= cost;
     const { network, space } = this;
-    if (curve.kind !== 'adjusted' || !network.model.steepestFall) return false;
+    if (curve.kind !== 'adjusted') return false;
     const { times } = curve;
     const falls = range(space.beforeSteps + 1, space.size).flatMap((coordinate) => {
       const step = space.coordinates[coordinate].step!;

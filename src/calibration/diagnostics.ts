@@ -11,6 +11,7 @@ import type { Problem } from './problem';
 import { priorOf, pullWeights } from './pulls';
 import type { FitSpace } from './space';
 import type { Flag } from './types';
+import { linksOf } from './links';
 
 /** Even a perfect fit carries about this much error from its pricer. */
 const PRICER_NOISE = 2e-5;
@@ -34,7 +35,7 @@ function unitVariances(space: FitSpace, { point, equations }: Descent): Map<numb
   while (!cholesky.isPositiveDefinite() && ridge < 1)
     cholesky = new CholeskyDecomposition(Matrix.eye(size, size, (ridge *= 100)).add(scaled));
   const inverse = cholesky.solve(Matrix.eye(size));
-  const links = group(space.links(space.decode(point)), ({ row }) => row);
+  const links = group(linksOf(space, space.decode(point)), ({ row }) => row);
   space.coordinates.forEach(({ row }, coordinate) => {
     const own = links.get(row)!;
     let variance = 0;

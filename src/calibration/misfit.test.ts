@@ -1,3 +1,4 @@
+import { cross } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { MODELS } from '../models/registry';
 import { faultOf, namedValues, withValues } from '../models/setting';
@@ -57,33 +58,43 @@ for (const side of ['bid', 'mid', 'ask']) {
   CHAIN.slices[4][side][47] += 0.1;
 }
 
-describe.each(MODELS)('$label', async (model) => {
-  const network = await loadNetwork(model.id);
-  const fit = await calibrate(network, CHAIN);
-  /** The penalty on an uneven curve is worth 0.2% of the error for each jump by a factor of e. */
-  const least = 0.998 * fit.misfit.error;
+/** Each expiry's miss of the quote at the money, or where that is the stale one of its neighbour. */
+const moneyMisses = (vols) =>
+  CHAIN.slices.map(({ mid }, i) => Math.abs(vols[i][i === 4 ? 48 : 47] / mid[i === 4 ? 48 : 47] - 1));
 
-  test('no move of a parameter, small or large, lowers the fit error', async () => {
-    const meter = misfitMeter(CHAIN);
-    const errorAt = async ({ params, curve }) =>
-      meter(await modelSurface(network, params, curve).price(stripsFor(TRUTH, LAYOUT))).total.error;
-    expect(await errorAt(fit)).toBeCloseTo(fit.misfit.error, 9);
-    for (const { parameter, value } of namedValues(fit)) {
-      for (const factor of [0.5, 0.9, 0.99, 0.999, 1.001, 1.01, 1.1, 2]) {
-        const move = { [parameter.name]: factor * value };
-        if (!faultOf(fit, move))
-          expect(await errorAt(withValues(fit, move)), JSON.stringify(move)).toBeGreaterThan(least);
+describe.each(cross(MODELS, ['parametric', 'adjusted'], (model, curve) => ({ model, curve })))(
+  '$model.label, $curve',
+  async ({ model, curve }) => {
+    const network = await loadNetwork(model.id);
+    const fit = await calibrate(network, CHAIN, { curve });
+    /** The penalty on an uneven curve is worth 0.2% of the error for each jump by a factor of e. */
+    const least = 0.998 * fit.misfit.error;
+
+    test('no move of a parameter, small or large, lowers the fit error', async () => {
+      const meter = misfitMeter(CHAIN);
+      const volsAt = ({ params, curve }) => modelSurface(network, params, curve).price(stripsFor(TRUTH, LAYOUT));
+      expect(meter(await volsAt(fit)).total.error).toBeCloseTo(fit.misfit.error, 9);
+      const misses = moneyMisses(await volsAt(fit));
+      for (const { parameter, value } of namedValues(fit)) {
+        for (const factor of [0.5, 0.9, 0.99, 0.999, 1.001, 1.01, 1.1, 2]) {
+          const move = { [parameter.name]: factor * value };
+          if (faultOf(fit, move)) continue;
+          const vols = await volsAt(withValues(fit, move));
+          // An adjusted curve gives up some of the error where it must to keep within 3% of the money.
+          if (curve === 'adjusted' && moneyMisses(vols).some((miss, i) => miss > Math.max(0.03, misses[i]))) continue;
+          expect(meter(vols).total.error, JSON.stringify(move)).toBeGreaterThan(least);
+        }
       }
-    }
-  });
+    });
 
-  test('nor does holding one elsewhere and refitting the rest', async () => {
-    for (const { name, initial } of model.parameters) {
-      const held = await calibrate(network, CHAIN, { fixed: { [name]: initial } });
-      expect(held.misfit.error, name).toBeGreaterThan(least);
-    }
-  });
-});
+    test('nor does holding one elsewhere and refitting the rest', async () => {
+      for (const { name, initial } of model.parameters) {
+        const held = await calibrate(network, CHAIN, { curve, fixed: { [name]: initial } });
+        expect(held.misfit.error, name).toBeGreaterThan(least);
+      }
+    });
+  },
+);
 
 test('a mask gives the figures of a fit to the quotes that it keeps', async () => {
   const network = await loadNetwork('heston');

@@ -16,6 +16,7 @@ import { lineariseOnHost } from './linearise/on-host';
 import { Rows } from './linearise/rows';
 import { NormalEquations } from './normal-equations';
 import { FitSpace } from './space';
+import { linksOf } from './links';
 
 const CURVES = {
   flat: { kind: 'flat', level: 0.05 },
@@ -64,7 +65,7 @@ describe.each(ALL_MODELS)('$label', async (model) => {
       const trials = xs.map((x) => ({
         ...space.decode(x),
         x,
-        links: space.links(space.decode(x)),
+        links: linksOf(space, space.decode(x)),
         equations: new NormalEquations(x.length),
       }));
       await linearise(

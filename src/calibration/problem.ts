@@ -23,6 +23,7 @@ import { NODES, reduceQuotes, type Target, weightOf } from './targets';
 import type { Term } from './term';
 import type { CalibrationOptions, Progress } from './types';
 import { baseWeights, discountWild, normalise, weightsAtFit } from './weights';
+import { linksOf } from './links';
 
 export class Problem {
   evaluations = 0;
@@ -234,7 +235,7 @@ export class Problem {
         if (refusalOf(this.model, point.params, point.curve)) return undefined;
         const equations = new NormalEquations(space.size);
         equations.cost = remainder;
-        return { ...point, x, links: space.links(point), equations };
+        return { ...point, x, links: linksOf(space, point), equations };
       });
       for (const term of terms) await term(trials.filter((trial) => trial !== undefined));
       return trials.map((trial) => (Number.isFinite(trial?.equations.cost) ? trial!.equations : undefined));

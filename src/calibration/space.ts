@@ -1,24 +1,16 @@
 /** The coordinates that a fit moves in, and how they map to a model's parameters and its curve. */
-import { groups } from 'd3-array';
-import { type AdjustedCurve, backboneOf, type Curve, stepMeans, stepTimes, totalVariance } from '../curves/curve';
+import { backboneOf, type Curve, stepMeans, stepTimes, totalVariance } from '../curves/curve';
 import { coefficients, LEAST_BACKBONE_TAU, LEVEL, withCoefficients } from '../curves/parameters';
 import { InputError } from '../errors';
 import type { Parameter, Params } from '../math/parameter';
 import { checkParameter } from '../models/check';
 import type { Model } from '../models/model';
-import { curveFor, curveParametersFor, takesCurve } from '../models/own-curve';
+import { curveFor, curveParametersFor } from '../models/own-curve';
 import type { Bounds } from './levenberg-marquardt';
 
 export interface Point {
   readonly params: Params;
   readonly curve: Curve;
-}
-
-/** One derivative of a model parameter or curve coefficient (`row`, in that order) in a coordinate. */
-export interface Link {
-  readonly row: number;
-  readonly coordinate: number;
-  readonly slope: number;
 }
 
 interface Coordinate {
@@ -42,7 +34,7 @@ interface Coordinate {
 const STEP_LEVELS = { min: LEVEL.min, max: 10 * LEVEL.max };
 
 /** The backbone's mean over each step of an adjusted curve. */
-const backboneMeans = (curve: Curve): number[] =>
+export const backboneMeans = (curve: Curve): number[] =>
   curve.kind === 'adjusted' ? stepMeans(backboneOf(curve), curve.times) : [];
 
 export class FitSpace implements Bounds {
@@ -114,8 +106,13 @@ export class FitSpace implements Bounds {
     const values = this.values(start);
     const means = backboneMeans(start.curve);
     return Float64Array.from(this.coordinates, ({ row, min, max, isLog, base, rangeGiven, step }) => {
-      const [low, high] = rangeGiven?.(start.params) ?? [0, step === undefined ? 1 : 1 / means[step]];
-      const given = (values[row] + (base === undefined ? 0 : values[base]) - low) / (high - low || 1);
+      let given = values[row];
+      if (base !== undefined) given += values[base];
+      if (step !== undefined) given *= means[step];
+      if (rangeGiven) {
+        const [low, high] = rangeGiven(start.params);
+        given = (given - low) / (high - low || 1);
+      }
       const value = Math.min(max, Math.max(min, given));
       return isLog ? Math.log(value) : value;
     });
@@ -136,8 +133,8 @@ export class FitSpace implements Bounds {
     for (const row of this.unseen) values[row] = values[row - 1];
     const params: Record<string, number> = {};
     model.parameters.forEach(({ name, rangeGiven }, row) => {
-      const [low, high] = rangeGiven && !(name in this.fixed) ? rangeGiven(params) : [0, 0];
-      params[name] = low || high ? Math.min(high, low + values[row] * (high - low)) : values[row];
+      const range = name in this.fixed ? undefined : rangeGiven?.(params);
+      params[name] = range ? Math.min(range[1], range[0] + values[row] * (range[1] - range[0])) : values[row];
     });
     const fitted = values.slice(model.parameters.length);
     return {
@@ -151,76 +148,6 @@ export class FitSpace implements Bounds {
     const size = share * (Math.abs(x[coordinate]) + 0.01);
     const step = x[coordinate] + size < this.upper[coordinate] ? size : -size;
     return { point: this.decode(x.with(coordinate, x[coordinate] + step)), step };
-  }
-
-  /** The derivatives of `decode` that are not zero and that a quote can see. */
-  links(point: Point): Link[] {
-    const values = this.values(point);
-    const links: Link[] = [];
-    this.coordinates.forEach(({ row, isLog, base, rangeGiven, step }, coordinate) => {
-      if (step !== undefined) return;
-      if (rangeGiven) links.push(...this.rangeLinks(point.params, links, coordinate));
-      else links.push({ row, coordinate, slope: isLog ? values[row] : 1 });
-      const baseCoordinate = base === undefined ? -1 : this.coordinates.findIndex((other) => other.row === base);
-      if (baseCoordinate >= 0) links.push({ row, coordinate: baseCoordinate, slope: -1 });
-    });
-    if (point.curve.kind === 'adjusted') return links.concat(this.factorLinks(point.curve, links));
-    return takesCurve(this.model) ? links : [...links, ...links.flatMap((link) => this.ownCurveLinks(point, link))];
-  }
-
-  /** A parameter at a share of its open range moves with that share, and with the `earlier` ones that set the range. */
-  private rangeLinks(params: Params, earlier: readonly Link[], coordinate: number): Link[] {
-    const { row, rangeGiven } = this.coordinates[coordinate];
-    const [low, high] = rangeGiven!(params);
-    const share = (params[this.parameters[row].name] - low) / (high - low);
-    const carried = earlier.flatMap((link) => {
-      const { name } = this.parameters[link.row];
-      const [nextLow, nextHigh] = rangeGiven!({ ...params, [name]: params[name] + 1e-7 });
-      const slope = (link.slope * ((1 - share) * (nextLow - low) + share * (nextHigh - high))) / 1e-7;
-      return slope ? { row, coordinate: link.coordinate, slope } : [];
-    });
-    return [...carried, { row, coordinate, slope: high - low }];
-  }
-
-  /** A factor rises with its step's level, and falls as the backbone rises under it. Each factor's own link comes last. */
-  private factorLinks(curve: AdjustedCurve, earlier: readonly Link[]): Link[] {
-    const first = this.model.parameters.length;
-    const backbone = coefficients(backboneOf(curve));
-    const means = backboneMeans(curve);
-    const moves = groups(
-      earlier.filter(({ row }) => row >= first),
-      ({ coordinate }) => coordinate,
-    ).map(([coordinate, own]) => {
-      const moved = backbone.map((value, i) => value + 1e-7 * (own.find(({ row }) => row === first + i)?.slope ?? 0));
-      return { coordinate, means: stepMeans(withCoefficients(backboneOf(curve), moved), curve.times) };
-    });
-    const links: Link[] = [];
-    for (let coordinate = this.beforeSteps; coordinate < this.size; coordinate++) {
-      const { row, step = 0 } = this.coordinates[coordinate];
-      for (const move of moves) {
-        links.push({
-          row,
-          coordinate: move.coordinate,
-          slope: (curve.factors[step] * (1 - move.means[step] / means[step])) / 1e-7,
-        });
-      }
-      links.push({ row, coordinate, slope: 1 / means[step] });
-    }
-    return links;
-  }
-
-  /** A model's own curve is a plain formula in its parameters, which a central difference differentiates to 1e-10. */
-  private ownCurveLinks({ params, curve }: Point, { row, coordinate, slope }: Link): Link[] {
-    const { name } = this.parameters[row];
-    const bump = 1e-5 * Math.abs(params[name]) || 1e-5;
-    const [up, down] = [bump, -bump].map((change) =>
-      coefficients(curveFor(this.model, { ...params, [name]: params[name] + change }, curve)),
-    );
-    return up.flatMap((value, i) =>
-      value === down[i]
-        ? []
-        : { row: this.parameters.length + i, coordinate, slope: (slope * (value - down[i])) / (2 * bump) },
-    );
   }
 
   private checkFixed(): void {

@@ -1,5 +1,6 @@
 import type { NormalEquations } from './normal-equations';
-import type { Link, Point } from './space';
+import type { Link } from './links';
+import type { Point } from './space';
 
 /** A point under evaluation, with the normal equations that the terms of the cost add to. */
 export interface Trial extends Point {

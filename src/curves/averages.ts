@@ -36,6 +36,14 @@ function bernstein(degree: number, r: number, out: Float64Array): Float64Array {
 
 const polynomials = new Float64Array(AVERAGE_COUNT + 2);
 const remaining = new Float64Array(AVERAGE_COUNT);
+const later = new Float64Array(AVERAGE_COUNT);
+
+/** Each weight is a beta density in r. This is its mass below r, a tail sum of Bernstein polynomials. */
+function massesBelow(r: number, out: Float64Array): Float64Array {
+  bernstein(AVERAGE_COUNT + 1, r, polynomials);
+  for (let k = AVERAGE_COUNT - 1, mass = 0; k >= 0; k--) out[k] = mass += polynomials[k + 2];
+  return out;
+}
 
 function stepAverages(
   times: readonly number[],
@@ -49,12 +57,10 @@ function stepAverages(
     const isLast = i === levels.length - 1 || times[i] >= T;
     const value = power === 1 ? levels[i] : levels[i] ** power;
     const slope = (power * value) / levels[i];
-    // Each weight is a beta density in r, whose mass after the step is a tail sum of Bernstein polynomials.
-    bernstein(AVERAGE_COUNT + 1, isLast ? 0 : Math.sqrt(1 - times[i] / T), polynomials);
-    for (let k = AVERAGE_COUNT - 1, after = 0; k >= 0; k--) {
-      after += polynomials[k + 2];
-      const mass = remaining[k] - after;
-      remaining[k] = after;
+    massesBelow(isLast ? 0 : Math.sqrt(1 - times[i] / T), later);
+    for (let k = 0; k < AVERAGE_COUNT; k++) {
+      const mass = remaining[k] - later[k];
+      remaining[k] = later[k];
       out[k] += mass * value;
       if (out.length > AVERAGE_COUNT) out[(i + 1) * AVERAGE_COUNT + k] = mass * slope;
     }
@@ -87,12 +93,22 @@ function makeNodes(depth: number, ends: readonly number[]): Node[] {
     );
     const { nodes, weights } = (rules[count] ??= gaussLegendre(count));
     const step = stepAt(ends, late);
-    return nodes.map((node, i) => {
+    const panel = nodes.map((node, i) => {
       const r = from + (to - from) * node;
       const basis = bernstein(AVERAGE_COUNT - 1, r, new Float64Array(AVERAGE_COUNT));
       for (let k = 0; k < AVERAGE_COUNT; k++) basis[k] *= (2 * r * (to - from) * weights[i]) / AVERAGE_SHARES[k];
       return { share: 1 - r * r, weights: basis, step };
     });
+    if (2 * count > AVERAGE_COUNT) return panel;
+    // So few nodes miss a little of each weight, and the averages would jump at the expiry where one more is taken.
+    massesBelow(to, remaining);
+    massesBelow(from, later);
+    for (let k = 0; k < AVERAGE_COUNT; k++) {
+      let found = 0;
+      for (const node of panel) found += node.weights[k];
+      if (found > 0) for (const node of panel) node.weights[k] *= (remaining[k] - later[k]) / found;
+    }
+    return panel;
   });
 }
 

@@ -25,11 +25,26 @@ const day = {
   },
 };
 
+const setting = { model: 'rheston', params, curve };
+const dated = (day) => ({
+  market: { ...tiny, quoteTime: `2025-01-0${day}T16:00Z` },
+  surface: smilefit.marksSurface(marks),
+});
+const pricing = { market: tiny, surface: smilefit.marksSurface(marks), network, setting, source: 'marks', mixing: 0.5 };
+const few = { paths: 128, steps: 2, seed: 1 };
+
 /** Sound arguments for each function, all of which it needs, and then its options. */
 const CALLS = {
   applyLimits: [[tiny, { maxDays: 90 }]],
   atTheMoney: [[[-0.1, 0.1], [0.2, 0.2], 1]],
   blackPrice: [[0, 0.2]],
+  bookProfits: [[pricing, [], [{ spot: 0.1, vol: 0.01, elapsed: 0.01 }]], few],
+  explainProfit: [[{ ...pricing, ...dated(7) }, dated(6), []], few],
+  modelRisk: [[pricing, [setting], []], few],
+  readPositions: [['type,strike,expiry,quantity\nput,100,1M,1']],
+  repriceMarks: [[pricing], { paths: 128 }],
+  valueBook: [[pricing, []], few],
+  valueProduct: [[setting, { kind: 'no-touch', T: 0.1, lower: 0.9 }], few],
   bootstrap: [[network, tiny, { params, curve }], { draws: 2, curve: 'flat' }],
   calibrate: [[network, tiny], { curve: 'flat', weights: 'equal', fixed: { H: 0.1 }, seed: 2 }],
   calibrateMany: [[network, []], { curve: 'flat' }],
@@ -64,7 +79,7 @@ const CALLS = {
   ],
   smileBands: [[network, [{ params, curve }], strips]],
   spotScenarios: [[vols.price, option, [-0.1]]],
-  findEvents: [[tiny, ['2025-01-06']]],
+  findEvents: [[tiny]],
   stripVarianceSwaps: [[tiny]],
   surfaceArbitrage: [[vols]],
   tenorFigures: [[vols]],
@@ -101,7 +116,7 @@ const failure = (job) =>
   );
 
 test('every exported function is tried', () => {
-  const others = ['InputError', 'MODELS', 'Network', 'UnclearError', 'parseNetworkFile'];
+  const others = ['InputError', 'MODELS', 'Network', 'PRODUCTS', 'UnclearError', 'parseNetworkFile'];
   expect([...Object.keys(CALLS), ...others].sort()).toEqual(Object.keys(smilefit).sort());
 });
 

@@ -48,7 +48,7 @@ export function checkProduct(given: unknown, nameOf = (field: string): string =>
     if (all[name] !== undefined || !field.isOptional) validate(schemaOf(field), all[name], 'bad-product', nameOf(name));
   }
   const terms = Object.fromEntries(written);
-  const { times, fixings = [] } = product.payoff(terms, 1);
+  const { times, fixings = [] } = product.payoff?.(terms, 1) ?? { times: [terms.T as number] };
   if (!(times.at(-1)! > 0)) refuse('T' in fields ? 'T' : 'times', 'it has expired');
   const fault = product.faultOf?.(terms);
   if (fault) refuse(...fault);

@@ -3,14 +3,14 @@ import { InputError } from '../errors';
 import { noCarry } from '../market/carry';
 import { type RunningClock, timeOn } from '../market/clock';
 import type { Setting } from '../models/setting';
-import { expiryOf, type Payoff } from '../paths/payoff';
+import type { Payoff } from '../paths/payoff';
 import { diffusionOf, processOf } from '../paths/process';
 import { type Estimate, type PathOptions, simulate } from '../paths/simulate';
 import type { PathModel } from '../paths/walk';
 import { inCalendarTime } from '../surface/vol-surface';
 import { NO_FINITE_VALUE } from './check';
 import type { Basis, ProductTerms } from './product';
-import { productOf } from './registry';
+import { productOf, termOf } from './registry';
 
 export function pathModelOf({ setting, timeOf, carry, surface, mixing = 1 }: Basis): PathModel {
   const process = processOf(setting, timeOf);
@@ -19,7 +19,7 @@ export function pathModelOf({ setting, timeOf, carry, surface, mixing = 1 }: Bas
 }
 
 export const payoffOf = (terms: ProductTerms, { carry }: Pick<Basis, 'carry'>): Payoff =>
-  productOf(terms).payoff(terms, carry(0).forward);
+  productOf(terms).payoff!(terms, carry(0).forward);
 
 /** The terms must have been checked. */
 export async function valueProducts(
@@ -27,14 +27,13 @@ export async function valueProducts(
   products: readonly ProductTerms[],
   options: PathOptions = {},
 ): Promise<Estimate[]> {
-  const payoffs = products.map((terms) => payoffOf(terms, basis));
   const closed = await Promise.all(products.map((terms) => productOf(terms).closedForm?.(terms, basis)));
   const withClosed = (simulated: readonly Estimate[], next = 0): Estimate[] =>
     closed.map((mean, i) =>
-      mean === undefined ? simulated[next++] : { value: mean * basis.carry(expiryOf(payoffs[i])).discount, error: 0 },
+      mean === undefined ? simulated[next++] : { value: mean * basis.carry(termOf(products[i])).discount, error: 0 },
     );
   const onProgress: PathOptions['onProgress'] = (estimates, done) => options.onProgress?.(withClosed(estimates), done);
-  const open = payoffs.filter((_, i) => closed[i] === undefined);
+  const open = products.filter((_, i) => closed[i] === undefined).map((terms) => payoffOf(terms, basis));
   return withClosed(await simulate(pathModelOf(basis), open, { ...options, onProgress }));
 }
 

@@ -4,8 +4,7 @@ import type { Position } from '../../book/position';
 import { type Shock, spotOf } from '../../book/world';
 import { atmVol, type Market } from '../../market/surface';
 import { evenGrid } from '../../math/interpolate';
-import { expiryOf } from '../../paths/payoff';
-import { productOf } from '../../products/registry';
+import { termOf } from '../../products/registry';
 import { Chart } from '../chart/Chart';
 import { Legend } from '../chart/Legend';
 import { Line, Rule } from '../chart/marks';
@@ -23,7 +22,7 @@ const AMOUNT_AXIS: AxisStyle = { format: (value) => COMPACT.format(value).replac
 
 /** The same moves of the spot, at once and then at the first expiry. An exotic costs a simulation for each, so it gets few. */
 function shocksFor({ listed, exotics, options }: Holdings, market: Market): Shock[] {
-  const terms = [...listed, ...exotics].map(({ product }) => expiryOf(productOf(product).payoff(product, 1)));
+  const terms = [...listed, ...exotics].map(({ product }) => termOf(product));
   if (terms.length === 0) return [];
   const vol = market.slices.map(atmVol).findLast(Boolean) ?? market.slices[0].mid[0];
   const reach = Math.min(0.5, Math.max(0.02, 2 * vol * Math.sqrt(Math.min(max(terms)!, 2 * min(terms)!))));

@@ -12,7 +12,9 @@ import { usualPosition } from './usual';
 
 const KINDS = {
   '': 'Call or put',
-  ...Object.fromEntries(PRODUCTS.flatMap(({ kind, label, exercise }) => (exercise ? [] : [[kind, label]]))),
+  ...Object.fromEntries(
+    PRODUCTS.flatMap(({ kind, label, exercise, payoff }) => (exercise || !payoff ? [] : [[kind, label]])),
+  ),
 };
 
 /** Where a position is entered by hand. */

@@ -28,8 +28,10 @@ test('with β = 1, it is one-factor Bergomi without mean reversion', async () =>
   const curve = { kind: 'piecewise', times, levels: times.map((t) => alpha ** 2 * Math.exp(nu ** 2 * (t - 1 / 400))) };
   const strips = [{ T, logMoneyness: Float64Array.from(strikes, Math.log) }];
   const [simulated] = await priceExactly(oneFactorBergomi, { kappa: 0, eta: 2 * nu, rho }, curve, strips);
-  const { vols } = await price({ alpha, beta: 1, nu, rho }, T, strikes);
-  vols.forEach((vol, i) => expect(Math.abs(vol - simulated.vols[i])).toBeLessThan(5e-5 + 4 * simulated.errors[i]));
+  const { vols, errors } = await price({ alpha, beta: 1, nu, rho }, T, strikes);
+  vols.forEach((vol, i) =>
+    expect(Math.abs(vol - simulated.vols[i])).toBeLessThan(4 * Math.hypot(errors[i], simulated.errors[i])),
+  );
 });
 
 test('the series’ error falls as T², and that of Hagan’s formula as T', async () => {
