@@ -21,10 +21,10 @@ const UNSAID = ['kind', 'quantity', 'multiplier', 'note', 'reference'];
 export function describePosition(position: Position): string {
   const given = Object.keys(position).filter((name) => String(position[name] ?? '') && !UNSAID.includes(name));
   const product = kindOf(position.kind);
-  const label = product?.exercise ? undefined : (product?.label ?? position.kind);
+  const label = product?.exercise === 'european' ? undefined : (product?.label ?? position.kind);
   const plain = PLAIN.filter((name) => given.includes(name)).map((name) => valueText(name, position[name]!));
   const named = given
     .filter((name) => !PLAIN.includes(name))
-    .map((name) => `${FIELDS.get(name)?.label.toLowerCase() ?? name} ${valueText(name, position[name]!)}`);
+    .map((name) => `${product?.fields[name]?.label?.toLowerCase() ?? name} ${valueText(name, position[name]!)}`);
   return [label, plain.join(' '), ...named, position.note].filter(Boolean).join(' · ');
 }

@@ -33,6 +33,9 @@ export interface Trade {
 /** Each costs a pass over every path in every scenario. */
 const MAX_EXOTICS = 200;
 
+/** A larger whole number with no unit is as likely to count days. */
+const MOST_BARE_YEARS = 3;
+
 export const writtenName = (field: string): string => (field === 'T' ? 'expiry' : field);
 
 /** Every product's fields, by the name under which a position holds them. */
@@ -55,6 +58,9 @@ export function yearsIn(field: string, value: unknown, market: Market): number {
     refuse(field, value, 'day and month could be either way round, so write it as 2025-03-14');
   const stamp = parseDate(value, dateOrderOf(value) === 'dmy' ? 'dmy' : 'mdy');
   if (!stamp) {
+    if (/^\s*\d+\s*$/.test(value) && +value > MOST_BARE_YEARS) {
+      refuse(field, value, `it could be days or years, so write ${+value}D or ${+value}Y`);
+    }
     const years = parseTenor(value) || parseNumber(value.trim());
     return Number.isNaN(years) ? refuse(field, value, 'expected a date, a tenor such as 3M, or years') : years;
   }

@@ -35,6 +35,7 @@ test.each([
   [{ symbol: 'XYZ250221P00097500', multiplier: 0 }, 'multiplier is 0'],
   [{ type: 'put', strike: 95, expiry: '03/04/2025' }, 'expiry is "03/04/2025": day and month'],
   [{ type: 'put', strike: 95, expiry: '2025-02-30' }, 'expiry is "2025-02-30"'],
+  [{ type: 'put', strike: 95, expiry: '30' }, 'write 30D or 30Y'],
   [{ type: 'put', strike: 95 }, 'expiry is missing'],
   [{ type: 'both', strike: 95, expiry: '1M' }, 'type is "both"'],
   [{ kind: 'toString' }, 'kind is "toString"'],

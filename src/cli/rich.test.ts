@@ -12,9 +12,13 @@ const { surface } = await generateMarket(await loadNetwork(SAMPLES.earnings.mode
   days: [7, 14, 21, 28, 42, 91],
   strikes: 15,
 });
-const rowsOn = (date) =>
+/** Each later day has a steeper skew. */
+const rowsOn = (date, day) =>
   surface.slices.flatMap(({ expiry, forward, strikes, bid, ask }) =>
-    Array.from(strikes, (strike, i) => [date, expiry.slice(0, 10), strike, forward, bid[i], ask[i]].join()),
+    Array.from(strikes, (strike, i) => {
+      const vols = [bid[i], ask[i]].map((vol) => vol * (strike / forward) ** (-0.3 * day));
+      return [date, expiry.slice(0, 10), strike, forward, ...vols].join();
+    }),
   );
 const tableOf = (...dates) => ['quote_date,expiry,strike,forward,bid_iv,ask_iv', ...dates.flatMap(rowsOn)].join('\n');
 const file = scratch('earnings.csv', tableOf('2025-01-03'));
@@ -42,12 +46,24 @@ test('an event is reported, and --event gives it its day in calendar time', () =
   expect([status, stderr]).toEqual([2, expect.stringContaining('cannot size an event on 2025-01-25')]);
 });
 
-test('SABR fits each expiry by itself', () => {
-  const fits = linesOf(smilefit('calibrate', file, '--model', 'sabr', '--each-expiry', '--fix', 'beta=1', '--json'));
-  expect(fits.map(({ expiry }) => expiry.slice(0, 10))).toEqual(
-    surface.slices.map(({ expiry }) => expiry.slice(0, 10)),
+test('SABR fits each expiry by itself, and finds the parameters that made it', () => {
+  const strikes = [0.8, 0.85, 0.9, 0.95, 1, 1.05, 1.1, 1.15];
+  const cases = [
+    { T: 0.2, params: { alpha: 0.3, beta: 1, nu: 2, rho: -0.6 } },
+    { T: 1, params: { alpha: 0.2, beta: 1, nu: 0.8, rho: 0.2 } },
+  ];
+  const lines = cases.map(({ T, params }) =>
+    JSON.stringify({ model: 'sabr', params, points: strikes.map((K) => [T, K]) }),
   );
-  for (const { misfit } of fits) expect(misfit.error).toBeLessThan(0.004);
+  const rows = linesOf(smilefit('price', scratch('sabr.jsonl', lines.join('\n')))).flatMap(({ impliedVols }, i) =>
+    strikes.map((K, j) => [cases[i].T, 100 * K, 100, impliedVols[j]].join()),
+  );
+  const table = scratch('sabr.csv', ['T,strike,forward,iv', ...rows].join('\n'));
+  const fits = linesOf(smilefit('calibrate', table, '--model', 'sabr', '--each-expiry', '--fix', 'beta=1', '--json'));
+  expect(fits).toHaveLength(2);
+  cases.forEach(({ params }, i) => {
+    for (const [name, value] of Object.entries(params)) expect(fits[i].params[name] / value).toBeCloseTo(1, 1);
+  });
 });
 
 test('an anchored history says what the anchor did', () => {

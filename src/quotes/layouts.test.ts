@@ -15,9 +15,10 @@ describe('layouts', () => {
   test('knows the underlying, the spot, the style and the contract behind each quote', async () => {
     const { surface } = await readQuotes(VENDORS.ORATS);
     expect(surface).toMatchObject({ underlying: 'SPX', spot: 5000, exercise: 'european' });
-    const [[, put], [call]] = [PAIRS[0], PAIRS[12]];
-    expect(surface.slices[0].contracts[0]).toEqual({ side: 'put', bid: put.bid, ask: put.ask });
-    expect(surface.slices[0].contracts[12]).toEqual({ side: 'call', bid: call.bid, ask: call.ask });
+    const [[deepCall, put], [call, deepPut]] = [PAIRS[0], PAIRS[12]];
+    const pricesOf = ({ bid, ask }, twin) => ({ bid, ask, twin: [twin.bid, twin.ask] });
+    expect(surface.slices[0].contracts[0]).toEqual({ side: 'put', ...pricesOf(put, deepCall) });
+    expect(surface.slices[0].contracts[12]).toEqual({ side: 'call', ...pricesOf(call, deepPut) });
   });
 
   test("choosing a title's date does not let it overrule the table's terms", async () => {

@@ -11,7 +11,7 @@ import type { MarkedDay } from '../../history/changes';
 import { marksSurface } from '../../marks/surface';
 import type { Setting } from '../../models/setting';
 import type { ProductTerms } from '../../products/product';
-import type { Source } from '../engine/jobs';
+import type { Source } from '../engine/source';
 
 /** A `Pricing` as plain data. */
 export interface BookInputs extends Omit<Pricing, 'surface' | 'network'> {

@@ -40,14 +40,7 @@ import type { Marks } from '../../marks/marks';
 import { marksSurface } from '../../marks/surface';
 import { whatIfSurface } from '../../surface/what-if';
 import type { Pricing } from '../../book/pricing';
-
-/** Where a job takes its vols from: a model's setting, or marks, which a move between two settings may carry along. */
-export type Source =
-  | Setting
-  | {
-      readonly marks: Pick<Marks, 'splines' | 'clock'>;
-      readonly whatIf?: { readonly from: Setting; readonly to: Setting };
-    };
+import type { Source } from './source';
 
 /** Each holds the fit and 90% of the bootstrap's refits. */
 export interface Bands {

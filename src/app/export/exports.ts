@@ -9,7 +9,7 @@ import { getState } from '../state/store';
 import { writeLink } from '../workspace/link';
 import { SAVED_FILE_SUFFIX, writeWorkspace } from '../workspace/saved-file';
 import { toCsv } from '../../export/csv';
-import type { Source } from '../engine/jobs';
+import type { Source } from '../engine/source';
 import { selectSource, selectSourceName } from '../state/source';
 import { quoteRows } from './tables';
 

@@ -5,7 +5,7 @@ import type { Marks } from '../../marks/marks';
 import { marksOnClock } from '../../marks/surface';
 import { modelById } from '../../models/registry';
 import { type Setting, settingOf } from '../../models/setting';
-import type { Source } from '../engine/jobs';
+import type { Source } from '../engine/source';
 import { selectWhatIf } from './selectors';
 import type { State } from './store';
 

@@ -5,7 +5,7 @@ import { engine } from '../../state/engines';
 import { useJob, useSettled } from '../../state/hooks';
 import { selectBoard, selectFrame, selectUsed } from '../../state/selectors';
 import { useStore } from '../../state/store';
-import type { Source } from '../../engine/jobs';
+import type { Source } from '../../engine/source';
 import { selectSource, selectSourceName } from '../../state/source';
 import type { Board } from '../../workspace/board';
 import { ColourKey } from './ColourKey';
