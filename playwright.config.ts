@@ -11,11 +11,10 @@ export default defineConfig({
   testDir: 'e2e',
   outputDir: `test-results/${port}`,
   globalSetup: './e2e/browser.mjs',
-  // The package tests mostly wait for npm, so they run beside the app's.
   workers: 2,
   projects: [
     { name: 'package', testMatch: 'package.spec.ts', workers: 1 },
-    { name: 'app', testIgnore: 'package.spec.ts', workers: 1 },
+    { name: 'app', testIgnore: 'package.spec.ts' },
   ],
   timeout: 120_000,
   expect: { timeout: 30_000 },

@@ -65,7 +65,7 @@ async function mainJob(page, baseURL) {
   const views = {
     surface: '.js-plotly-plot image',
     quotes: 'tbody tr',
-    pricer: '[data-testid=premium]',
+    book: '[data-testid=premium]',
     compare: '.line.series-1',
   };
   for (const [tab, content] of Object.entries(views)) {

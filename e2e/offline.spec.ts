@@ -55,7 +55,7 @@ test.describe(() => {
       await expect(page.getByText('A new version of smilefit is ready')).toBeVisible();
       await expect(page).toHaveTitle('smilefit');
       await app.tab('Compare models');
-      expect((await app.table('Models'))[0].Model).toBe('Two-factor Bergomi with jumps');
+      await expect(app.button('Use Rough Bergomi')).toBeVisible();
 
       await app.button('Reload').click();
       await expect(page).toHaveTitle('Newer');

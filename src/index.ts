@@ -54,6 +54,7 @@ export {
   totalVariance,
   whatIfSurface,
 } from './library/pricing';
+export { cboeVix, vixSmiles } from './library/vix';
 
 export { InputError } from './errors';
 export { modelById, MODELS } from './models/registry';
@@ -110,3 +111,5 @@ export type { PricedStrip } from './pricing/price';
 export type { QuoteOptions, Reading } from './quotes/read';
 export type { Violation } from './surface/arbitrage';
 export type { Smile, Strip, VolPricer, VolSurface } from './surface/vol-surface';
+export type { VixMisfit } from './vix/misfit';
+export type { VixSmile } from './vix/model';

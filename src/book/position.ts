@@ -2,16 +2,19 @@
 import { InputError, orInputError } from '../errors';
 import { isoDate } from '../market/days';
 import { contractSize, exchangeOf, isAdjusted, plainTicker, underlyingOf } from '../market/exchanges';
-import { yearsToExpiry } from '../market/expiry-dates';
+import { expiryAfter, yearsToExpiry } from '../market/expiry-dates';
 import { expiryInstant, formatInstant } from '../market/instants';
 import type { Market } from '../market/surface';
+import { mayHaveVix } from '../market/vix';
 import { checkProduct } from '../products/check';
 import type { Field, Product, ProductTerms } from '../products/product';
 import { PRODUCTS, productOf } from '../products/registry';
+import { vixFuture } from '../products/vix';
 import { parseContract, parseSide } from '../quotes/cells/contracts';
 import { dateOrderOf, parseDate, parseTenor } from '../quotes/cells/dates';
 import { parseNumber } from '../quotes/cells/numbers';
 import { MAX_POSITIONS } from './schema';
+import { VIX_FUTURE_SIZE, vixFutureExpiry, vixProductOf } from './vix-symbols';
 
 /**
  * A product's fields, with `expiry` for `T`, beside `kind`, `quantity`, `multiplier`, `symbol`, `underlying` and `note`.
@@ -90,8 +93,10 @@ function checkUnderlying(field: string, root: string | undefined, { underlying }
   if (underlying && underlyingOf(root) !== underlying) refuse(field, root, `the quotes are of ${underlying}`);
 }
 
-/** The terms that an option's symbol stands for. */
+/** The terms that a listed contract's symbol stands for. */
 function termsOfSymbol(symbol: unknown, market: Market): Position {
+  const future = vixFutureExpiry(String(symbol));
+  if (future) return { expiry: future };
   const contract =
     parseContract(String(symbol)) ?? refuse('symbol', symbol, 'expected one such as SPXW240105C04700000');
   const { root, expiry: day, side: type, strike } = contract;
@@ -104,12 +109,16 @@ function termsOfSymbol(symbol: unknown, market: Market): Position {
 export const kindOf = (written: unknown): Product | undefined =>
   PRODUCTS.find(({ kind, label }) => [kind, wordsOf(label)].includes(wordsOf(written)));
 
-function tradeOf(position: Position, index: number, market: Market): Trade {
+function tradeOf(position: Position, index: number, quoted: Market): Trade {
   const given = Object.entries(position).filter(([name, value]) => name !== 'note' && String(value ?? '').trim());
   const { kind, quantity, multiplier, symbol, underlying, ...written } = Object.fromEntries(given);
+  const onVix = vixProductOf(kindOf(kind), symbol, underlying, 'strike' in written);
+  if (onVix && !mayHaveVix(quoted))
+    refuse('kind', onVix.kind, `the quotes are of ${quoted.underlying}, not the S&P 500`);
+  // Only the time of the quotes carries over to the VIX, whose contracts expire by their own rules.
+  const market = onVix ? { underlying: 'VIX', quoteTime: expiryAfter(quoted, 0), slices: [] } : quoted;
   checkUnderlying('underlying', underlying === undefined ? undefined : plainTicker(String(underlying)), market);
-  const product = kindOf(kind) ?? productOf({ kind: kind ?? market.exercise ?? 'european' });
-  if (!product.payoff) refuse('kind', kind, 'a book holds only products on its underlying');
+  const product = onVix ?? kindOf(kind) ?? productOf({ kind: kind ?? market.exercise ?? 'european' });
   const termsIn = (source: Position): Record<string, unknown> =>
     Object.fromEntries(
       Object.entries(source).map(([name, value]) => {
@@ -123,7 +132,8 @@ function tradeOf(position: Position, index: number, market: Market): Trade {
     const agrees = name === 'T' ? Math.abs(Number(terms.T) - Number(value)) < 1.5 / 365 : terms[name] === value;
     if (name in terms && !agrees) refuse(writtenName(name), written[writtenName(name)], 'the symbol says otherwise');
   }
-  const perUnit = numberIn('multiplier', multiplier ?? (symbol === undefined ? 1 : contractSize(market.underlying)));
+  const listedSize = product === vixFuture ? VIX_FUTURE_SIZE : contractSize(market.underlying);
+  const perUnit = numberIn('multiplier', multiplier ?? (symbol === undefined ? 1 : listedSize));
   if (perUnit <= 0) refuse('multiplier', multiplier, 'it must be above 0');
   const size = numberIn('quantity', quantity) * perUnit;
   return {
@@ -141,7 +151,7 @@ export function tradesOf(positions: readonly Position[], market: Market): (Trade
   return positions.map((position, index) =>
     orInputError(() => {
       const trade = tradeOf(position, index, market);
-      if (isListed(trade) || ++exotics <= MAX_EXOTICS) return trade;
+      if (isListed(trade) || isOnVix(trade) || ++exotics <= MAX_EXOTICS) return trade;
       return refuse('kind', position.kind, `a book holds at most ${MAX_EXOTICS} exotics`);
     }),
   );
@@ -155,8 +165,14 @@ export const isTrade = (item: Trade | InputError): item is Trade => !(item insta
 
 export const isListed = ({ product }: Trade): boolean => !!productOf(product).exercise;
 
-/** The sound trades: calls and puts, and those that need paths. */
-export function splitTrades(trades: readonly (Trade | InputError)[]): Record<'listed' | 'exotics', Trade[]> {
+export const isOnVix = ({ product }: Trade): boolean => !productOf(product).payoff;
+
+/** The sound trades: calls and puts, those on the VIX, and those that need paths. */
+export function splitTrades(trades: readonly (Trade | InputError)[]): Record<'listed' | 'vix' | 'exotics', Trade[]> {
   const sound = trades.filter(isTrade);
-  return { listed: sound.filter(isListed), exotics: sound.filter((trade) => !isListed(trade)) };
+  return {
+    listed: sound.filter(isListed),
+    vix: sound.filter(isOnVix),
+    exotics: sound.filter((trade) => !isListed(trade) && !isOnVix(trade)),
+  };
 }

@@ -17,6 +17,8 @@ export interface Pricing {
   /** The model, for exotics and for the minimum-variance delta, and its network. */
   readonly setting: Setting;
   readonly network: Network;
+  /** The VIX's quotes of the same moment, and their marks. Without them VIX products are valued under the model. */
+  readonly vix?: Pick<Pricing, 'market' | 'surface'>;
   /** The clock that the surface and the setting are on, if not the calendar. */
   readonly clock?: RunningClock;
   /** With `model`, every value is the model's alone. The default is `marks`, under which exotics take local-stochastic vol. */
@@ -36,11 +38,12 @@ export interface Desk {
   readonly basis: Basis;
   /** The change in each strike's vol that the model expects for each unit of a move in the log spot. */
   readonly response: VolPricer;
+  readonly vix?: Pricing['vix'];
   /** The market's expiries. */
   readonly expiries: readonly number[];
 }
 
-export function deskOf({ market, surface, setting, network, clock, source, mixing }: Pricing): Desk {
+export function deskOf({ market, surface, setting, network, vix, clock, source, mixing }: Pricing): Desk {
   const timeOf = timeOn(clock);
   const worldWith = ({ price }: VolSurface): World => ({ ...worldOf(market), vols: inCalendarTime(price, timeOf) });
   const marked = worldWith(surface);
@@ -50,6 +53,7 @@ export function deskOf({ market, surface, setting, network, clock, source, mixin
     marked,
     basis: { setting, timeOf, carry: marked.carry, mixing, surface: source === 'model' ? undefined : surface },
     response: inCalendarTime(spotResponse(network, setting), timeOf),
+    vix: source === 'model' ? undefined : vix,
     expiries: market.slices.map(({ T }) => T),
   };
 }

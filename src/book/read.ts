@@ -7,6 +7,7 @@ import { decimalMarkOf, isMissing, isNumber, parseNumber } from '../quotes/cells
 import type { Row } from '../quotes/table/row';
 import { loadSheet, type Sheet } from '../quotes/table/sheet';
 import { checkBookSize, FIELDS, type Position } from './position';
+import { vixFutureExpiry } from './vix-symbols';
 
 /** Other headings of a position's fields, in lower case and letters alone. */
 const SYNONYMS: Record<string, string> = {
@@ -47,14 +48,16 @@ const isHeader = (row: Row): boolean => {
   return names.includes('quantity') && ['symbol', 'kind', 'strike'].some((name) => names.includes(name));
 };
 
+const isSymbol = (text: string): boolean => !!(parseContract(text) ?? vixFutureExpiry(text));
+
 /** A typed line may have its quantity before the symbol or after it, and only a space between them. */
 function symbolFirst(row: Row): Row {
   const [first, second, ...rest] = row.map((cell) => cell.trim());
   if (second !== undefined) return isNumber(first) ? [second, first, ...rest] : row;
   const [, before, afterIt] = /^(\S+)\s+(.+)$/.exec(first) ?? ['', '', ''];
   const [, beforeIt, after] = /^(.+\S)\s+(\S+)$/.exec(first) ?? ['', '', ''];
-  if (isNumber(before) && parseContract(afterIt)) return [afterIt, before];
-  return isNumber(after) && parseContract(beforeIt) ? [beforeIt, after] : row;
+  if (isNumber(before) && isSymbol(afterIt)) return [afterIt, before];
+  return isNumber(after) && isSymbol(beforeIt) ? [beforeIt, after] : row;
 }
 
 /** Rows of a symbol, a quantity and perhaps a multiplier need no headings. */
@@ -63,7 +66,7 @@ function splitHeader({ rows }: Sheet): { names: (string | undefined)[]; body: Ro
   const at = filled.slice(0, 50).findIndex(isHeader);
   if (at >= 0) return { names: namesOf(filled[at]), body: filled.slice(at + 1).filter((row) => !isHeader(row)) };
   const body = filled.map(symbolFirst);
-  if (body.some(([symbol]) => parseContract(symbol)) && body.every(({ length }) => length <= 3)) {
+  if (body.some(([symbol]) => isSymbol(symbol)) && body.every(({ length }) => length <= 3)) {
     return { names: ['symbol', 'quantity', 'multiplier'], body };
   }
   throw new InputError(

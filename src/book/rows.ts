@@ -7,8 +7,9 @@ import type { ProductTerms } from '../products/product';
 import { NO_FINITE_VALUE } from '../products/check';
 import type { ListedOption } from './listed';
 import { marketQuote } from './market-quote';
-import { isListed, isTrade, type Trade } from './position';
+import { isListed, isOnVix, isTrade, type Trade } from './position';
 import { type Risk, riskOf, type UnitRisk } from './risk';
+import { type VixContract, vixQuote } from './vix';
 
 export interface BookRow {
   /** Why the position has no value. It names the row, from 1, and the field. */
@@ -45,8 +46,20 @@ export interface BookValue {
 
 export const optionOf = ({ product }: Trade): ListedOption => product as unknown as ListedOption;
 
-export const quotesOf = (market: Market, trades: readonly (Trade | InputError)[]): (ListedQuote | undefined)[] =>
-  trades.map((trade) => (isTrade(trade) && isListed(trade) ? marketQuote(market, optionOf(trade)) : undefined));
+export const contractOf = ({ product }: Trade): VixContract => product as unknown as VixContract;
+
+/** `vix` is the VIX's market, where there is one. */
+export function quotesOf(
+  market: Market,
+  trades: readonly (Trade | InputError)[],
+  vix?: Market,
+): (ListedQuote | undefined)[] {
+  return trades.map((trade) => {
+    if (!isTrade(trade)) return undefined;
+    if (isOnVix(trade)) return vixQuote(vix, contractOf(trade));
+    return isListed(trade) ? marketQuote(market, optionOf(trade)) : undefined;
+  });
+}
 
 /** Each trade's item at that trade's place in the book. */
 export function inPlace<T>(trades: readonly Trade[], items: readonly T[]): (T | undefined)[] {
@@ -63,7 +76,9 @@ function rowOf(trade: Trade | InputError, index: number, quote?: ListedQuote, un
   const { risk, vol, errors } = unit;
   const price = risk.value;
   if (!Number.isFinite(price)) {
-    const reason = isListed(trade) ? 'strike: the model has no vol there' : `kind: ${NO_FINITE_VALUE}`;
+    const reason = isListed(trade)
+      ? 'strike: the model has no vol there'
+      : `kind: ${isOnVix(trade) ? 'this model gives the VIX no value' : NO_FINITE_VALUE}`;
     return { product, size, ...faulty(reason) };
   }
   return {

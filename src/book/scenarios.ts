@@ -9,7 +9,8 @@ import { exoticRounds } from './exotics';
 import { listedValues } from './listed';
 import { type Position, splitTrades, type Trade, tradesOf } from './position';
 import { type Desk, deskOf, type Pricing } from './pricing';
-import { optionOf } from './rows';
+import { contractOf, optionOf } from './rows';
+import { vixSliceAt, vixValues } from './vix';
 import { delayed, type Shock, shocked, volsAgainst, type World, worldOf } from './world';
 
 export type ProfitOptions = Omit<ScenarioOptions, 'onRound'>;
@@ -41,11 +42,13 @@ export async function bookProfits(
   options?: ProfitOptions,
 ): Promise<number[]> {
   const [desk, all] = [deskOf(pricing), [{}, ...shocks]];
-  const { listed, exotics } = splitTrades(tradesOf(positions, pricing.market));
+  const { listed, vix, exotics } = splitTrades(tradesOf(positions, pricing.market));
   const ofListed = totals(listed, await listedValues(desk.listed, listed.map(optionOf), all, desk.timeOf), all.length);
   const worlds = all.map((shock) => shocked(desk.marked, shock, desk.timeOf));
   const ofExotics = await exoticTotals(desk, exotics, worlds, options);
-  return shocks.map((_, i) => ofListed[i + 1] - ofListed[0] + ofExotics[i + 1] - ofExotics[0]);
+  const ofVix = totals(vix, await vixValues(desk, vix.map(contractOf), worlds), all.length);
+  const [before, ...after] = all.map((_, i) => ofListed[i] + ofVix[i] + ofExotics[i]);
+  return after.map((value) => value - before);
 }
 
 /** The profit from one day's marks to another's. The parts are taken in this order, each by valuing the book anew. */
@@ -63,7 +66,7 @@ export interface Explained {
 /** `earlier` is the day before, and the book is taken to have been the same then. Both days' vols are their marks. */
 export async function explainProfit(
   pricing: Pricing,
-  earlier: Pick<Pricing, 'market' | 'surface' | 'clock'>,
+  earlier: Pick<Pricing, 'market' | 'surface' | 'clock' | 'vix'>,
   positions: readonly Position[],
   options?: ProfitOptions,
 ): Promise<Explained> {
@@ -72,7 +75,7 @@ export async function explainProfit(
   if (elapsed === undefined || elapsed < 0) {
     throw new InputError('bad-date', 'A profit is explained from an earlier day to a later one, and both need dates.');
   }
-  const desk = deskOf({ ...pricing, ...earlier, clock: earlier.clock, source: 'marks' });
+  const desk = deskOf({ ...pricing, ...earlier, clock: earlier.clock, vix: earlier.vix, source: 'marks' });
   const today = { ...worldOf(pricing.market), vols: inCalendarTime(pricing.surface.price, timeOn(pricing.clock)) };
   const [before, after] = [desk.marked, delayed(today, elapsed)];
   const moved = shocked(before, { elapsed, spot: after.spot / before.spot - 1 }, desk.timeOf);
@@ -85,10 +88,20 @@ export async function explainProfit(
   ];
 
   const trades = tradesOf(positions, earlier.market);
-  const { listed, exotics } = splitTrades(trades);
+  const { listed, vix, exotics } = splitTrades(trades);
   const values = await Promise.all(worlds.map((world) => listedValues(world, listed.map(optionOf), [{}], desk.timeOf)));
   const ofExotics = await exoticTotals(desk, exotics, worlds, options);
-  const steps = values.map((found, i) => totals(listed, found, 1)[0] + ofExotics[i]);
+  const vixSteps = await vixValues(desk, vix.map(contractOf), worlds);
+  // Where both days list a VIX contract, its own later marks take the place of what the index's vols suggest.
+  const later = deskOf({ ...pricing, source: 'marks' });
+  for (const [i, contract] of vix.map(contractOf).entries()) {
+    const T = contract.T - elapsed;
+    if (!vixSliceAt(desk.vix?.market, contract.T) || !vixSliceAt(later.vix?.market, T)) continue;
+    const [[value]] = await vixValues(later, [{ ...contract, T }], [later.marked]);
+    vixSteps[i].fill(value, -2);
+  }
+  const ofVix = totals(vix, vixSteps, worlds.length);
+  const steps = values.map((found, i) => totals(listed, found, 1)[0] + ofVix[i] + ofExotics[i]);
   const [time, spot, vol, rest] = pairs(steps, (from, to) => to - from);
   const leftOut = trades.flatMap((trade, i) => (trade instanceof InputError ? i + 1 : []));
   return { time, spot, vol, rest, total: time + spot + vol + rest, leftOut };

@@ -18,6 +18,7 @@ import { Problem } from './problem';
 import { FitSpace, type Point } from './space';
 import { MAX_STARTS, type CalibrationOptions } from './types';
 import { baseWeights, normalise, weightsAtFit } from './weights';
+import { VixQuotes } from './vix-quotes';
 
 /**
  * Noise alone lets a refit lower its error by half the ratio of parameters to quotes. It stops when a step would gain
@@ -28,10 +29,10 @@ const TAIL = 0.05;
 /** A draw's weights fade out beyond a number of deviations from the forward, which lies in this range. */
 const REACH = [1.5, 200] as const;
 
-/** `curve`, `weights`, `fixed` and `eventDates` must be those that the fit was made with. */
+/** All but `seed` and `signal` must be those that the fit was made with. */
 export interface BootstrapOptions extends Pick<
   CalibrationOptions,
-  'curve' | 'weights' | 'fixed' | 'eventDates' | 'seed' | 'signal'
+  'curve' | 'weights' | 'fixed' | 'eventDates' | 'vix' | 'vixWeight' | 'clock' | 'seed' | 'signal'
 > {
   /** Default 200. */
   readonly draws?: number;
@@ -112,9 +113,11 @@ export async function bootstrap(
     expiries,
     { curve: options.curve, weights, signal },
     findEvents(surface, options.eventDates),
+    VixQuotes.of(model, surface, { ...options, onProgress: undefined }),
   );
   const priced = await centre.price(fit);
   centre.weigh(priced);
+  centre.vix?.weigh(fit);
   centre.handOver(fit, priced);
   await centre.solve(space, [fit], Infinity);
   const vols = priced.map((strip) => strip.vols);

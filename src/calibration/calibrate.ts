@@ -6,6 +6,7 @@ import { isNearCalendarArbitrage, modelArbitrage } from '../pricing/arbitrage';
 import type { Violation } from '../surface/arbitrage';
 import type { PricedStrip } from '../pricing/price';
 import type { Surface } from '../market/surface';
+import { isVix, NEEDS_INDEX } from '../market/vix';
 import { findEvents } from '../market/events';
 import type { Descent } from './levenberg-marquardt';
 import { lineariser, type Linearise } from './linearise/linearise';
@@ -18,6 +19,7 @@ import { planSearch } from './search';
 import type { FitSpace, Point } from './space';
 import { DeepSteps } from './deep-steps';
 import { MAX_STARTS, type CalibrationOptions, type Fit } from './types';
+import { VixQuotes } from './vix-quotes';
 
 /** A fit has converged when a step would lower its RMSE by less than this share: a tenth of a standard error. */
 const TOLERANCE = 1e-5;
@@ -124,6 +126,7 @@ async function settle(network: Network, problem: Problem, space: FitSpace, start
     if (violations.length > 0)
       penaltyWeight = Math.max(10 * penaltyWeight, FIRST_PENALTY_SHARE * problem.lastCost, LEAST_PENALTY_WEIGHT);
     problem.weigh(priced);
+    problem.vix?.weigh(point);
     descent = await problem.solve(space, [point], slack * (isPlain ? TOLERANCE : REWEIGHTED_TOLERANCE), [
       deepSteps.term,
       ...(penaltyWeight > 0 ? [admissibleCurve(space, penaltyWeight)] : []),
@@ -140,6 +143,7 @@ export async function calibrateWith(
 ): Promise<Fit> {
   const began = performance.now();
   checkOptions(network, options);
+  if (isVix(surface)) throw new InputError('needs-index', NEEDS_INDEX);
   const expiries = prepareExpiries(surface);
   const engine = options.pricer === 'exact' ? undefined : { network, linearise };
   const isAdjusted = (options.curve ?? 'adjusted') === 'adjusted';
@@ -149,8 +153,10 @@ export async function calibrateWith(
     expiries,
     options,
     isAdjusted ? findEvents(surface, options.eventDates) : [],
+    VixQuotes.of(network.model, surface, options),
   );
   problem.weigh();
+  problem.vix?.weigh();
 
   const { space, starts } = await planSearch(problem, options);
   const describe = ({ descent, priced, violations }: Settled) =>

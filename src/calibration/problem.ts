@@ -24,6 +24,8 @@ import type { Term } from './term';
 import type { CalibrationOptions, Progress } from './types';
 import { baseWeights, discountWild, normalise, weightsAtFit } from './weights';
 import { linksOf } from './links';
+import type { VixQuotes } from './vix-quotes';
+import { vixTerm } from './vix-term';
 
 export class Problem {
   evaluations = 0;
@@ -48,6 +50,7 @@ export class Problem {
     readonly expiries: readonly ExpiryQuotes[],
     private readonly options: Pick<CalibrationOptions, 'curve' | 'weights' | 'signal' | 'onProgress'>,
     readonly events: readonly MarketEvent[] = [],
+    readonly vix?: VixQuotes,
   ) {
     this.pins = new Float64Array(expiries.length);
     if (!engine) for (const i of expiries.keys()) this.exact.add(i);
@@ -75,7 +78,7 @@ export class Problem {
 
   /** The part of the cost that comes from the quotes' own roughness, which no smooth smile can remove. */
   get remainder(): number {
-    return this.targets.reduce((sum, target) => sum + target.remainder, 0);
+    return this.targets.reduce((sum, target) => sum + target.remainder, this.vix?.remainder ?? 0);
   }
 
   /** The weights that the quotes alone decide. */
@@ -119,6 +122,8 @@ export class Problem {
       this.engine,
       chosen.map((i) => this.expiries[i]),
       this.options,
+      [],
+      this.vix,
     );
     other.targets = chosen.map((i, group) => {
       const scale = sum(groups[group], (j) => weightOf(this.targets[j])) / weightOf(this.targets[i]) || 0;
@@ -137,7 +142,7 @@ export class Problem {
    * remainder, beside which the small moves that noise causes would not count.
    */
   withVols(weights: readonly Float64Array[], vols: (expiry: ExpiryQuotes) => Float64Array): Problem {
-    const other = new Problem(this.model, this.engine, this.expiries, this.options, this.events);
+    const other = new Problem(this.model, this.engine, this.expiries, this.options, this.events, this.vix);
     other.targets = this.expiries.map((expiry, i) => ({
       ...reduceQuotes({ ...expiry, mid: vols(expiry) }, weights[i], this.nodes),
       remainder: 0,
@@ -219,6 +224,7 @@ export class Problem {
     const terms: Term[] = [
       (trials) => (targets.length > 0 ? engine!.linearise(trials.map((trial) => ({ trial, targets }))) : undefined),
       exactTerm(space, share(true), () => this.checkpoint()),
+      ...(this.vix ? [vixTerm(this.model, this.vix.targets)] : []),
       refusalBarrier(space),
       ...((this.isPlain && space.template.kind !== 'adjusted') || !space.fitsCurve || this.lastCost === 0
         ? []

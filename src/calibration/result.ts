@@ -70,6 +70,13 @@ export function describeFit(
       `${model.label} misses these quotes by over a tenth of their vol: its parameters say little about them.`,
     );
   }
+  const vix = problem.vix?.describe(point, misfit);
+  if (problem.vix?.isPoor(vix!)) {
+    flag(
+      'poor-fit',
+      `${model.label} misses the VIX futures by ${vix!.futureError.toFixed(1)} points. Are both chains of the same moment?`,
+    );
+  }
   if (violations.length > 0) flag('arbitrage', describeArbitrage(violations));
   return {
     model: model.id,
@@ -81,6 +88,7 @@ export function describeFit(
     flags,
     quotes,
     slices,
+    ...(vix && { vix }),
     evaluations: problem.evaluations,
   };
 }

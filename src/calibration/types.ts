@@ -1,5 +1,8 @@
 import type { Curve } from '../curves/curve';
+import type { RunningClock } from '../market/clock';
+import type { Market } from '../market/surface';
 import type { Params } from '../math/parameter';
+import type { VixMisfit } from '../vix/misfit';
 
 export const CURVE_CHOICES = ['adjusted', 'flat', 'parametric', 'piecewise', 'per-expiry', 'variance-swap'] as const;
 export type CurveChoice = (typeof CURVE_CHOICES)[number];
@@ -11,6 +14,7 @@ export const PRICER_CHOICES = ['network', 'exact'] as const;
 export type PricerChoice = (typeof PRICER_CHOICES)[number];
 
 export const MAX_STARTS = 1000;
+export const MAX_VIX_WEIGHT = 100;
 
 export interface CalibrationOptions {
   /** Default `network`. `exact` uses no network, takes seconds, and needs a model with a Fourier pricer. */
@@ -33,6 +37,12 @@ export interface CalibrationOptions {
   readonly anchor?: { readonly params: Params; readonly curve: Curve };
   /** The ISO days of known events. An adjusted curve gives each its own step. */
   readonly eventDates?: readonly string[];
+  /** VIX options of the same moment, in calendar time, to fit as well. Each slice's forward is its future. */
+  readonly vix?: Market;
+  /** What the VIX's misses are multiplied by, from 0 to 100. Default 1. */
+  readonly vixWeight?: number;
+  /** With `vix`: the trading clock that the surface was put on, if any. */
+  readonly clock?: RunningClock;
   /** The number of starts to run side by side. The default depends on the curve. */
   readonly starts?: number;
   /** Seeds the starts. Default 1. */
@@ -127,6 +137,8 @@ export interface Fit {
   readonly quotes: { readonly used: number; readonly exact: number; readonly leftOut: number };
   /** In step with the surface's slices. */
   readonly slices: readonly SliceFit[];
+  /** Only where the VIX was fitted too. `jointError` is what that fit minimised: `misfit.error` with the VIX's misses. */
+  readonly vix?: VixMisfit & { readonly jointError: number };
   /** Only where the fit was given an anchor. */
   readonly anchoring?: Anchoring;
   /** Batched passes through the pricer. */

@@ -15,20 +15,23 @@ import { clockRecord } from '../market/clock';
 import { eventDates } from '../market/events';
 import { quotesToFit } from '../market/limits';
 import type { Market } from '../market/surface';
+import { markEachExpiry } from '../marks/each-expiry';
 import { SHAPE_MODEL } from '../marks/mark';
 import { marksOnClock, marksSurface } from '../marks/surface';
 import { MODELS } from '../models/registry';
 import { asCase, type Setting, settingOf } from '../models/setting';
 import { loadNetwork } from '../node/load';
 import { type BookReport, formatBook } from './book-output';
-import { type FitFlags, fitOptions, modelOf } from './calibrate';
+import { type FitFlags, fitOptions, modelOf, vixOptions } from './calibrate';
 import { oneDayFlag } from './each-market';
 import { reportFault } from './faults';
 import { fileError, loadQuotes } from './quote-options';
 import { readBytes } from './read-text';
 import { tuningFor, tuningOf } from './tuning-options';
+import { vixBeside, type VixFlags } from './vix-options';
 
 export type BookFlags = FitFlags &
+  VixFlags &
   Pick<Pricing, 'source' | 'mixing'> &
   Partial<Record<'ladder' | 'modelRisk' | 'leverage' | 'csv', boolean>> & {
     paths?: number;
@@ -36,17 +39,30 @@ export type BookFlags = FitFlags &
     sinceDate?: string;
   };
 
-async function marked(market: Market, flags: BookFlags): Promise<Pick<Pricing, 'market' | 'surface' | 'clock'>> {
+async function marked(
+  market: Market,
+  vix: Market | undefined,
+  flags: BookFlags,
+): Promise<Pick<Pricing, 'market' | 'surface' | 'clock' | 'vix'>> {
   const tuning = tuningFor(market, flags);
   const { marks } = await markDay(await loadNetwork(SHAPE_MODEL), market, tuning);
   const clock = clockRecord(market, tuning.clock);
-  return { market, clock, surface: marksSurface(marksOnClock(marks, !!clock)) };
+  return {
+    market,
+    clock,
+    surface: marksSurface(marksOnClock(marks, !!clock)),
+    vix: vix && { market: vix, surface: marksSurface(markEachExpiry(vix)) },
+  };
 }
 
-async function fitted(model: string, market: Market, flags: FitFlags): Promise<Setting> {
-  const tuning = tuningFor(market, flags);
-  const options = { ...fitOptions(flags), eventDates: eventDates(tuning.clock) };
-  return settingOf(await calibrate(await loadNetwork(model), quotesToFit(market, tuning), options));
+async function fitted(model: string, market: Market, flags: BookFlags, vix?: Market): Promise<Setting> {
+  const [network, tuning] = [await loadNetwork(model), tuningFor(market, flags)];
+  const options = {
+    ...fitOptions(flags),
+    ...vixOptions(network.model, vix, flags, clockRecord(market, tuning.clock)),
+    eventDates: eventDates(tuning.clock),
+  };
+  return settingOf(await calibrate(network, quotesToFit(market, tuning), options));
 }
 
 async function reportOn(pricing: Pricing, positions: readonly Position[], flags: BookFlags): Promise<BookReport> {
@@ -58,7 +74,12 @@ async function reportOn(pricing: Pricing, positions: readonly Position[], flags:
   }
   if (flags.since) {
     const earlier = await loadQuotes(flags.since, { ...flags, date: flags.sinceDate });
-    report.explained = await explainProfit(pricing, await marked(earlier.surface, flags), positions, options);
+    report.explained = await explainProfit(
+      pricing,
+      await marked(earlier.surface, earlier.vix, flags),
+      positions,
+      options,
+    );
   }
   if (flags.modelRisk) {
     const settings = [];
@@ -79,10 +100,12 @@ export async function runBook(positionFile: string, quoteFile: string, flags: Bo
   }
   const bytes = await readBytes(positionFile);
   const positions = await readPositions(bytes).catch((error) => Promise.reject(fileError(positionFile, error)));
-  const [network, { surface: market }] = [await loadNetwork(modelOf(flags)), await loadQuotes(quoteFile, flags)];
-  const setting = await fitted(modelOf(flags), market, flags);
+  const reading = await loadQuotes(quoteFile, flags);
+  const [market, vix] = [reading.surface, await vixBeside(reading, flags)];
+  const setting = await fitted(modelOf(flags, vix), market, flags, vix);
+  const network = await loadNetwork(setting.model);
   const { source, mixing } = flags;
-  const pricing = { ...(await marked(market, flags)), network, setting, source, mixing };
+  const pricing = { ...(await marked(market, vix, flags)), network, setting, source, mixing };
   const started = performance.now();
   const report = await reportOn(pricing, positions, flags);
   const elapsedMs = performance.now() - started;

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { addPathCount, decimal } from './arguments';
 import type { BookFlags } from './book-run';
 import { addFitOptions } from './calibrate';
+import { addVixOptions } from './vix-options';
 
 export function addBookCommand(program: Command): void {
   const command = program
@@ -25,7 +26,7 @@ export function addBookCommand(program: Command): void {
         'leverage',
       ]),
     );
-  addFitOptions(addPathCount(command))
+  addFitOptions(addVixOptions(addPathCount(command)))
     .addHelpText('after', '\nExample:\n  smilefit book positions.csv quotes.csv --ladder')
     .action(async (positions: string, quotes: string, flags: BookFlags) =>
       (await import('./book-run')).runBook(positions, quotes, flags),

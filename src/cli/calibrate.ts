@@ -8,24 +8,30 @@ import {
   type Fit,
 } from '../calibration/types';
 import { flagMessages } from '../calibration/flag-messages';
-import { clockRecord, clockTime } from '../market/clock';
-import { eventDates, type MarketEvent } from '../market/events';
+import { cannotFitVix, fitsVix, JOINT_MODEL } from '../calibration/joint';
+import { InputError } from '../errors';
+import { clockRecord, clockTime, type RunningClock } from '../market/clock';
+import { eventDates } from '../market/events';
 import { quotesToFit } from '../market/limits';
+import type { Market } from '../market/surface';
+import { mayHaveVix } from '../market/vix';
 import type { Params } from '../math/parameter';
+import type { Model } from '../models/model';
 import { takesCurve } from '../models/own-curve';
-import { switchJumps } from '../models/registry';
+import { modelById, switchJumps } from '../models/registry';
 import { inCalendarTime } from '../surface/vol-surface';
 import { wholeNumber } from './arguments';
 import { eachMarket } from './each-market';
 import { addExportOptions, checkExportNames, type ExportFlags, exportGrids } from './export-options';
-import { eventsUnder, fitRecord, fitTable } from './fit-output';
+import { eventsUnder, type FitExtras, fitRecord, fitTable } from './fit-output';
 import { addQuoteOptions, type QuoteFlags } from './quote-options';
 import { addTuningOptions, type TuningFlags, tuningFor, tuningOf } from './tuning-options';
+import { addVixOptions, vixBeside, type VixFlags } from './vix-options';
 
 export type FitFlags = QuoteFlags &
   TuningFlags &
   Pick<CalibrationOptions, 'curve' | 'weights' | 'pricer' | 'starts' | 'seed'> & {
-    model: string;
+    model?: string;
     jumps?: boolean;
     fix?: Params;
     json?: boolean;
@@ -42,7 +48,7 @@ function collectFixed(text: string, earlier: Params = {}): Params {
 
 export function addFitOptions(command: Command): Command {
   command
-    .option('--model <id>', 'the model: see `smilefit models`', 'rheston')
+    .option('--model <id>', 'see `smilefit models` (default: rheston, or with the VIX bergomi2f with jumps)')
     .option('--jumps', 'add jumps, down and up, to the model')
     .addOption(new Option('--curve <kind>', 'the forward variance curve (default: adjusted)').choices(CURVE_CHOICES))
     .addOption(
@@ -58,7 +64,22 @@ export function addFitOptions(command: Command): Command {
   return addQuoteOptions(addTuningOptions(command));
 }
 
-export const modelOf = ({ model, jumps }: FitFlags): string => (jumps ? switchJumps(model, true) : model);
+export function modelOf({ model, jumps }: FitFlags, vix?: Market): string {
+  const id = model ?? (vix ? JOINT_MODEL : 'rheston');
+  return jumps ? switchJumps(id, true) : id;
+}
+
+/** What a fit takes of the VIX. A model that cannot fit it is fitted to the index alone, and says so. */
+export function vixOptions(
+  model: Model,
+  vix: Market | undefined,
+  { vixWeight }: VixFlags,
+  clock?: RunningClock,
+): CalibrationOptions {
+  if (vix && fitsVix(model)) return { vix, vixWeight, clock };
+  if (vix) console.error(cannotFitVix(model));
+  return {};
+}
 
 export function fitOptions({ curve, weights, pricer, starts, seed, fix }: FitFlags): CalibrationOptions {
   return { curve, weights, pricer, starts, seed, fixed: fix };
@@ -66,50 +87,61 @@ export function fitOptions({ curve, weights, pricer, starts, seed, fix }: FitFla
 
 async function calibrateFiles(
   files: string[],
-  flags: FitFlags & ExportFlags & { eachExpiry?: boolean },
+  flags: FitFlags & ExportFlags & VixFlags & { eachExpiry?: boolean },
 ): Promise<void> {
   // Bad flags are refused before any file is read.
   tuningOf(flags);
   checkExportNames(files, flags);
-  const [{ calibrate }, { withArbitrageCheck }, { networkSurface }, { loadNetwork }] = await Promise.all([
-    import('../calibration/calibrate'),
-    import('../calibration/result'),
-    import('../pricing/surfaces'),
-    import('../node/load'),
-  ]);
-  const network = await loadNetwork(modelOf(flags));
-  const { model } = network;
-  if (flags.curve && !takesCurve(model))
-    console.error(`${model.label}'s parameters fix its curve, so --curve does not apply`);
-  await eachMarket(files, flags, async (file, market) => {
+  const [{ calibrate }, { withArbitrageCheck }, { networkSurface }, { loadNetwork }, { impliedVix }] =
+    await Promise.all([
+      import('../calibration/calibrate'),
+      import('../calibration/result'),
+      import('../pricing/surfaces'),
+      import('../node/load'),
+      import('../vix/implied'),
+    ]);
+  const chosen = modelById(modelOf(flags));
+  if (flags.curve && !takesCurve(chosen))
+    console.error(`${chosen.label}'s parameters fix its curve, so --curve does not apply`);
+  if (flags.vix && files.length > 1)
+    throw new InputError('bad-option', '--vix goes with one file of the index’s quotes');
+  await eachMarket(files, flags, async (file, market, reading) => {
+    const vix = flags.eachExpiry ? undefined : await vixBeside(reading, flags);
+    const network = await loadNetwork(modelOf(flags, vix));
+    const { model } = network;
     const tuning = tuningFor(market, flags);
     const quotes = quotesToFit(market, tuning);
     const tradingClock = clockRecord(market, tuning.clock);
-    const options = { ...fitOptions(flags), eventDates: eventDates(tuning.clock) };
+    const options = {
+      ...fitOptions(flags),
+      ...vixOptions(model, vix, flags, tradingClock),
+      eventDates: eventDates(tuning.clock),
+    };
     const title = tradingClock ? `${file}, in trading time` : file;
-    const print = (fit: Fit, heading: string, extra: object, events: readonly MarketEvent[]): void => {
+    const print = (fit: Fit, heading: string, extra: FitExtras): void => {
       if (flags.json) for (const message of flagMessages(fit)) console.error(`${heading}: ${message}`);
       console.log(
         flags.json
           ? JSON.stringify({ ...fitRecord(network, fit), ...extra, tradingClock, file })
-          : fitTable(heading, network, fit, events),
+          : fitTable(heading, network, fit, extra),
       );
     };
     if (flags.eachExpiry) {
       for (const slice of quotes.slices) {
         const { T, expiry } = slice;
-        print(
-          await calibrate(network, { slices: [slice] }, options),
-          `${title}, ${expiry ?? `T = ${T}`}`,
-          { T, expiry },
-          [],
-        );
+        print(await calibrate(network, { slices: [slice] }, options), `${title}, ${expiry ?? `T = ${T}`}`, {
+          T,
+          expiry,
+        });
       }
       return;
     }
     const fit = await withArbitrageCheck(network, await calibrate(network, quotes, options));
-    const events = eventsUnder(market, tuning);
-    print(fit, title, { events }, events);
+    const hasVix = vix || (market.underlying && mayHaveVix(market));
+    print(fit, title, {
+      events: eventsUnder(market, tuning),
+      impliedVix: hasVix ? impliedVix(fit, market, vix, tradingClock) : undefined,
+    });
     const { price } = networkSurface(network, fit.params, fit.curve);
     await exportGrids(file, flags, market, inCalendarTime(price, clockTime(market, tuning.clock)), model.label);
   });
@@ -120,8 +152,10 @@ export function addCalibrateCommand(program: Command): void {
     .command('calibrate')
     .description('fit a model to each file of quotes')
     .argument('<files...>', 'quote files');
-  addFitOptions(addExportOptions(command))
-    .addOption(new Option('--each-expiry', 'fit each expiry by itself, as is usual for SABR').conflicts('export'))
+  addFitOptions(addVixOptions(addExportOptions(command)))
+    .addOption(
+      new Option('--each-expiry', 'fit each expiry by itself, as is usual for SABR').conflicts(['export', 'vix']),
+    )
     .addHelpText('after', '\nExample:\n  smilefit calibrate quotes.csv --model rheston --curve piecewise --fix H=0.1')
     .action(calibrateFiles);
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
 import type { Market } from '../market/surface';
+import type { Reading } from '../quotes/reading';
 import { reportFault } from './faults';
 import { fileError, loadQuotes, type QuoteFlags } from './quote-options';
 
@@ -12,18 +13,19 @@ export function oneDayFlag({ spot, forward }: QuoteFlags): string | undefined {
 export async function eachMarket(
   files: readonly string[],
   flags: QuoteFlags,
-  job: (file: string, market: Market) => Promise<void>,
+  job: (file: string, market: Market, reading: Reading) => Promise<void>,
 ): Promise<void> {
   const flag = oneDayFlag(flags);
   let first: { file: string; day?: string } | undefined;
   for (const file of files) {
     try {
-      const { surface, day } = await loadQuotes(file, flags);
+      const reading = await loadQuotes(file, flags);
+      const { surface, day } = reading;
       first ??= { file, day };
       if (flag && day !== first.day) {
         throw new InputError('bad-option', `${file}: ${flag} holds for one day, and ${first.file} is of another`);
       }
-      await job(file, surface).catch((error: unknown) => Promise.reject(fileError(file, error)));
+      await job(file, surface, reading).catch((error: unknown) => Promise.reject(fileError(file, error)));
     } catch (error) {
       reportFault(error);
     }

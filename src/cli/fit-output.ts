@@ -4,11 +4,12 @@ import type { Fit } from '../calibration/types';
 import { type AdjustedCurve, stepTimes } from '../curves/curve';
 import { eventDates, findEvents, type MarketEvent } from '../market/events';
 import { applyLimits, type Tuning } from '../market/limits';
-import type { Market } from '../market/surface';
+import type { Market, Slice } from '../market/surface';
 import { takesCurve } from '../models/own-curve';
 import { asCase, namedValues } from '../models/setting';
 import { errorAt } from '../network/file';
 import type { Network } from '../network/network';
+import type { ImpliedVix } from '../vix/implied';
 
 export function fitRecord(network: Network, { slices, ...fit }: Fit): object {
   const networkError = fit.quotes.exact < fit.quotes.used ? errorAt(network.file, fit.params) : undefined;
@@ -33,7 +34,29 @@ function eventLine({ date, days, T, move, vol, volWithout }: MarketEvent): strin
   return `  An event ${when} implies a move of ±${percent(move)}. The next expiry's vol is ${percent(vol)}, and ${percent(volWithout)} without it.`;
 }
 
-export function fitTable(title: string, network: Network, fit: Fit, events: readonly MarketEvent[]): string {
+function vixLines({ vix }: Fit, { cboe, model, futures }: ImpliedVix): string[] {
+  const levels = [
+    cboe > 0 && `${cboe.toFixed(2)} by Cboe's method`,
+    model > 0 && `${model.toFixed(2)} in the model`,
+  ].filter(Boolean);
+  const each = futures.map(
+    ({ T, model, market }) => `${Math.round(365 * T)}d ${model.toFixed(2)}${market ? ` (${market.toFixed(2)})` : ''}`,
+  );
+  return [
+    levels.length > 0 && `  The VIX is ${levels.join(', and ')}`,
+    each.length > 0 && `  VIX futures in the model${futures[0].market ? ' (and the market)' : ''}: ${each.join(', ')}`,
+    vix &&
+      `  VIX vols are missed by ${(100 * vix.volError).toFixed(1)} points at the median; RMSE of the futures ${vix.futureError.toFixed(2)}`,
+  ].filter((line) => typeof line === 'string');
+}
+
+/** What is printed beside a fit. */
+export interface FitExtras extends Partial<Pick<Slice, 'T' | 'expiry'>> {
+  readonly events?: readonly MarketEvent[];
+  readonly impliedVix?: ImpliedVix;
+}
+
+export function fitTable(title: string, network: Network, fit: Fit, { events = [], impliedVix }: FitExtras): string {
   const { curve, misfit, quotes, standardErrors } = fit;
   const { model } = network;
   const [values, times] = [namedValues(fit), stepTimes(curve)];
@@ -56,6 +79,7 @@ export function fitTable(title: string, network: Network, fit: Fit, events: read
     ...events.map(eventLine),
     `  Fit error ${bp(misfit.error)}${details.map((detail) => `; ${detail}`).join('')}`,
     `  RMSE ${bp(fit.rmse)} over ${quotes.used} quotes and ${fit.slices.length} expiries; ${fit.stopReason} in ${fit.elapsedMs.toFixed(0)} ms`,
+    ...(impliedVix ? vixLines(fit, impliedVix) : []),
     ...(networkError ? [`  The network's own RMSE is ${bp(networkError.rmse)} (${networkError.label}).`] : []),
     ...flagMessages(fit).map((message) => `  ! ${message}`),
   ].join('\n');

@@ -97,6 +97,8 @@ function reworded(error: unknown): unknown {
     return new InputError(error.code, `${error.message} Settle it with ${USAGE[error.setting]}.`);
   }
   const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (code === 'needs-index')
+    return new InputError(code, `${message} Name the index’s file, and this one after --vix.`);
   return code && syscall ? new InputError('unreadable-file', FILE_FAULTS[code] ?? message) : error;
 }
 
@@ -118,18 +120,19 @@ export async function openQuoteFile(file: string, flags: QuoteFlags): Promise<Op
   }
 }
 
-/** Reads a quote file without a word on standard error. */
-export async function readQuoteFile(file: string, flags: QuoteFlags): Promise<Reading> {
+/** Reads a quote file without a word on standard error. Of several days it reads `day`, if it has it. */
+export async function readQuoteFile(file: string, flags: QuoteFlags, day?: string): Promise<Reading> {
   try {
-    return (await openQuoteFile(file, flags)).readDay(flags.date);
+    const { days, readDay } = await openQuoteFile(file, flags);
+    return readDay(flags.date ?? days.find((each) => each === day));
   } catch (error) {
     throw fileError(file, error);
   }
 }
 
 /** Reads a quote file, and says on standard error what was dropped and assumed. */
-export async function loadQuotes(file: string, flags: QuoteFlags): Promise<Reading> {
-  const reading = await readQuoteFile(file, flags);
+export async function loadQuotes(file: string, flags: QuoteFlags, day?: string): Promise<Reading> {
+  const reading = await readQuoteFile(file, flags, day);
   const dropped = describeDropped(reading.dropped);
   if (dropped) console.error(`${file}: Kept ${quoteCount(reading.surface)} quotes. Dropped ${dropped}.`);
   for (const assumption of reading.assumptions) console.error(`${file}: ${assumption}`);

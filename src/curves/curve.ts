@@ -95,6 +95,21 @@ export function totalVariance(curve: Curve, T: number): number {
   return meanTotalVariance(curve, T, T);
 }
 
+/** The integral of ξ from `start` to `end`. It visits only the steps in between. */
+export function varianceBetween(curve: Curve, start: number, end: number): number {
+  if (!('times' in curve)) return totalVariance(curve, end) - totalVariance(curve, start);
+  const [backbone, heights] =
+    curve.kind === 'adjusted' ? [backboneOf(curve), curve.factors] : [undefined, curve.levels];
+  let [sum, before] = [0, backbone ? totalVariance(backbone, start) : start];
+  for (let step = stepAt(curve.times, start), last = stepAt(curve.times, end); step <= last; step++) {
+    const until = step === last ? end : curve.times[step];
+    const total = backbone ? totalVariance(backbone, until) : until;
+    sum += heights[step] * (total - before);
+    before = total;
+  }
+  return sum;
+}
+
 /** The average of w(t) over t from `start` to `end`. It keeps its precision on the shortest intervals. */
 export function meanTotalVariance(curve: Curve, start: number, end: number): number {
   const middle = (start + end) / 2;

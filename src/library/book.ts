@@ -8,6 +8,7 @@ import { positionsSchema } from '../book/schema';
 import { valueBook as coreValueBook } from '../book/value';
 import { InputError } from '../errors';
 import { MAX_YEARS } from '../market/clock';
+import { checkPair } from '../market/vix';
 import { checkCase } from '../models/check';
 import { modelById } from '../models/registry';
 import type { Setting } from '../models/setting';
@@ -17,11 +18,11 @@ import { checkProduct } from '../products/check';
 import { repriceMarks as coreRepriceMarks } from '../book/leverage';
 import { valueUnderModel } from '../products/value';
 import { aFunction, named, network, notNegative, positive, volSurface } from './arguments';
-import { by, type Check, checkedAsync, each, fields } from './checked';
+import { by, type Check, checkedAsync, each, fields, optional } from './checked';
 import { surface } from './quotes';
 
 const settingShape = by(z.looseObject({ model: z.string(), params: named }), 'bad-parameter');
-const setting: Check = (value, name) => {
+export const setting: Check = (value, name) => {
   const { model, params, curve } = settingShape(value, name) as Setting;
   return { model, params, curve: checkCase(modelById(model), params, curve) };
 };
@@ -32,11 +33,12 @@ const marketFacts = by(
   z.looseObject({ spot: z.optional(positive), exercise: z.optional(z.enum(['european', 'american'])), dividends }),
 );
 const market: Check = (value, name) => surface(marketFacts(value, name), name);
-const day = { market, surface: volSurface, clock: by(z.optional(runningClockSchema)) };
+const clock = by(z.optional(runningClockSchema));
+const day = { market, surface: volSurface, clock, vix: optional(fields({ market, surface: volSurface })) };
 const pricingNames = by(
   z.strictObject({
     ...Object.fromEntries(
-      ['market', 'surface', 'clock', 'setting', 'network'].map((key) => [key, z.optional(z.unknown())]),
+      ['market', 'surface', 'clock', 'vix', 'setting', 'network'].map((key) => [key, z.optional(z.unknown())]),
     ),
     source: z.optional(z.enum(['marks', 'model'])),
     mixing: z.optional(share),
@@ -44,6 +46,7 @@ const pricingNames = by(
 );
 const pricing: Check = (value, name) => {
   const given = fields({ ...day, setting, network })(pricingNames(value, name), name) as Pricing;
+  if (given.vix) checkPair(given.market, given.vix.market);
   if (given.network.model.id === given.setting.model) return given;
   throw new InputError(
     'bad-argument',

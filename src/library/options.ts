@@ -1,15 +1,16 @@
 /** The options of the library's functions. One that is not known is refused, since it is most likely misspelt. */
 import * as z from 'zod/mini';
-import { CURVE_CHOICES, PRICER_CHOICES, WEIGHT_CHOICES } from '../calibration/types';
+import { CURVE_CHOICES, MAX_VIX_WEIGHT, PRICER_CHOICES, WEIGHT_CHOICES } from '../calibration/types';
 import { curveSchema } from '../curves/schema';
 import { InputError } from '../errors';
 import { faultInLimits } from '../market/limits';
-import { tradingClockSchema } from '../pricing/clock-schema';
+import { runningClockSchema, tradingClockSchema } from '../pricing/clock-schema';
 import { CHOICES, type QuoteOptions } from '../quotes/options';
 import { ROLES } from '../quotes/table/roles';
 import { validate } from '../validate';
 import { aFunction, named, notNegative } from './arguments';
-import { by, type Check } from './checked';
+import { by, type Check, fields, optional } from './checked';
+import { surface } from './quotes';
 
 const optionsOf = (shape: Record<string, z.ZodMiniType>): Check =>
   by(z.optional(z.partial(z.strictObject(shape))), 'bad-option');
@@ -41,15 +42,20 @@ const FIT_OPTIONS = {
   start: z.looseObject({ params: named }),
   anchor: z.looseObject({ params: named, curve: curveSchema }),
   eventDates: dates,
+  vix: z.unknown(),
+  vixWeight: notNegative.check(z.maximum(MAX_VIX_WEIGHT)),
+  clock: runningClockSchema,
   starts: z.int(),
   seed: z.int(),
   signal,
   onProgress: aFunction,
 };
-export const fitOptions = optionsOf(FIT_OPTIONS);
-export const manyOptions = optionsOf({ ...FIT_OPTIONS, onResult: aFunction });
+const withVix = (check: Check): Check =>
+  optional((value, name) => fields({ vix: optional(surface) })(check(value, name), name));
+export const fitOptions = withVix(optionsOf(FIT_OPTIONS));
+export const manyOptions = withVix(optionsOf({ ...FIT_OPTIONS, onResult: aFunction }));
 /** It takes a fit's own options whole, since it must be given several of them. */
-export const bootstrapOptions = optionsOf({ ...FIT_OPTIONS, draws: z.int() });
+export const bootstrapOptions = withVix(optionsOf({ ...FIT_OPTIONS, draws: z.int() }));
 export const exactOptions = optionsOf({
   paths: z.int().check(z.positive()),
   seed: z.int(),

@@ -5,6 +5,8 @@ import type { Smile } from '../surface/vol-surface';
 import { type Knots, positionOf, strikeAt } from './spline';
 import { type Targets, targetsOf } from './targets';
 
+type Shape = Pick<Smile, 'T' | 'vol'>;
+
 export interface MarkedExpiry extends Knots {
   readonly T: number;
   /** Its part of the layout's. */
@@ -30,7 +32,7 @@ const MOST_REACH = [-300, 100];
 const LEVEL_QUOTES = 3;
 
 /** The model's vol over its vol at the forward. Beyond the strikes that it covers it is NaN. */
-const shapeOf = (smile: Smile) => {
+const shapeOf = (smile: Shape) => {
   const atTheMoney = smile.vol(0);
   return (k: number): number => smile.vol(k) / atTheMoney;
 };
@@ -52,7 +54,7 @@ function rising(deviations: readonly number[]): number[] {
 }
 
 /** The model's smile has its own deviation as the unit, so that only its shape is taken. */
-function startAtModel({ deviation, firstKnot, coefficients }: MarkedExpiry, smile: Smile): void {
+function startAtModel({ deviation, firstKnot, coefficients }: MarkedExpiry, smile: Shape): void {
   const shape = shapeOf(smile);
   const knots = { firstKnot, deviation: smile.vol(0) * Math.sqrt(smile.T) };
   const values = coefficients.map((_, i) => {
@@ -67,7 +69,7 @@ function startAtModel({ deviation, firstKnot, coefficients }: MarkedExpiry, smil
 }
 
 /** `smiles` are the model's, one for each slice. */
-export function layOut(slices: readonly Slice[], smiles: readonly Smile[]): Layout {
+export function layOut(slices: readonly Slice[], smiles: readonly Shape[]): Layout {
   const leaders: number[] = [];
   const targets = slices.map((slice, i) => {
     if (i === 0 || slice.T > (1 + SAME_TIME) * slices[leaders.at(-1)!].T) leaders.push(i);

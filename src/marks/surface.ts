@@ -29,7 +29,8 @@ function varianceAt(splines: Marks['splines'], time: number): (k: number) => Str
   const next = byTime.left(splines, time);
   if (next === splines.length) {
     const last = splines[next - 1];
-    const growth = totalVarianceAt(last, 0).value - varianceAt(splines, last.T / 2)(0).value;
+    // Only the VIX's variance can fall from one expiry to the next.
+    const growth = Math.max(0, totalVarianceAt(last, 0).value - varianceAt(splines, last.T / 2)(0).value);
     const added = { value: (growth * (time - last.T)) / (last.T / 2), slope: 0, curvature: 0 };
     return (k) => blend(totalVarianceAt(last, k), 1, added, 1);
   }

@@ -1,5 +1,5 @@
 /** A model as the path engine sees it. */
-import { type Curve, totalVariance } from '../curves/curve';
+import { type Curve, varianceBetween } from '../curves/curve';
 import { type Jumps, jumpsIn } from '../models/jumps/parameters';
 import type { VarianceProcess } from '../models/model';
 import { scaledKernel } from '../models/monte-carlo/kernel';
@@ -38,7 +38,7 @@ export function diffusionOf(process: Process, share: number): Process {
 
 /** The integral of the forward variance over a step. */
 export const stepVariance = ({ curve }: Process, from: number, to: number): number =>
-  Math.max(0, totalVariance(curve, to) - totalVariance(curve, from));
+  Math.max(0, varianceBetween(curve, from, to));
 
 /** A batch of paths. Each array has an entry for each. */
 export interface Batch {

@@ -29,10 +29,8 @@ function movedBy({ model }: Network, { params, curve: given }: Setting, move: nu
     const today = levelAfter(forwardVariance(curve, 0), kernel.value(0));
     return [{ ...params, ...model.guess(today, forwardVariance(curve, FOREVER)) }, curve];
   }
-  const integral = (t: number): number =>
-    t && (kernel.doubleIntegral(1.001 * t) - kernel.doubleIntegral(0.999 * t)) / (0.002 * t);
   const times = sort(new Set([...TIMES, ...stepTimes(curve)].map((time) => +time.toPrecision(6))));
-  const kernelMeans = pairs([0, ...times], (from, to) => (integral(to) - integral(from)) / (to - from));
+  const kernelMeans = pairs([0, ...times], (from, to) => (kernel.integral(to) - kernel.integral(from)) / (to - from));
   const levels = stepMeans(curve, times).map((level, i) => levelAfter(level, kernelMeans[i]));
   return [params, { kind: 'piecewise', times, levels }];
 }

@@ -38,7 +38,7 @@ export interface Product<Terms extends object = Record<string, unknown>> {
   readonly exercise?: Exercise;
   /** The field at fault and the reason, where terms that are each sound do not go together. */
   faultOf?(terms: Terms): readonly [field: keyof Terms, reason: string] | false | undefined;
-  /** A product that does not pay on the spot's path has none. It then needs a `T` and a closed form, and no book holds it. */
+  /** A product on the VIX has none, and a closed form instead. */
   payoff?(terms: Terms, spot: number): Payoff;
   /** The payoff's mean by a formula or a transform, not discounted. It is undefined where there is none, and paths are needed. */
   closedForm?(terms: Terms, basis: Basis): Promise<number | undefined> | number | undefined;

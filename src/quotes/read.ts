@@ -15,9 +15,9 @@ import { dropUntraded } from './chain/untraded';
 import { UnclearError } from './errors';
 import { exchangeOf } from '../market/exchanges';
 import { checkOptions, type QuoteOptions } from './options';
-import { CUT_OFF, describeDropped, type Reading } from './reading';
+import { CUT_OFF, describeDropped, type OpenedQuotes, type Reading } from './reading';
 import type { Market, Slice } from '../market/surface';
-import { understand } from './table/file';
+import { type QuoteFile, understand } from './table/file';
 import { hasField } from './table/layout';
 import { quotesVols } from './table/roles';
 import { loadSheet, type Sheet } from './table/sheet';
@@ -27,8 +27,9 @@ import { dropOffSpot } from './vols/off-spot';
 import { forwardsFromPrices } from './vols/price-forwards';
 import { sliceOf } from './vols/slices';
 import { forwardsFromVols } from './vols/vol-forwards';
+import { withVixRead } from './vix';
 
-export type { QuoteOptions, Reading };
+export type { OpenedQuotes, QuoteOptions, Reading };
 
 /** Puts the quotes in their natural units, and drops those that are unusable. Returns whether strikes are ratios. */
 function prepare(chain: Chain, options: QuoteOptions): boolean {
@@ -110,18 +111,15 @@ function checkOutcome({ quotes, quoteTime, spot }: Chain, dropped: Reading['drop
   }
 }
 
-/** A parsed file. One day's faults do not keep the others from being read. */
-export interface OpenedQuotes {
-  /** Every quote date in the file, rising. Empty where the file has none. */
-  readonly days: readonly string[];
-  /** Reads the day or time that `date` names, or the latest. Throws an InputError if it has no usable quote. */
-  readDay(date: string | undefined): Reading;
-}
-
 /** Opens a sheet whose tables are found. The app takes the steps one by one, to show its guesses even if this fails. */
 export function openTables(sheet: Sheet, tables: Tables, options: QuoteOptions): OpenedQuotes {
   checkOptions(options);
   const file = understand(sheet, tables, options);
+  return withVixRead((given) => openUnderlying(file, given), options);
+}
+
+function openUnderlying(file: QuoteFile, options: QuoteOptions): OpenedQuotes {
+  const { sheet, tables } = file;
   const underlying = expectedUnderlying(file, options.underlying);
   const exchange = exchangeOf(underlying);
   const byDay = sortByDay(file, exchange);

@@ -5,6 +5,8 @@ import { DROP_REASONS, type DropReason } from './chain/drop-reasons';
 /** One day of a quote file. */
 export interface Reading {
   readonly surface: Market;
+  /** The VIX options, where a file holds those of the S&P 500 and them. */
+  readonly vix?: Market;
   /** Where the file excludes quotes, which `surface` lacks: the surface with them, and their strikes in each slice. */
   readonly whole?: { readonly surface: Market; readonly excluded: readonly (readonly number[])[] };
   /** How many of the day's quotes were left out, by reason. */
@@ -20,6 +22,14 @@ export interface Reading {
   readonly days: readonly string[];
   /** Reads another of `days` without parsing the file again. Throws an InputError if it has no usable quote. */
   readDay(day: string): Reading;
+}
+
+/** A parsed file. One day's faults do not keep the others from being read. */
+export interface OpenedQuotes {
+  /** Every quote date in the file, rising. Empty where the file has none. */
+  readonly days: readonly string[];
+  /** Reads the day or time that `date` names, or the latest. Throws an InputError if it has no usable quote. */
+  readDay(date: string | undefined): Reading;
 }
 
 /** One of the assumptions, which the app also shows by itself. */

@@ -21,8 +21,8 @@ const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSig
 const AMOUNT_AXIS: AxisStyle = { format: (value) => COMPACT.format(value).replace('-', '−') };
 
 /** The same moves of the spot, at once and then at the first expiry. An exotic costs a simulation for each, so it gets few. */
-function shocksFor({ listed, exotics, options }: Holdings, market: Market): Shock[] {
-  const terms = [...listed, ...exotics].map(({ product }) => termOf(product));
+function shocksFor({ listed, vix, exotics, options }: Holdings, market: Market): Shock[] {
+  const terms = [...listed, ...vix, ...exotics].map(({ product }) => termOf(product));
   if (terms.length === 0) return [];
   const vol = market.slices.map(atmVol).findLast(Boolean) ?? market.slices[0].mid[0];
   const reach = Math.min(0.5, Math.max(0.02, 2 * vol * Math.sqrt(Math.min(max(terms)!, 2 * min(terms)!))));

@@ -4,29 +4,31 @@ import { Select } from '../controls/choices';
 import { Panel } from '../controls/Panel';
 import { useStore } from '../state/store';
 import { useTicket } from '../state/ticket';
+import { selectOffersVix, selectVix } from '../state/vix';
 import { addPositions } from './actions';
 import { OptionTicket } from './OptionTicket';
 import { PositionForm } from './PositionForm';
 import { selectMarket } from './selectors';
-import { usualPosition } from './usual';
+import { usualPosition, usualVixPosition } from './usual';
 
-const KINDS = {
+const kindsOf = (hasVix: boolean): Record<string, string> => ({
   '': 'Call or put',
   ...Object.fromEntries(
-    PRODUCTS.flatMap(({ kind, label, exercise, payoff }) => (exercise || !payoff ? [] : [[kind, label]])),
+    PRODUCTS.flatMap(({ kind, label, exercise, payoff }) => (exercise || !(payoff || hasVix) ? [] : [[kind, label]])),
   ),
-};
+});
 
 /** Where a position is entered by hand. */
 export const Ticket = memo(function Ticket(): ReactElement {
-  const exotic = useTicket((ticket) => ticket.exotic);
+  const [kinds, vix] = [kindsOf(useStore(selectOffersVix)), useStore(selectVix)];
+  const exotic = useTicket((ticket) => (ticket.exotic && ticket.exotic in kinds ? ticket.exotic : undefined));
   const market = useStore(selectMarket);
   const name = useStore((state) => state.workspace.market.name);
   const chooser = (
     <Select<string>
       label="Product"
       value={exotic ?? ''}
-      choices={KINDS}
+      choices={kinds}
       onChange={(exotic) => useTicket.setState({ exotic })}
     />
   );
@@ -36,7 +38,7 @@ export const Ticket = memo(function Ticket(): ReactElement {
     <Panel title="New position" tools={chooser}>
       <PositionForm
         key={`${exotic} ${name} ${market.quoteTime}`}
-        start={usualPosition(product, market)}
+        start={product.payoff ? usualPosition(product, market) : usualVixPosition(product, vix)}
         verb="Add to the book"
         onSubmit={(position) => addPositions([position])}
       />

@@ -6,16 +6,20 @@ import { modelRisk } from '../../book/model-risk';
 import type { Position } from '../../book/position';
 import { deskOf, type Pricing } from '../../book/pricing';
 import { bookProfits, explainProfit } from '../../book/scenarios';
+import { type VixContract, vixRisks } from '../../book/vix';
 import type { Shock } from '../../book/world';
 import type { MarkedDay } from '../../history/changes';
+import type { Market } from '../../market/surface';
+import { markEachExpiry } from '../../marks/each-expiry';
 import { marksSurface } from '../../marks/surface';
 import type { Setting } from '../../models/setting';
 import type { ProductTerms } from '../../products/product';
 import type { Source } from '../engine/source';
 
 /** A `Pricing` as plain data. */
-export interface BookInputs extends Omit<Pricing, 'surface' | 'network'> {
+export interface BookInputs extends Omit<Pricing, 'surface' | 'network' | 'vix'> {
   readonly marks: Source;
+  readonly vix?: MarkedDay;
 }
 
 /** The result so far, and the share of the work that is done. */
@@ -37,12 +41,22 @@ const optionsOf = ({ signal, report }: Context) => ({
 
 const JOBS = {
   listed: ({ pricing }: Context, options: readonly ListedOption[]) => listedRisks(deskOf(pricing), options),
+  vix: ({ pricing }: Context, contracts: readonly VixContract[]) => vixRisks(deskOf(pricing), contracts),
   exotics: (context: Context, products: readonly ProductTerms[]) =>
     exoticRisks(deskOf(context.pricing), products, optionsOf(context)),
   profits: ({ pricing, signal }: Context, positions: readonly Position[], shocks: readonly Shock[]) =>
     bookProfits(pricing, positions, shocks, { signal }),
-  explain: ({ pricing, signal }: Context, { market, marks }: MarkedDay, positions: readonly Position[]) =>
-    explainProfit(pricing, { market, surface: marksSurface(marks) }, positions, { signal }),
+  explain: (
+    { pricing, signal }: Context,
+    { market, marks, vix }: MarkedDay & { vix?: Market },
+    positions: readonly Position[],
+  ) =>
+    explainProfit(
+      pricing,
+      { market, surface: marksSurface(marks), vix: vix && { market: vix, surface: marksSurface(markEachExpiry(vix)) } },
+      positions,
+      { signal },
+    ),
   modelRisk: (context: Context, settings: readonly Setting[], positions: readonly Position[]) =>
     modelRisk(context.pricing, settings, positions, optionsOf(context)),
   repricing: ({ pricing, signal }: Context) => repriceMarks(pricing, { signal }),

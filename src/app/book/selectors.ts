@@ -12,6 +12,7 @@ import type { State } from '../state/store';
 import type { BookInputs } from './jobs';
 import type { ListedOption } from '../../book/listed';
 import type { ListedQuote } from '../../analytics/listed';
+import { selectMarkedVix, selectVix } from '../state/vix';
 
 const NO_POSITIONS: readonly Position[] = [];
 const NO_QUOTES = new Float64Array();
@@ -21,7 +22,7 @@ export const selectPositions = ({ workspace }: State): readonly Position[] => wo
 export const selectMixing = ({ workspace }: State): number => workspace.mixing ?? 1;
 
 /** The positions on the open market. */
-export interface Holdings extends Record<'listed' | 'exotics', readonly Trade[]> {
+export interface Holdings extends Record<'listed' | 'vix' | 'exotics', readonly Trade[]> {
   readonly positions: readonly Position[];
   readonly trades: readonly (Trade | InputError)[];
   readonly quotes: readonly (ListedQuote | undefined)[];
@@ -32,22 +33,24 @@ export interface Holdings extends Record<'listed' | 'exotics', readonly Trade[]>
 
 const productsIn = memoize((json: string): ProductTerms[] => JSON.parse(json));
 
-const holdingsOf = memoize((positions: readonly Position[], market: Market): Holdings => {
+const holdingsOf = memoize((positions: readonly Position[], market: Market, ofVix?: Market): Holdings => {
   const trades = tradesOf(positions, market);
-  const { listed, exotics } = splitTrades(trades);
+  const { listed, vix, exotics } = splitTrades(trades);
   const products = productsIn(JSON.stringify(exotics.map(({ product }) => product)));
   return {
     positions,
     trades,
     listed,
+    vix,
     exotics,
     products,
-    quotes: quotesOf(market, trades),
+    quotes: quotesOf(market, trades, ofVix),
     options: listed.map(optionOf),
   };
 });
 
-export const selectHoldings = (state: State): Holdings => holdingsOf(selectPositions(state), selectMarket(state));
+export const selectHoldings = (state: State): Holdings =>
+  holdingsOf(selectPositions(state), selectMarket(state), selectVix(state));
 
 /** The market without its quotes, which a worker would be sent on every frame of a drag. */
 const termsOf = memoize((market: Market): Market => {
@@ -66,5 +69,13 @@ export function selectBookInputs(state: State): BookInputs | undefined {
   const [market, marks] = [selectMarket(state), selectMarksSource(state) ?? (state.marksFault && setting)];
   if (!marks || fitStatus === 'due') return undefined;
   const [source, mixing] = [selectSourceKind(state), selectMixing(state)];
-  return inputsOf({ market: termsOf(market), marks, setting, clock: clockOf(market, clock), source, mixing });
+  return inputsOf({
+    market: termsOf(market),
+    marks,
+    vix: selectMarkedVix(state),
+    setting,
+    clock: clockOf(market, clock),
+    source,
+    mixing,
+  });
 }

@@ -3,7 +3,9 @@ import { least } from 'd3-array';
 import { putDelta } from '../../analytics/delta';
 import { type Position, writtenName } from '../../book/position';
 import { schedule } from '../../book/schedule';
+import { VIX_FUTURE_SIZE } from '../../book/vix-symbols';
 import { spotOf } from '../../book/world';
+import { contractSize } from '../../market/exchanges';
 import { expiryAfter } from '../../market/expiry-dates';
 import type { Market, Side, Slice } from '../../market/surface';
 import type { Field, Product } from '../../products/product';
@@ -24,6 +26,21 @@ export function usualPosition({ kind, fields }: Product, market: Market): Positi
   };
   const terms = Object.entries(fields).map(([name, field]) => [writtenName(name), valueOf(field)]);
   return { kind, quantity: 1, multiplier: 1, ...Object.fromEntries(terms) };
+}
+
+/** About a month out and at the money, on a listed contract where the VIX's quotes are open. */
+export function usualVixPosition({ kind, fields }: Product, vix: Market | undefined): Position {
+  const slice = vix && sliceNear(vix, 1 / 12);
+  const expiry = slice ? (slice.expiry?.slice(0, 10) ?? +slice.T.toFixed(4)) : '1M';
+  if (!('strike' in fields)) return { kind, quantity: 1, multiplier: VIX_FUTURE_SIZE, expiry };
+  return {
+    kind,
+    quantity: 1,
+    multiplier: contractSize('VIX'),
+    type: 'call',
+    strike: slice ? atTheMoneyStrike(slice) : 20,
+    expiry,
+  };
 }
 
 export const atTheMoneyStrike = ({ strikes, forward }: Slice): number =>

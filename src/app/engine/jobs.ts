@@ -6,7 +6,7 @@ import { impliedDensity } from '../../surface/density';
 import type { EuropeanOption } from '../../analytics/greeks';
 import { localVols } from '../../analytics/local-vol';
 import { type TenorFigures, tenorFigures } from '../../analytics/tenors';
-import { type Band, bootstrap, smileBands } from '../../calibration/bootstrap';
+import { type Band, bootstrap, type BootstrapOptions, smileBands } from '../../calibration/bootstrap';
 import { calibrate } from '../../calibration/calibrate';
 import type { CalibrationOptions, Fit, Progress } from '../../calibration/types';
 import { swapCurve } from '../../calibration/variance-swap';
@@ -41,6 +41,7 @@ import { marksSurface } from '../../marks/surface';
 import { whatIfSurface } from '../../surface/what-if';
 import type { Pricing } from '../../book/pricing';
 import type { Source } from './source';
+import { type VixSmile, vixSmiles, type VixStrip } from '../../vix/model';
 
 /** Each holds the fit and 90% of the bootstrap's refits. */
 export interface Bands {
@@ -139,7 +140,7 @@ export class Jobs {
         await fitFrom(),
         ...(alsoFrom ? [await fitFrom({ params: alsoFrom.params, curve: alsoFrom.curve })] : []),
       ];
-      const fit = least(fits, ({ misfit }) => misfit.error) ?? fits[0];
+      const fit = least(fits, ({ misfit, vix }) => vix?.jointError ?? misfit.error) ?? fits[0];
       // The page prices and measures the quotes itself, excluded ones too.
       return Object.assign(fit, { slices: undefined, misfit: undefined });
     } finally {
@@ -177,6 +178,10 @@ export class Jobs {
     return tenorFigures(await this.#surfaceOf(source), timeOn(clock));
   }
 
+  vixSmiles(setting: Setting, strips: readonly VixStrip[], clock: RunningClock | undefined): VixSmile[] {
+    return vixSmiles(setting, strips, timeOn(clock));
+  }
+
   async shippedError({ model, params }: Setting): Promise<RegionError | undefined> {
     return errorAt((await this.#loadNetwork(model)).file, params);
   }
@@ -194,7 +199,7 @@ export class Jobs {
     surface: Surface,
     fit: Setting,
     strips: readonly Strip[],
-    options: Pick<CalibrationOptions, 'curve' | 'weights' | 'fixed' | 'eventDates'>,
+    options: Omit<BootstrapOptions, 'onProgress'>,
     onProgress?: (done: number) => void,
   ): Promise<Bands> {
     const network = await this.#loadNetwork(fit.model);
@@ -241,12 +246,12 @@ export class Jobs {
     this.#bookJobs.get(id)?.abort();
   }
 
-  async #pricingOf({ marks, ...inputs }: BookInputs): Promise<Pricing> {
+  async #pricingOf({ marks, vix, ...inputs }: BookInputs): Promise<Pricing> {
     const [surface, network] = await Promise.all([
       this.#surfaceOf(marks, true),
       this.#loadNetwork(inputs.setting.model),
     ]);
-    return { ...inputs, surface, network };
+    return { ...inputs, surface, network, vix: vix && { market: vix.market, surface: marksSurface(vix.marks) } };
   }
 
   async methods(name: keyof MethodJobs, ...args: unknown[]): Promise<unknown> {

@@ -4,39 +4,46 @@ import { quoteCount } from '../../market/surface';
 import { CUT_OFF } from '../../quotes/reading';
 import { IconButton } from '../controls/IconButton';
 import { shortDate, whole } from '../format';
-import { loadMarket } from '../state/actions';
+import { loadFile } from '../state/actions';
 import { tell, warn } from '../state/notices';
 import { openSavedFile } from '../state/session';
-import { useStore } from '../state/store';
+import { getState, useStore } from '../state/store';
+import { joinsOpenIndex } from '../workspace/pairing';
 import { SAVED_FILE_SUFFIX } from '../workspace/saved-file';
-import type { NamedQuotes, Origin } from '../workspace/workspace';
+import type { Origin } from '../workspace/workspace';
 import { DayChooser } from './DayChooser';
 import './import.css';
 import { onOtherDay } from './origin';
 import { saveTemplate } from './template';
 import type { Result } from './preview';
-import { useImport } from './useImport';
+import { type FileQuotes, useImport } from './useImport';
 import { useIncomingFiles } from './useIncomingFiles';
 
 const PreviewDialog = lazy(() => import('./PreviewDialog'));
-
-function load(quotes: NamedQuotes, excluded: Result['excluded']): void {
-  loadMarket(quotes, excluded);
-  if (quotes.notes.includes(CUT_OFF)) warn('cut-off', CUT_OFF);
-}
 
 /** Takes quotes or a saved workspace from a picked, dropped or pasted file. It asks only when the file is unclear. */
 export function QuoteImport(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const { surface, origin } = useStore((state) => state.workspace.market);
   const isOnBook = useStore((state) => state.tab === 'book');
-  const { reading, reviewed, open, review, accept, cancel } = useImport(load);
+  const { reading, reviewed, open, openPair, review, accept, cancel } = useImport(load);
+
+  function load(quotes: FileQuotes, excluded: Result['excluded']): void {
+    const index = getState().workspace.market;
+    const [day = '', { file, options, days, day: read }] = [index.surface.quoteTime?.slice(0, 10), quotes.origin];
+    if (joinsOpenIndex(index, quotes) && read !== day && days.includes(day))
+      return void open(file, onOtherDay(options, day));
+    loadFile(quotes, excluded);
+    if (quotes.notes.includes(CUT_OFF)) warn('cut-off', CUT_OFF);
+  }
 
   const receive = async ([file, ...others]: readonly File[]): Promise<void> => {
     if (!file) return;
     if (isOnBook && (await (await import('../book/import')).addIfPositions(file))) return;
     cancel();
-    await (file.name.toLowerCase().endsWith(SAVED_FILE_SUFFIX) ? openSavedFile(file) : open(file));
+    if (file.name.toLowerCase().endsWith(SAVED_FILE_SUFFIX)) await openSavedFile(file);
+    else if (others.length !== 1) await open(file);
+    else if (await openPair(file, others[0])) return;
     if (others.length > 0)
       tell('import', `Opened only ${file.name}, the first of ${others.length + 1} files. History fits several.`);
   };
@@ -79,6 +86,7 @@ export function QuoteImport(): ReactElement {
       <input
         ref={picker}
         type="file"
+        multiple
         hidden
         onChange={({ target }) => {
           void receive([...(target.files ?? [])]);

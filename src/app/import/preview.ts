@@ -33,7 +33,10 @@ export interface TablePreview {
   readonly rows: readonly Row[];
 }
 
-export interface Result extends Pick<Reading, 'surface' | 'dropped' | 'assumptions' | 'day' | 'days' | 'underlying'> {
+export interface Result extends Pick<
+  Reading,
+  'surface' | 'vix' | 'dropped' | 'assumptions' | 'day' | 'days' | 'underlying'
+> {
   /** The strikes of each slice that the file excludes. They are kept, so that the user can restore them. */
   readonly excluded?: Exclusions['excluded'];
   /** These decide which settings apply. */
@@ -69,7 +72,7 @@ function tablePreview({ rows }: Sheet, { main, sections }: Tables): TablePreview
 }
 
 function resultOf(reading: Reading, { main }: Tables): Result {
-  const { surface, whole, assumptions, day, days, underlying, quotes } = reading;
+  const { surface, vix, whole, assumptions, day, days, underlying, quotes } = reading;
   const { excluded, ...dropped } = reading.dropped;
   const examples = [...group(quotes, ({ dropped = 'kept' }) => (dropped === 'excluded' ? 'kept' : dropped))].map(
     ([outcome, members]) => [
@@ -88,6 +91,7 @@ function resultOf(reading: Reading, { main }: Tables): Result {
   );
   return {
     surface,
+    vix,
     ...whole,
     dropped,
     assumptions: excluded ? [...assumptions, `Quotes that the file excludes: ${excluded}.`] : assumptions,

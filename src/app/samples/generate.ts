@@ -1,9 +1,14 @@
+import { range } from 'd3-array';
 import { evenGrid } from '../../math/interpolate';
 import { blackPrice, logBlackVega } from '../../math/black';
 import { Random } from '../../math/random';
 import { namedValues } from '../../models/setting';
 import type { Network } from '../../network/network';
-import type { Slice } from '../../market/surface';
+import { vixExpiry } from '../../market/calendar';
+import { isoDate, parseIso } from '../../market/days';
+import { expiryAfter, yearsToExpiry } from '../../market/expiry-dates';
+import type { Market, Slice } from '../../market/surface';
+import { vixSmiles } from '../../vix/model';
 import type { NamedQuotes } from '../workspace/workspace';
 import type { Sample } from './samples';
 
@@ -29,6 +34,40 @@ const USUAL_GRID: SampleGrid = {
 const REACH = [-9, 4].map(Math.asinh);
 /** A mid's noise, as a share of half its spread. */
 const NOISE = 0.25;
+
+const dateAfter = (days: number): string => isoDate(parseIso(QUOTE_DATE).day + days);
+
+type Quote = Readonly<Record<'strike' | 'mid' | 'halfSpread', number>>;
+
+function sliceOf(T: number, forward: number, expiry: string, quotes: readonly Quote[]): Slice {
+  const [bid, mid, ask] = [-1, 0, 1].map((side) =>
+    Float64Array.from(quotes, (quote) => quote.mid + side * quote.halfSpread),
+  );
+  const strikes = Float64Array.from(quotes, ({ strike }) => strike);
+  return { T, forward, discount: Math.exp(-RATE * T), expiry, strikes, bid, mid, ask };
+}
+
+/** The monthly expiries from January to July, and the strikes that are usually listed. */
+const VIX_EXPIRIES = range(1, 8).map((month) => isoDate(vixExpiry(2025, month)));
+const VIX_STRIKES = Float64Array.of(...range(10, 30), ...range(30, 50, 2.5), ...range(50, 101, 5));
+/** In points: the spread, and the least price that is bid. */
+const VIX_TICK = 0.05;
+
+function generateVix(sample: Sample, random: Random): Market {
+  const market = { underlying: 'VIX', quoteTime: QUOTE_DATE + CLOSE, slices: [] };
+  const strips = VIX_EXPIRIES.map((date) => ({ T: yearsToExpiry(market, date)!, strikes: VIX_STRIKES }));
+  const slices = vixSmiles(sample, strips).map(({ future, vols }, i) => {
+    const { T } = strips[i];
+    const quotes = Array.from(VIX_STRIKES).flatMap((strike, j) => {
+      const [k, deviation] = [Math.log(strike / future), vols[j] * Math.sqrt(T)];
+      if (!(future * blackPrice(k, deviation) > VIX_TICK)) return [];
+      const halfSpread = VIX_TICK / (2 * future * Math.exp(logBlackVega(k, deviation)) * Math.sqrt(T));
+      return { strike, halfSpread, mid: vols[j] + NOISE * halfSpread * random.normal() };
+    });
+    return sliceOf(T, future, expiryAfter(market, T)!, quotes);
+  });
+  return { ...market, slices };
+}
 
 /** Quotes from the network of the sample's model. */
 export async function generateMarket(network: Network, sample: Sample, grid = USUAL_GRID): Promise<NamedQuotes> {
@@ -58,12 +97,7 @@ export async function generateMarket(network: Network, sample: Sample, grid = US
         return isBid ? { strike, halfSpread, mid: vol + NOISE * halfSpread * random.normal() } : [];
       },
     );
-    const date = new Date(Date.parse(QUOTE_DATE) + grid.days[i] * 86_400_000).toISOString().slice(0, 10);
-    const [bid, mid, ask] = [-1, 0, 1].map((side) =>
-      Float64Array.from(quotes, (quote) => quote.mid + side * quote.halfSpread),
-    );
-    const strikes = Float64Array.from(quotes, ({ strike }) => strike);
-    return { T, forward, discount: Math.exp(-RATE * T), expiry: date + CLOSE, strikes, bid, mid, ask };
+    return sliceOf(T, forward, dateAfter(grid.days[i]) + CLOSE, quotes);
   });
 
   const values = namedValues(sample).map(({ parameter, value }) => `${parameter.name} = ${value}`);
@@ -72,5 +106,6 @@ export async function generateMarket(network: Network, sample: Sample, grid = US
     surface: { slices, quoteTime: QUOTE_DATE + CLOSE },
     notes: [`Not market data: generated from ${network.model.label} with seeded noise, at ${values.join(', ')}.`],
     generated: true,
+    ...(sample.hasVix && { vix: { name: 'generated', surface: generateVix(sample, random) } }),
   };
 }

@@ -9,6 +9,8 @@ export interface Sample extends Setting {
   readonly spread: number;
   /** The least step of a price, as a share of the spot. It sets the wings' spreads, and how far out options are bid. */
   readonly tick: number;
+  /** Whether it has VIX options too. */
+  readonly hasVix?: boolean;
 }
 
 const model = 'bergomi2f+jumps';
@@ -52,6 +54,14 @@ export const SAMPLES = {
     description: 'An election some three months ahead lifts the middle.',
     params: { ...CALM, kappa1: 70, eta1: 14, rho1: -0.55, eta2: 2.3, ...RARE_CRASHES },
     curve: { kind: 'parametric', beta0: 0.05, beta1: -0.025, beta2: 0.09, tau1: 0.3, tau2: 0.25 },
+  },
+  joint: {
+    ...INDEX,
+    label: 'Index and VIX',
+    description: 'A calm index with its VIX futures and options, fitted together.',
+    hasVix: true,
+    params: { ...CALM, kappa2: 2.4, eta2: 4.8, mix: 0.5, ratio: 0.3, ...RARE_CRASHES },
+    curve: { kind: 'parametric', beta0: 0.05, beta1: -0.028, beta2: 0.008, tau1: 0.5, tau2: 0.08 },
   },
   earnings: {
     model,

@@ -9,6 +9,7 @@ import { openSavedFile, openSlot } from '../state/session';
 import { deleteSlot, listSlots } from '../state/storage';
 import { selectSourceName } from '../state/source';
 import { useStore } from '../state/store';
+import { selectVixAlone } from '../state/selectors';
 
 const WHEN = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -48,6 +49,7 @@ function OtherWork(): ReactElement | undefined {
 export function FileMenu(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const source = useStore(selectSourceName);
+  const hasModel = !useStore(selectVixAlone);
   return (
     <>
       <Menu label="File">
@@ -57,23 +59,29 @@ export function FileMenu(): ReactElement {
           onSelect={() => runExport((e) => e.saveWorkspace())}
         />
         <MenuItem label="Open workspace…" onSelect={() => picker.current?.click()} />
-        <MenuItem
-          label="Copy link"
-          hint="Model and parameters, never quotes"
-          onSelect={() => runExport((e) => e.copyLink())}
-        />
+        {hasModel && (
+          <MenuItem
+            label="Copy link"
+            hint="Model and parameters, never quotes"
+            onSelect={() => runExport((e) => e.copyLink())}
+          />
+        )}
         <h2>Export vols: {source}</h2>
         <MenuItem label="Strike by date (CSV)" onSelect={() => runExport((e) => e.saveVols('-strike-by-date.csv'))} />
         <MenuItem label="Delta by tenor (CSV)" onSelect={() => runExport((e) => e.saveVols('-delta-by-tenor.csv'))} />
         <MenuItem label="Both as a workbook (xlsx)" onSelect={() => runExport((e) => e.saveVols('-vols.xlsx'))} />
-        <MenuItem label="Local vol grid (CSV)" onSelect={() => runExport((e) => e.saveLocalVols())} />
-        <h2>Export the fit</h2>
-        <MenuItem label="Fit (JSON)" onSelect={() => runExport((e) => e.saveFit())} />
-        <MenuItem
-          label="Quotes with model vols (CSV)"
-          hint="And with their marks"
-          onSelect={() => runExport((e) => e.saveQuotes())}
-        />
+        {hasModel && (
+          <>
+            <MenuItem label="Local vol grid (CSV)" onSelect={() => runExport((e) => e.saveLocalVols())} />
+            <h2>Export the fit</h2>
+            <MenuItem label="Fit (JSON)" onSelect={() => runExport((e) => e.saveFit())} />
+            <MenuItem
+              label="Quotes with model vols (CSV)"
+              hint="And with their marks"
+              onSelect={() => runExport((e) => e.saveQuotes())}
+            />
+          </>
+        )}
         <OtherWork />
       </Menu>
       <input

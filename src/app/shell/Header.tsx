@@ -18,7 +18,7 @@ const THEMES = {
 } as const;
 
 export function Header(): ReactElement {
-  const { name, generated, surface } = useStore((state) => state.workspace.market);
+  const { name, generated, surface, vix } = useStore((state) => state.workspace.market);
   const canUndo = useStore((state) => state.past.length > 0);
   const canRedo = useStore((state) => state.future.length > 0);
   const theme = useStore((state) => state.theme);
@@ -30,6 +30,7 @@ export function Header(): ReactElement {
       </h1>
       <div className="market">
         <strong data-testid="market-name">{name}</strong>
+        {vix && <span className="badge">with the VIX</span>}
         {generated && <span className="badge">Generated sample</span>}
         {surface.quoteTime && !generated && <time dateTime={surface.quoteTime}>{dateAndTime(surface.quoteTime)}</time>}
       </div>

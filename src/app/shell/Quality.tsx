@@ -12,6 +12,7 @@ import {
   selectMarksMisfits,
   selectMisfits,
   selectMoved,
+  selectVixAlone,
   selectWhatIf,
 } from '../state/selectors';
 import { selectMarksName } from '../state/source';
@@ -97,7 +98,7 @@ export function Quality(): ReactElement {
   return (
     <div className="quality">
       <MarksQuality />
-      <ModelQuality />
+      {!useStore(selectVixAlone) && <ModelQuality />}
     </div>
   );
 }

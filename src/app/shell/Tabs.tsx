@@ -1,7 +1,7 @@
 import { type ComponentType, type KeyboardEvent, lazy, type ReactElement, Suspense } from 'react';
 import { setSource } from '../state/actions';
 import { TABS } from '../state/preferences';
-import { selectBusy } from '../state/selectors';
+import { selectBusy, selectVixAlone } from '../state/selectors';
 import { selectSourceKind } from '../state/source';
 import { setState, useStore } from '../state/store';
 import { SmilesView } from '../views/smiles/SmilesView';
@@ -19,6 +19,8 @@ const VIEWS: Record<(typeof TABS)[number], { label: string; View: ComponentType 
   history: { label: 'History', View: lazy(() => import('../history/HistoryView')) },
   methods: { label: 'Methods', View: lazy(() => import('../methods/MethodsView')) },
 };
+
+const WITHOUT_MODEL: readonly (typeof TABS)[number][] = ['smiles', 'quotes'];
 
 /** Marks the page as busy until what it shows answers to the workspace. */
 function Busy({ children }: { children: ReactElement[] }): ReactElement {
@@ -41,20 +43,22 @@ function SourceChooser(): ReactElement {
 }
 
 export function Tabs(): ReactElement {
-  const tab = useStore((state) => state.tab);
+  const isVixAlone = useStore(selectVixAlone);
+  const tabs = isVixAlone ? WITHOUT_MODEL : TABS;
+  const tab = useStore((state) => (tabs.includes(state.tab) ? state.tab : tabs[0]));
   const { View } = VIEWS[tab];
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[event.key];
+    const step = { ArrowLeft: tabs.length - 1, ArrowRight: 1 }[event.key];
     if (!step) return;
-    const next = (TABS.indexOf(tab) + step) % TABS.length;
-    setState({ tab: TABS[next] });
+    const next = (tabs.indexOf(tab) + step) % tabs.length;
+    setState({ tab: tabs[next] });
     (event.currentTarget.children[next] as HTMLElement).focus();
   };
   return (
     <Busy>
       <div className="tab-bar">
         <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
-          {TABS.map((name) => (
+          {tabs.map((name) => (
             <button
               key={name}
               id={`tab-${name}`}
@@ -68,7 +72,7 @@ export function Tabs(): ReactElement {
             </button>
           ))}
         </div>
-        <SourceChooser />
+        {!isVixAlone && <SourceChooser />}
       </div>
       <Quality />
       <div role="tabpanel" aria-labelledby={`tab-${tab}`}>

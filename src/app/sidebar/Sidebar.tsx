@@ -1,4 +1,7 @@
 import type { ReactElement } from 'react';
+import { NEEDS_INDEX } from '../../market/vix';
+import { selectVixAlone } from '../state/selectors';
+import { useStore } from '../state/store';
 import { ClockSettings } from './ClockSettings';
 import { Events } from './Events';
 import { FitControls } from './FitControls';
@@ -8,14 +11,33 @@ import { ParameterBands } from './ParameterBands';
 import { Parameters } from './Parameters';
 import { Pinned } from './Pinned';
 import { QuoteFilter } from './QuoteFilter';
+import { VixControls } from './VixControls';
 
 export function Sidebar(): ReactElement {
+  const marksFault = useStore((state) => state.marksFault);
+  if (useStore(selectVixAlone)) {
+    return (
+      <aside className="sidebar" aria-label="Model and calibration">
+        <section aria-label="No model" className="prose">
+          <p>{NEEDS_INDEX}</p>
+          <p>Drop the index’s file on this page to fit both.</p>
+          <p>
+            {marksFault
+              ? `There are no marks: ${marksFault}`
+              : 'Each expiry is marked by itself, since each is on a future of its own.'}
+          </p>
+        </section>
+        <QuoteFilter />
+      </aside>
+    );
+  }
   return (
     <aside className="sidebar" aria-label="Model and calibration">
       <section aria-label="Calibration">
         <MethodChooser />
         <FitControls />
       </section>
+      <VixControls />
       <Parameters />
       <Flags />
       <Events />

@@ -2,17 +2,19 @@
 import { InputError, orInputError } from '../../errors';
 import type { Clock } from '../../market/clock';
 import { withEventOn } from '../../market/events';
+import { faultInPair, isVix } from '../../market/vix';
 import type { Params } from '../../math/parameter';
 import { listed } from '../format';
 import { SAMPLES, type SampleId } from '../samples/samples';
 import { type Exclusions, noExclusions, toggleExpiry, toggleStrikes } from '../workspace/exclusions';
 import { faultOf, parametersOf, sameSetting, settingOf, valueOf, valuesOf, withValues } from '../../models/setting';
 import { describeCarried, withQuotes } from '../workspace/new-quotes';
+import { joinsOpenIndex, methodFor, paired, withoutVix, withVix } from '../workspace/pairing';
 import { holdsWork, isOtherMarket, type Method, type NamedQuotes, type Workspace } from '../workspace/workspace';
 import { engine } from './engines';
 import { refitAround } from './fitting';
 import { edit, replace } from './history';
-import { messageOf, tell, warn } from './notices';
+import { messageOf, notify, tell, warn } from './notices';
 import { selectBoard, selectFocus, selectFocusExpiry, selectMarked } from './selectors';
 import { selectTrading } from './source';
 import { newSlot } from './storage';
@@ -23,15 +25,35 @@ import { daysTo, faultInLimits, type Limits } from '../../market/limits';
  * Fits new quotes under the settings that are in force, and says which. Work on another market stays in its own slot.
  * `excluded` is for a file with exclusions of its own, which take the place of those carried over.
  */
-export function loadMarket(market: NamedQuotes, excluded?: Exclusions['excluded']): void {
+export function loadMarket(quotes: NamedQuotes, excluded?: Exclusions['excluded']): void {
   const { workspace } = getState();
+  const { market, fault } = paired(workspace.market, quotes);
   const isNewWork =
     !workspace.slot || (holdsWork(workspace) && (market.generated || isOtherMarket(workspace.market, market)));
   const next = { ...withQuotes(workspace, market), slot: isNewWork ? newSlot() : workspace.slot };
   replace(excluded ? { ...next, excluded, excludedExpiries: undefined } : next);
   const carried = describeCarried(workspace, excluded ? { ...next, ...noExclusions(market.surface) } : next);
   if (carried) tell('market', carried);
+  if (fault) warn('vix', fault);
 }
+
+/** `loadMarket` for a file, which may be the VIX to the index that is open. */
+export function loadFile(quotes: NamedQuotes, excluded?: Exclusions['excluded']): void {
+  const { workspace } = getState();
+  if (!joinsOpenIndex(workspace.market, quotes)) return loadMarket(quotes, excluded);
+  const fault = faultInPair(workspace.market.surface, quotes.surface);
+  const action = { label: 'Open it alone', run: () => loadMarket(quotes, excluded) };
+  if (fault) return notify({ topic: 'vix', tone: 'problem', text: `${quotes.name} was not added. ${fault}`, action });
+  const market = withVix(workspace.market, quotes);
+  edit({ market, marks: workspace.marks, method: methodFor(workspace, market), fitStatus: 'due' });
+}
+
+export function removeVix(): void {
+  const { market, marks } = getState().workspace;
+  edit({ market: withoutVix(market), marks, fitStatus: 'due' });
+}
+
+export const setVixWeight = (vixWeight: number): void => edit({ vixWeight, fitStatus: 'due' });
 
 export async function loadSample(id: SampleId): Promise<void> {
   const { market, method } = getState().workspace;
@@ -134,7 +156,7 @@ export function restoreAllQuotes(): void {
 /** While a fit is due, the sliders may belong to other quotes or another clock than the pin would name. */
 export function pin(): void {
   const { setting, market, clock, fit, fitStatus } = getState().workspace;
-  if (fitStatus === 'due') return;
+  if (fitStatus === 'due' || isVix(market.surface)) return;
   edit({
     pinned: {
       ...setting,

@@ -13,7 +13,7 @@ import { settingOf } from '../../models/setting';
 import { hasQuotes } from '../workspace/workspace';
 import { checker } from './engines';
 import { messageOf } from './notices';
-import { selectArbitrage, selectFitFrame, selectFitSurface, selectUsed } from './selectors';
+import { selectArbitrage, selectFitFrame, selectFitSurface, selectUsed, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
 
 interface Checks {
@@ -62,7 +62,10 @@ async function checkFit(): Promise<void> {
 
 /** Nothing is checked during a drag, or on the way to a fit. */
 const arbitrageInputs = (state: State) =>
-  state.gesture === 'moved' || state.workspace.fitStatus === 'due' || !hasQuotes(state.workspace)
+  state.gesture === 'moved' ||
+  state.workspace.fitStatus === 'due' ||
+  !hasQuotes(state.workspace) ||
+  selectVixAlone(state)
     ? undefined
     : { setting: state.workspace.setting, surface: selectFitSurface(state) };
 

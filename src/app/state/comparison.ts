@@ -51,7 +51,9 @@ export async function compareModels(): Promise<void> {
 }
 
 export function adoptFit(fit: FitReport): void {
-  const { locks } = getState().workspace;
-  edit({ fit, method: fit.method, setting: settingOf(fit), locks: [], anchorTo: undefined, fitStatus: 'current' });
+  const { locks, market } = getState().workspace;
+  // Models are compared on the index alone.
+  const fitStatus = market.vix ? 'due' : 'current';
+  edit({ fit, method: fit.method, setting: settingOf(fit), locks: [], anchorTo: undefined, fitStatus });
   if (locks.length > 0) tell('locks', `Released ${counted(locks.length, 'lock')}, as this fit was made without any.`);
 }

@@ -9,7 +9,7 @@ import { faultOf, settingOf, valuesOf, withValues } from '../../models/setting';
 import { engineFor } from './engines';
 import { amend, edit } from './history';
 import { messageOf, notify, tell, warn } from './notices';
-import { selectFitSurface } from './selectors';
+import { selectFitSurface, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
 
 /** Counts the requests. Only the newest one's result is wanted. */
@@ -29,6 +29,7 @@ export function cancelFit(): void {
     (step) =>
       step.fitStatus === 'current' &&
       step.fit === fit &&
+      step.vixWeight === workspace.vixWeight &&
       QUOTE_FIELDS.every((field) => step[field] === workspace[field]),
   );
   amend({ fitStatus: holds ? 'current' : 'outdated', method: fit?.method ?? { ...method, model: setting.model } });
@@ -36,6 +37,7 @@ export function cancelFit(): void {
 
 async function runFit(id: number): Promise<void> {
   const state = getState();
+  if (selectVixAlone(state)) return amend({ fitStatus: 'outdated' });
   const { method, locks, fit: last } = state.workspace;
   const isSameShape = last?.model === method.model && last.method.curve === method.curve;
   const found = isSameShape && last.searched ? settingOf(last) : undefined;
@@ -67,10 +69,12 @@ async function runFit(id: number): Promise<void> {
 }
 
 function fitInputs(state: State): unknown[] {
-  const { fitStatus, method, locks, setting, anchorTo, pinned } = state.workspace;
+  const { fitStatus, method, locks, setting, anchorTo, pinned, market, vixWeight } = state.workspace;
   return fitStatus === 'due'
     ? [
         selectFitSurface(state),
+        market.vix,
+        vixWeight,
         method,
         anchorTo,
         anchorTo === 'pinned' && pinned,

@@ -6,7 +6,8 @@ import type { FitListener } from '../engine/jobs';
 import { WIDE_STARTS } from '../engine/workloads';
 import { bp, counted, percent } from '../format';
 import { fitOptionsOf, heldValues } from '../workspace/held';
-import { parametersOf, type Setting, settingOf } from '../../models/setting';
+import type { FitReport } from '../workspace/workspace';
+import { parametersOf, settingOf } from '../../models/setting';
 import { compareWithExact, recordChecks, useChecks } from './checks';
 import { engineFor } from './engines';
 import { edit } from './history';
@@ -109,7 +110,8 @@ export const searchWidely = (): Promise<void> =>
       return true;
     };
     const fit = await engine.run('fit', method.model, surface, options, proxy(listener));
-    const errorOf = async (setting: Setting): Promise<number> => meter(await priceFrame(board, setting)).total.error;
+    const errorOf = async (found: Omit<FitReport, 'method'>): Promise<number> =>
+      found.vix?.jointError ?? meter(await priceFrame(board, found)).total.error;
     const error = await errorOf(fit);
     const ratio = error / (await errorOf(holder));
     if (!(ratio < BETTER)) return tell('long-job', `${WIDE_STARTS} starts found no better fit.`);

@@ -9,7 +9,7 @@ import { type Setting, settingOf } from '../../models/setting';
 import type { Pin } from '../workspace/workspace';
 import { engine } from './engines';
 import { dismiss, messageOf, warnLastingly } from './notices';
-import { selectBoard } from './selectors';
+import { selectBoard, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
 import { marksOnClock, marksSurface } from '../../marks/surface';
 import { selectTrading } from './source';
@@ -32,6 +32,7 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
   const update = async (): Promise<void> => {
     const state = getState();
     const [board, setting] = [selectBoard(state), select(state)];
+    if (selectVixAlone(state)) return;
     // New quotes are not priced at the old parameters on the way to their own fit.
     if (board.slices.length === 0 || (state.workspace.fitStatus === 'due' && state[key]?.board !== board)) return;
     const started = performance.now();

@@ -7,6 +7,7 @@ import type { Clock } from '../../market/clock';
 import { eventDates, findEvents, type MarketEvent } from '../../market/events';
 import { type AtTheMoney, atTheMoney } from '../../market/skew';
 import type { Market, Surface } from '../../market/surface';
+import { isVix } from '../../market/vix';
 import { type Board, type Expiry, makeBoard } from '../workspace/board';
 import { onlyUsed, withinLimits } from '../../market/limits';
 import { type Exclusions, isExpiryExcluded, usedQuotes } from '../workspace/exclusions';
@@ -23,6 +24,9 @@ const markedOf = memoize(onlyUsed);
 const carriedOf = memoize(carryFrame);
 
 export const selectBoard = ({ workspace }: State): Board => boardOf(workspace.market.surface, workspace.clock);
+
+/** Quotes of the VIX without the index's have marks, and no model. */
+export const selectVixAlone = ({ workspace }: State): boolean => isVix(workspace.market.surface);
 
 export const selectWithin = ({ workspace }: State): Uint8Array[] => withinOf(workspace.market.surface, workspace.range);
 
@@ -108,12 +112,12 @@ export function selectMarksFrame(state: State): MarksFrame | undefined {
 /** Whether the page still waits for a fit, or for prices. */
 export function selectBusy(state: State): boolean {
   const { fitStatus, setting, fit, pinned, marks } = state.workspace;
-  const priced =
+  const isPriced =
     selectFrame(state)?.setting === setting &&
     selectFitFrame(state)?.setting === fit &&
-    selectPinnedFrame(state)?.setting === pinned &&
-    (marks ? selectMadeMarksFrame(state)?.marks === marks : !!state.marksFault);
-  return fitStatus === 'due' || !!state.refitting || !priced;
+    selectPinnedFrame(state)?.setting === pinned;
+  const isMarked = marks ? selectMadeMarksFrame(state)?.marks === marks : !!state.marksFault;
+  return fitStatus === 'due' || !!state.refitting || !isMarked || !(isPriced || selectVixAlone(state));
 }
 
 /** The check for arbitrage of the sliders' setting against the quotes in use, once it has been made. */

@@ -6,7 +6,7 @@ import { marksOnClock } from '../../marks/surface';
 import { modelById } from '../../models/registry';
 import { type Setting, settingOf } from '../../models/setting';
 import type { Source } from '../engine/source';
-import { selectWhatIf } from './selectors';
+import { selectVixAlone, selectWhatIf } from './selectors';
 import type { State } from './store';
 
 export const selectTrading = ({ workspace }: State): boolean =>
@@ -27,7 +27,8 @@ export function selectMarksSource(state: State): Source | undefined {
   return marks && selectWhatIf(state) ? asDrawn(marks, selectTrading(state), fit, setting) : selectMadeMarks(state);
 }
 
-export const selectSourceKind = ({ workspace }: State): 'marks' | 'model' => workspace.source ?? 'marks';
+export const selectSourceKind = (state: State): 'marks' | 'model' =>
+  (!selectVixAlone(state) && state.workspace.source) || 'marks';
 
 export const selectSource = (state: State): Source | undefined =>
   selectSourceKind(state) === 'model' ? state.workspace.setting : selectMarksSource(state);

@@ -34,6 +34,8 @@ export interface State extends Preferences {
   };
   /** The slice last chosen. It tells apart two expiries of one term. */
   readonly focusIndex?: number;
+  /** Whether the Smiles view shows the VIX. By default it does where there are quotes of it. */
+  readonly showVix?: boolean;
   readonly progress?: Progress;
   /** The parameters being moved, while a refit around them is outstanding. */
   readonly refitting?: readonly string[];

@@ -1,7 +1,9 @@
 import { adjustmentTimes } from '../../calibration/adjustments';
+import { fitsVix } from '../../calibration/joint';
 import type { CalibrationOptions } from '../../calibration/types';
 import { stepTimes } from '../../curves/curve';
 import { PARAMETRIC_PARAMETERS } from '../../curves/parameters';
+import { clockRecord } from '../../market/clock';
 import { eventDates, findEvents } from '../../market/events';
 import { JUMP_PARAMETERS } from '../../models/jumps/parameters';
 import type { Parameter, Params } from '../../math/parameter';
@@ -37,8 +39,11 @@ export function anchorsOf({
 /** All that the next fit takes from the workspace, but for the locks. */
 export function fitOptionsOf(workspace: Workspace, method = workspace.method): CalibrationOptions {
   const anchor = workspace.anchorTo && anchorsOf({ ...workspace, method })[workspace.anchorTo];
+  const { market, vixWeight, clock } = workspace;
+  const isJoint = market.vix && fitsVix(modelById(method.model));
   return {
     ...optionsOf(method),
+    ...(isJoint && { vix: market.vix.surface, vixWeight, clock: clockRecord(market.surface, clock) }),
     eventDates: eventDates(workspace.clock),
     anchor: anchor && { params: anchor.params, curve: anchor.curve },
   };

@@ -1,9 +1,11 @@
 /** What new quotes take over from the work that was open. */
+import { isVix } from '../../market/vix';
 import { settingOf } from '../../models/setting';
 import { counted, listed } from '../format';
 import { carryExclusions, countExclusions, noExclusions } from './exclusions';
 import { dayBefore } from './previous-day';
 import { hasLimits, isOtherMarket, type NamedQuotes, type Workspace } from './workspace';
+import { methodFor } from './pairing';
 
 /** Exclusions, events and positions belong to an underlying, and a typed date to its own quotes. */
 export function withQuotes(workspace: Workspace, market: NamedQuotes): Workspace {
@@ -14,7 +16,13 @@ export function withQuotes(workspace: Workspace, market: NamedQuotes): Workspace
     ...workspace,
     ...(isOther ? noExclusions(market.surface) : carryExclusions(workspace.market.surface, workspace, market.surface)),
     market,
-    clock: { ...workspace.clock, quoteDate: undefined, events: isOther ? [] : workspace.clock.events },
+    method: methodFor(workspace, market),
+    clock: {
+      ...workspace.clock,
+      trading: workspace.clock.trading && !isVix(market.surface),
+      quoteDate: undefined,
+      events: isOther ? [] : workspace.clock.events,
+    },
     book: isOther ? undefined : workspace.book,
     previous,
     previousFit: previous && (isNewDay ? workspace.fit && settingOf(workspace.fit) : workspace.previousFit),

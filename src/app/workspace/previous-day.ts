@@ -3,11 +3,11 @@ import { isOtherMarket, type NamedDay, type NamedQuotes, type Workspace } from '
 
 /** The open day, with only each expiry's outermost quotes: changes need the marks, the forwards and the strikes' range. */
 export function outlineOf({
-  market: { name, surface },
+  market: { name, surface, vix },
   marks,
 }: Pick<Workspace, 'market' | 'marks'>): NamedDay | undefined {
   const ends = surface.slices.map(({ strikes }) => new Uint8Array(strikes.length).fill(1).fill(0, 1, -1));
-  return marks && { name, market: onlyUsed(surface, ends), marks };
+  return marks && { name, market: onlyUsed(surface, ends), marks, ...(vix && { vix: vix.surface }) };
 }
 
 /** The day to compare new quotes with: the one that is open, unless they are another market's or a new reading of it. */

@@ -23,8 +23,17 @@ export function writeWorkspace(workspace: Workspace): string {
   const stored = {
     ...workspace,
     slot: undefined,
-    market: { ...market, origin: undefined, surface: plainMarket(market.surface) },
-    previous: previous && { ...previous, market: plainMarket(previous.market) },
+    market: {
+      ...market,
+      origin: undefined,
+      surface: plainMarket(market.surface),
+      vix: market.vix && { ...market.vix, surface: plainMarket(market.vix.surface) },
+    },
+    previous: previous && {
+      ...previous,
+      market: plainMarket(previous.market),
+      vix: previous.vix && plainMarket(previous.vix),
+    },
   };
   return JSON.stringify({ format: FORMAT, version: VERSION, workspace: stored });
 }

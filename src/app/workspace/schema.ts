@@ -1,6 +1,13 @@
 /** The shape of a stored workspace. Files, links and browser storage are all checked against it. */
 import * as z from 'zod/mini';
-import { CURVE_CHOICES, type Flag, PRICER_CHOICES, type StopReason, WEIGHT_CHOICES } from '../../calibration/types';
+import {
+  CURVE_CHOICES,
+  type Flag,
+  MAX_VIX_WEIGHT,
+  PRICER_CHOICES,
+  type StopReason,
+  WEIGHT_CHOICES,
+} from '../../calibration/types';
 import { curveSchema } from '../../curves/schema';
 import { checkCase, checkCurve } from '../../models/check';
 import { ALL_MODELS, modelById } from '../../models/registry';
@@ -152,6 +159,7 @@ const fit = z
         freeError: notNegative,
       }),
     ),
+    vix: z.optional(z.object({ volError: notNegative, futureError: notNegative, jointError: notNegative })),
     searched: z.optional(z.boolean()),
     evaluations: notNegative,
     elapsedMs: notNegative,
@@ -172,7 +180,13 @@ const limit = z.optional(notNegative);
 
 export const workspaceSchema: z.ZodMiniType<Workspace> = z
   .object({
-    market: z.object({ name: z.string(), surface, notes: z.array(z.string()), generated: z.boolean() }),
+    market: z.object({
+      name: z.string(),
+      surface,
+      notes: z.array(z.string()),
+      generated: z.boolean(),
+      vix: z.optional(z.object({ name: z.string(), surface })),
+    }),
     excluded: z.array(z.array(positive)),
     excludedExpiries: z.optional(z.array(z.int().check(z.nonnegative()))),
     range: z.object({ minDays: limit, maxDays: limit, minMoneyness: limit, maxMoneyness: limit, maxDeviations: limit }),
@@ -183,13 +197,14 @@ export const workspaceSchema: z.ZodMiniType<Workspace> = z
     fit: z.optional(fit),
     fitStatus: z.enum(['current', 'due', 'outdated']),
     marks: z.optional(marks),
-    previous: z.optional(z.object({ name: z.string(), market: surface, marks })),
+    previous: z.optional(z.object({ name: z.string(), market: surface, marks, vix: z.optional(surface) })),
     previousFit: z.optional(settingSchema),
     anchorTo: z.optional(z.enum(['previous', 'pinned'])),
     pinned: z.optional(pin),
     source: z.optional(z.enum(['marks', 'model'])),
     carryMarks: z.optional(z.boolean()),
     book: z.optional(positionsSchema),
+    vixWeight: z.optional(notNegative.check(z.maximum(MAX_VIX_WEIGHT))),
     mixing: z.optional(notNegative.check(z.maximum(1))),
   })
   .check(

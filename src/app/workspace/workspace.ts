@@ -20,12 +20,19 @@ export interface Origin {
   readonly dropped: number;
 }
 
+export interface VixChain {
+  readonly name: string;
+  readonly surface: Market;
+}
+
 export interface NamedQuotes {
   readonly name: string;
   readonly surface: Market;
   /** What the reader assumed and dropped. */
   readonly notes: readonly string[];
   readonly generated: boolean;
+  /** VIX options of the same moment, which are fitted together with these. */
+  readonly vix?: VixChain;
   /** Browser storage keeps it, and a saved file does not. */
   readonly origin?: Origin;
 }
@@ -51,6 +58,7 @@ export interface Pin extends Setting {
 
 export interface NamedDay extends MarkedDay {
   readonly name: string;
+  readonly vix?: Market;
 }
 
 /** The user's work: everything that is saved, and that undo restores. */
@@ -88,6 +96,8 @@ export interface Workspace {
   readonly book?: readonly Position[];
   /** The share of the model's vol of vol that exotics are valued with. The default is 1. */
   readonly mixing?: number;
+  /** How much the VIX's quotes count in a fit against the index's. The default is 1. */
+  readonly vixWeight?: number;
 }
 
 const [DEFAULT_MODEL] = MODELS;

@@ -56,6 +56,11 @@ export function compensation({ downRate, downSize, upRate, upSize }: Jumps): num
   return (downRate * downSize) / (1 + downSize) - (upRate * upSize) / (1 - upSize);
 }
 
+/** What the jumps add to the log contract's variance, a year. It takes 2 (eᴶ − 1 − J) from a jump J. */
+export function logContractRate(jumps: Jumps | undefined): number {
+  return jumps ? 2 * (jumps.downRate * jumps.downSize - jumps.upRate * jumps.upSize - compensation(jumps)) : 0;
+}
+
 export const jumpsIn = ({ downRate, downSize, upRate, upSize }: Params): Jumps => ({
   downRate,
   downSize,

@@ -10,7 +10,8 @@ export interface Kernel {
   /** The step bias falls like the number of steps to minus this power. */
   readonly order: number;
   value(lag: number): number;
-  /** The kernel integrated twice, from 0 to this lag. */
+  /** The kernel integrated from 0 to this lag: once, and twice. */
+  integral(lag: number): number;
   doubleIntegral(lag: number): number;
   /** The same for the kernel of a second motion, if ln V has one. It is independent of B and of the price's own. */
   sideIntegral?(lag: number): number;
@@ -33,12 +34,13 @@ export interface Mixture {
 
 /** The kernel with `ratio` times the vol of vol, such as that of a mixture's calm part. */
 export function scaledKernel(
-  { order, value, doubleIntegral, sideIntegral, variance, variogram, asFactors }: Kernel,
+  { order, value, integral, doubleIntegral, sideIntegral, variance, variogram, asFactors }: Kernel,
   ratio: number,
 ): Kernel {
   return {
     order,
     value: (lag) => ratio * value(lag),
+    integral: (lag) => ratio * integral(lag),
     doubleIntegral: (lag) => ratio * doubleIntegral(lag),
     sideIntegral: sideIntegral && ((lag) => ratio * sideIntegral(lag)),
     variance: (t) => ratio ** 2 * variance(t),
@@ -76,6 +78,7 @@ export function powerKernel(H: number, volOfVol: number): Kernel {
     order: 1 + 2 * H,
     value: (lag) => scale * lag ** (H - 0.5),
     asFactors: (shortest, longest) => powerFactors(scale, 0.5 - H, shortest, longest),
+    integral: (lag) => (scale * lag ** (H + 0.5)) / (H + 0.5),
     doubleIntegral: (lag) => (scale * lag ** (H + 1.5)) / ((H + 0.5) * (H + 1.5)),
     variance: (t) => volOfVol ** 2 * t ** (2 * H),
     // This is the variogram of fractional Brownian motion, less what the times before 0 would add to it.
@@ -116,6 +119,7 @@ export function exponentialKernel(...factors: readonly Factor[]): Kernel {
     factors,
     asFactors: () => factors,
     value: along(Math.cos, decay),
+    integral: along(Math.cos, (x, lag) => lag * meanDecay(x)),
     doubleIntegral: along(Math.cos, twice),
     sideIntegral: factors.length > 1 ? along(Math.sin, twice) : undefined,
     variance: (t) => variance(t),

@@ -94,6 +94,7 @@ function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
 /** Opening this view fits every model. */
 export default function CompareView(): ReactElement {
   const rows = useContenders();
+  const hasVix = useStore((state) => !!state.workspace.market.vix);
   // The chosen model is drawn last, and so has the residuals.
   const fitted = rows.flatMap(({ frame, misfits, ...row }) =>
     frame && misfits && row.series ? { ...row, frame, misfits } : [],
@@ -101,7 +102,10 @@ export default function CompareView(): ReactElement {
   const series = fitted.toSorted((a, b) => Number(a.chosen) - Number(b.chosen));
   return (
     <div className="view compare-view" aria-busy={rows.some(({ fit, error }) => !fit && !error)}>
-      <Panel title="Models" detail="best first, each fitted to the same quotes without locks">
+      <Panel
+        title="Models"
+        detail={`best first, each fitted to ${hasVix ? 'the index alone' : 'the same quotes'} without locks`}
+      >
         <Advice rows={rows} />
         <Table label="Models" columns={COLUMNS} rows={rows} />
       </Panel>

@@ -4,13 +4,14 @@ import { Panel } from '../../controls/Panel';
 import { Table } from '../../controls/Table';
 import { counted, expiryLabel } from '../../format';
 import { useSettled } from '../../state/hooks';
-import { selectBoard, selectFrame, selectMadeMarksFrame, selectUsed } from '../../state/selectors';
+import { selectBoard, selectFrame, selectMadeMarksFrame, selectUsed, selectVixAlone } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import type { Board } from '../../workspace/board';
 import { AGAINST_MARKS, AGAINST_MODEL } from './columns';
 import { markIs, rowsOf, unmet } from './rows';
 
 const SIDES = { all: 'All', rich: 'Rich', cheap: 'Cheap' };
+const WITHOUT_BOOK = AGAINST_MARKS.filter(({ title }) => title !== 'Book');
 const USES = { used: 'In the fit', unused: 'Left out', all: 'Both' };
 
 export default function QuotesView(): ReactElement {
@@ -19,6 +20,7 @@ export default function QuotesView(): ReactElement {
   const marks = useStore(selectMadeMarksFrame);
   const model = useSettled(selectFrame);
   const used = useStore(selectUsed);
+  const hasModel = !useStore(selectVixAlone);
   const { name, notes } = useStore((state) => state.workspace.market);
   const [side, setSide] = useState<keyof typeof SIDES>('all');
   const [use, setUse] = useState<keyof typeof USES>('used');
@@ -59,19 +61,26 @@ export default function QuotesView(): ReactElement {
         }
       >
         {missed.length > 0 ? (
-          <Table label="Quotes against the marks" columns={AGAINST_MARKS} rows={missed} sortedBy="Edge, premium" />
+          <Table
+            label="Quotes against the marks"
+            columns={hasModel ? AGAINST_MARKS : WITHOUT_BOOK}
+            rows={missed}
+            sortedBy="Edge, premium"
+          />
         ) : (
           <p className="footnote">{marks ? 'None: the marks meet all these quotes.' : 'There are no marks.'}</p>
         )}
       </Panel>
-      <Panel
-        title="The marks against the model"
-        className="compared"
-        detail={`${counted(compared.length, 'quote')}. Most gaps are the model’s own limits, and no reason to trade.`}
-        tools={<Segmented label="Show" value={side} choices={SIDES} onChange={setSide} />}
-      >
-        <Table label="Marks against the model" columns={AGAINST_MODEL} rows={compared} sortedBy="Gap, premium" />
-      </Panel>
+      {hasModel && (
+        <Panel
+          title="The marks against the model"
+          className="compared"
+          detail={`${counted(compared.length, 'quote')}. Most gaps are the model’s own limits, and no reason to trade.`}
+          tools={<Segmented label="Show" value={side} choices={SIDES} onChange={setSide} />}
+        >
+          <Table label="Marks against the model" columns={AGAINST_MODEL} rows={compared} sortedBy="Gap, premium" />
+        </Panel>
+      )}
       {notes.length > 0 && (
         <Panel title="About these quotes" detail={name}>
           <ul className="notes" tabIndex={0}>

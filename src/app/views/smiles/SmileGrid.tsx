@@ -54,7 +54,7 @@ export function SmileGrid(props: SmileProps): ReactElement {
   return (
     <Panel
       title="All smiles"
-      detail={`${counted(count, 'expiry', 'expiries')}, with the model’s fit error in bp`}
+      detail={counted(count, 'expiry', 'expiries') + (front ? ', with the model’s fit error in bp' : '')}
       className="all-smiles"
       plot
     >

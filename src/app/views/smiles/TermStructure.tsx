@@ -1,4 +1,4 @@
-import { type ReactElement, useMemo } from 'react';
+import { type ReactElement, type ReactNode, useMemo } from 'react';
 import { type AtTheMoney, type PowerLaw, skewPowerLaw } from '../../../market/skew';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
@@ -78,7 +78,7 @@ export function AtmVol(props: SmileProps): ReactElement {
   );
 }
 
-export function AtmSkew(props: SmileProps): ReactElement {
+export function AtmSkew({ tools, ...props }: SmileProps & { tools?: ReactNode }): ReactElement {
   const { slices } = useStore(selectBoard);
   const used = useStore(selectUsed);
   const smiles = props.series.at(-1)?.frame.smiles ?? [];
@@ -96,7 +96,7 @@ export function AtmSkew(props: SmileProps): ReactElement {
       </>
     );
   return (
-    <Panel title={SKEW.label} detail="|∂σ/∂k|" plot>
+    <Panel title={SKEW.label} detail="|∂σ/∂k|" tools={tools} plot>
       <Legend
         items={[
           { series: 'law', label: <span data-testid="quoted-law">Quotes {written(quoted)}</span> },

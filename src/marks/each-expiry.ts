@@ -1,0 +1,25 @@
+import { groups } from 'd3-array';
+import type { Market } from '../market/surface';
+import { layOut } from './layout';
+import type { Marks } from './marks';
+import { marksOf } from './result';
+import { solve } from './solve';
+
+/**
+ * Marks for options on the VIX. Each expiry is on a future of its own, so no calendar spread ties one to another, and
+ * no model of the index gives their shape.
+ */
+export function markEachExpiry(market: Market): Marks {
+  const began = performance.now();
+  const layouts = groups(market.slices, ({ T }) => T).map(([T, slices]) => {
+    const layout = layOut(
+      slices,
+      slices.map(() => ({ T, vol: () => 1 })),
+    );
+    solve(layout);
+    return layout;
+  });
+  const expiries = layouts.flatMap((layout) => layout.expiries);
+  const targets = layouts.flatMap((layout, expiry) => layout.targets.map((target) => ({ ...target, expiry })));
+  return { ...marksOf(market, { expiries, targets }), elapsedMs: performance.now() - began };
+}

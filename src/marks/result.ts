@@ -1,0 +1,32 @@
+/** A solved layout as marks, judged against its quotes. */
+import { type Market, quoteCount } from '../market/surface';
+import type { Layout } from './layout';
+import type { Marks, MissedQuote } from './marks';
+import { totalVarianceAt } from './spline';
+
+/** A quote without a spread is missed when it lies this many times its expiry's noise from the mark, and 1% of its vol. */
+const NOISE_ALLOWED = 6;
+const LEAST_MISS = 0.02;
+
+export function marksOf(
+  { slices }: Market,
+  { expiries, targets }: Pick<Layout, 'expiries' | 'targets'>,
+): Omit<Marks, 'elapsedMs'> {
+  const missed: MissedQuote[] = [];
+  let [twoSided, inside] = [0, 0];
+  slices.forEach(({ T, expiry, strikes, bid, ask }, slice) => {
+    const { logMoneyness, middle, halfWidth, isTwoSided, expiry: spline } = targets[slice];
+    for (let i = 0; i < strikes.length; i++) {
+      const variance = totalVarianceAt(expiries[spline], logMoneyness[i]).value;
+      const mark = Math.sqrt(variance / T);
+      const isMet = isTwoSided[i]
+        ? bid[i] <= mark && mark <= ask[i]
+        : Math.abs(Math.log(variance) - middle[i]) <= Math.max(NOISE_ALLOWED * halfWidth[i], LEAST_MISS);
+      twoSided += isTwoSided[i];
+      if (isMet) inside += isTwoSided[i];
+      else missed.push({ T, ...(expiry && { expiry }), strike: strikes[i], bid: bid[i], ask: ask[i], mark });
+    }
+  });
+  const splines = expiries.map((spline) => ({ ...spline, coefficients: [...spline.coefficients] }));
+  return { splines, quotes: quoteCount({ slices }), inside: inside / twoSided, missed };
+}

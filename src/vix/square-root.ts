@@ -1,0 +1,130 @@
+/**
+ * The VIX under Heston and rough Heston. With X the window's variance, m its mean and h(τ) = ∫ k(τ + u) du over the window,
+ *
+ *     ln E e^(−zX) = −zm + ∫ ξ(T − τ) g(τ) dτ,  where g = ψ²/2 and ψ(τ) = −z h(τ) + ∫ k(τ − s) g(s) ds.
+ *
+ * That transform is inverted along a hyperbola, which gives the chance that X lies above each level of a grid.
+ */
+import { range, sum } from 'd3-array';
+import { InputError } from '../errors';
+import { Complex } from '../math/complex';
+import { type Process, stepVariance } from '../paths/process';
+import { type VixLaw, vixOf } from './law';
+
+/** Steps in τ grow by a constant factor, which over all of them is e to this power: a large z acts at a small τ. */
+const GRADING = 8;
+
+/** Returns ln E e^(−z(X − m)) by implicit Euler steps, which stay stable at any z. */
+function cumulantOn(
+  process: Process,
+  start: number,
+  length: number,
+  steps: number,
+): (re: number, im: number) => Complex {
+  const { integral } = process.kernel;
+  const lags = range(steps + 1).map((i) => (start * Math.expm1((GRADING * i) / steps)) / Math.expm1(GRADING));
+  const masses = range(steps).map((i) => stepVariance(process, Math.max(0, start - lags[i + 1]), start - lags[i]));
+  const exposures = range(steps).map((i) => integral(lags[i + 1] + length) - integral(lags[i + 1]));
+  const weights = range(steps).map((i) => {
+    const totals = range(i + 2).map((j) => integral(lags[i + 1] - lags[j]));
+    return Float64Array.from(range(i + 1), (j) => totals[j] - totals[j + 1]);
+  });
+  const [real, imaginary, root] = [new Float64Array(steps), new Float64Array(steps), new Complex()];
+  return (zRe, zIm) => {
+    const [total, psi] = [new Complex().set(0, 0), new Complex()];
+    for (let i = 0; i < steps; i++) {
+      const row = weights[i];
+      let re = -zRe * exposures[i];
+      let im = -zIm * exposures[i];
+      for (let j = 0; j < i; j++) {
+        re += row[j] * real[j];
+        im += row[j] * imaginary[j];
+      }
+      root.setSqrt(1 - 2 * row[i] * re, -2 * row[i] * im);
+      psi.set(2 * re, 2 * im).over(1 + root.re, root.im);
+      real[i] = (psi.re * psi.re - psi.im * psi.im) / 2;
+      imaginary[i] = psi.re * psi.im;
+      total.set(total.re + masses[i] * real[i], total.im + masses[i] * imaginary[i]);
+    }
+    return total;
+  };
+}
+
+/** The hyperbola is z = scale × (1 + sin(iu − ANGLE)), and is sampled at this step in u. */
+const [ANGLE, CONTOUR_STEP] = [0.35, 0.09];
+/** X is skewed upwards, so it never lies this many deviations below its mean. */
+const DEEPEST = 6;
+/** The grid starts this share of the way from X's least value to its mean. */
+const NEAREST = 1e-3;
+
+/** `steps` sets the accuracy. `fromJumps` is the variance that is not random. */
+export function squareRootLaw(
+  process: Process,
+  start: number,
+  length: number,
+  fromJumps: number,
+  steps: number,
+): VixLaw {
+  const [coarse, fine] = [steps, 2 * steps].map((count) => cumulantOn(process, start, length, count));
+  const cumulant = (re: number, im: number): Complex => {
+    const [a, b] = [coarse(re, im), fine(re, im)];
+    return b.set(2 * b.re - a.re, 2 * b.im - a.im);
+  };
+  const mean = stepVariance(process, start, start + length) + fromJumps;
+  const [tiny, huge] = [1e-6 / mean, 1e30 / mean];
+  const deviation = Math.max(1e-6 * mean, Math.sqrt(2 * cumulant(tiny, 0).re) / tiny);
+  // The cumulant grows like z times the furthest that X can fall below its mean.
+  const depth = Math.min(cumulant(huge, 0).re / huge, DEEPEST * deviation) || DEEPEST * deviation;
+  if (depth > 1.01 * mean) {
+    throw new InputError('no-value', 'the curve falls so fast that this model’s variance could turn negative');
+  }
+  const least = Math.max(0, mean - depth);
+  const reach = depth + 10 * deviation + (25 * deviation ** 2) / depth;
+
+  const scale = 3 / reach;
+  const last = Math.asinh(14 / (scale * Math.sin(ANGLE) * NEAREST * depth));
+  const nodes = range(0, last, CONTOUR_STEP).map((u) => {
+    const [re, im] = [scale * (1 - Math.sin(ANGLE) * Math.cosh(u)), scale * Math.cos(ANGLE) * Math.sinh(u)];
+    const share = ((u === 0 ? 0.5 : 1) * scale * CONTOUR_STEP) / Math.PI;
+    const weight = new Complex().set(share * Math.cos(ANGLE) * Math.cosh(u), share * Math.sin(ANGLE) * Math.sinh(u));
+    return { re, im, weight: weight.over(re, im), logTransform: cumulant(re, im) };
+  });
+  /** The chance that X lies more than x above its least value. */
+  const chanceAbove = (x: number): number => {
+    let below = 0;
+    for (const { re, im, weight, logTransform } of nodes) {
+      const size = logTransform.re + re * (x - depth);
+      if (size < -25) break;
+      const phase = logTransform.im + im * (x - depth);
+      below += Math.exp(size) * (weight.re * Math.cos(phase) - weight.im * Math.sin(phase));
+    }
+    return 1 - below;
+  };
+
+  // The grid is even in ln x near the least value, which may hold much of the mass, and closer about the mean.
+  const width = Math.min(1, deviation / depth);
+  const [from, to] = [NEAREST, reach / depth].map((share) => Math.asinh(Math.log(share) / width));
+  const count = 2 * steps;
+  const xs = range(2 * count + 1).map(
+    (i) => depth * Math.exp(width * Math.sinh(from + ((to - from) * i) / (2 * count))),
+  );
+  const [levels, chances] = [xs.map((x) => vixOf(least + x)), xs.map(chanceAbove)];
+  return lawOfChances(vixOf(least), levels, chances);
+}
+
+/** A call is the integral of the chances above its strike, here of a parabola through each three. */
+function lawOfChances(least: number, levels: readonly number[], chances: readonly number[]): VixLaw {
+  const callOn = (strike: number): number =>
+    Math.max(0, least - strike) +
+    Math.max(0, levels[0] - Math.max(least, strike)) * chances[0] +
+    sum(range(0, levels.length - 2, 2), (i) => {
+      const [a, b, c] = [levels[i], levels[i + 1], levels[i + 2]];
+      if (strike >= c) return 0;
+      const slope = (chances[i + 1] - chances[i]) / (b - a);
+      const bend = ((chances[i + 2] - chances[i + 1]) / (c - b) - slope) / (c - a);
+      const upTo = (t: number): number => t * (chances[i] + t * ((slope - bend * (b - a)) / 2 + (bend * t) / 3));
+      return upTo(c - a) - upTo(Math.max(0, strike - a));
+    });
+  const future = callOn(0);
+  return { future, option: (type, strike) => Math.max(0, callOn(strike) - (type === 'put' ? future - strike : 0)) };
+}
