@@ -71,11 +71,8 @@ export function describeFit(
     );
   }
   const vix = problem.vix?.describe(point, misfit);
-  if (problem.vix?.isPoor(vix!)) {
-    flag(
-      'poor-fit',
-      `${model.label} misses the VIX futures by ${vix!.futureError.toFixed(1)} points. Are both chains of the same moment?`,
-    );
+  if (problem.vix?.contradict(expiries)) {
+    flag('poor-fit', 'The VIX futures lie far from the index’s vols. Are both chains of the same moment?');
   }
   if (violations.length > 0) flag('arbitrage', describeArbitrage(violations));
   return {

@@ -1,12 +1,13 @@
 /** The VIX's quotes as a joint fit weighs them against the index's. */
-import { mean } from 'd3-array';
+import { mean, median } from 'd3-array';
 import { InputError } from '../errors';
 import { timeOn } from '../market/clock';
 import type { Market, Surface } from '../market/surface';
 import { checkPair } from '../market/vix';
+import { interpolate } from '../math/interpolate';
 import type { Model } from '../models/model';
-import { WINDOW } from '../vix/law';
-import { type VixMisfit, vixMisfit } from '../vix/misfit';
+import { vixOf, WINDOW } from '../vix/law';
+import { vixMisfit } from '../vix/misfit';
 import { type VixSmile, vixSmiles } from '../vix/model';
 import { type ExpiryQuotes, prepareExpiries } from './expiry-quotes';
 import { cannotFitVix, fitsVix } from './joint';
@@ -22,6 +23,8 @@ import { baseWeights, discountWild, normalise, weightsAtFit } from './weights';
  * point of the mean future, since the index's vols are in proportion to that.
  */
 const WORTH = { future: 0.007, vol: 0.003 };
+/** A future over the index's at-the-money vol for its 30 days is usually 1.1 to 1.3, so one outside this range is suspect. */
+const OVER_THE_MONEY = [0.85, 1.6];
 const NODES = 5;
 const MOST_EXPIRIES = 100;
 
@@ -31,7 +34,6 @@ export class VixQuotes {
   remainder = 0;
   private readonly expiries: readonly ExpiryQuotes[];
   private readonly base: readonly Float64Array[];
-  private readonly level: number;
   private readonly worth: typeof WORTH;
 
   private constructor(
@@ -43,8 +45,8 @@ export class VixQuotes {
   ) {
     this.expiries = prepareExpiries(quotes);
     this.base = baseWeights(this.expiries, isPlain);
-    this.level = mean(quotes.slices, ({ forward }) => forward)!;
-    this.worth = { future: weight * WORTH.future, vol: weight * WORTH.vol * this.level };
+    const level = mean(quotes.slices, ({ forward }) => forward)!;
+    this.worth = { future: weight * WORTH.future, vol: weight * WORTH.vol * level };
   }
 
   /** Undefined where the options name no VIX quotes. */
@@ -86,9 +88,14 @@ export class VixQuotes {
     });
   }
 
-  /** Whether the futures are missed by over a tenth of their level. */
-  isPoor({ futureError }: VixMisfit): boolean {
-    return futureError > 0.1 * this.level;
+  /** Whether the futures lie where the index's at-the-money forward vols could not put them, as another day's may. */
+  contradict(index: readonly ExpiryQuotes[]): boolean {
+    const times = [0, ...index.map(({ T }) => T)];
+    const totals = [0, ...index.map(({ T, atmVol }) => atmVol * atmVol * T)];
+    const ratio = median(this.targets, ({ start, end, quoted: [future] }) => {
+      return future / vixOf(interpolate(times, totals, end) - interpolate(times, totals, start));
+    });
+    return ratio !== undefined && (ratio < OVER_THE_MONEY[0] || ratio > OVER_THE_MONEY[1]);
   }
 
   describe(point: Point, index: Misfit): Fit['vix'] {

@@ -34,7 +34,7 @@ function eventLine({ date, days, T, move, vol, volWithout }: MarketEvent): strin
   return `  An event ${when} implies a move of ±${percent(move)}. The next expiry's vol is ${percent(vol)}, and ${percent(volWithout)} without it.`;
 }
 
-function vixLines({ vix }: Fit, { cboe, model, futures }: ImpliedVix): string[] {
+function vixLines({ vix }: Fit, { cboe, model, futures, fault }: ImpliedVix): string[] {
   const levels = [
     cboe > 0 && `${cboe.toFixed(2)} by Cboe's method`,
     model > 0 && `${model.toFixed(2)} in the model`,
@@ -44,6 +44,7 @@ function vixLines({ vix }: Fit, { cboe, model, futures }: ImpliedVix): string[] 
   );
   return [
     levels.length > 0 && `  The VIX is ${levels.join(', and ')}`,
+    fault && `  The model gives the VIX no value: ${fault}`,
     each.length > 0 && `  VIX futures in the model${futures[0].market ? ' (and the market)' : ''}: ${each.join(', ')}`,
     vix &&
       `  VIX vols are missed by ${(100 * vix.volError).toFixed(1)} points at the median; RMSE of the futures ${vix.futureError.toFixed(2)}`,

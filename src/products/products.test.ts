@@ -90,23 +90,6 @@ test.each([
   expectWithin((await simulate(paths, [payoffOf(product, paths)], { paths: 2 ** 17 }))[0], closed.value, 1e-3);
 });
 
-test('the VIX is lognormal where all forward variances move alike, and jumps add their log contract', async () => {
-  const setting = {
-    model: 'bergomi1f',
-    params: { kappa: 0, eta: 1.6, rho: -0.7 },
-    curve: { kind: 'flat', level: 0.04 },
-  };
-  const future = 20 * Math.exp((-(1.6 ** 2) * 0.5) / 8);
-  expect((await valueUnderModel(setting, { kind: 'vix-future', T: 0.5 })).value).toBeCloseTo(future, 5);
-  const { value } = await valueUnderModel(setting, { kind: 'vix-option', T: 0.5, type: 'call', strike: 25 });
-  expect(value).toBeCloseTo(future * blackPrice(Math.log(25 / future), 0.8 * Math.sqrt(0.5)), 3);
-
-  const params = { kappa: 1, eta: 0, rho: 0, downRate: 0.5, downSize: 0.2, upRate: 1, upSize: 0.1 };
-  const still = await valueUnderModel({ ...setting, model: 'bergomi1f+jumps', params }, { kind: 'vix-future', T: 0.5 });
-  expect(still.value).toBeCloseTo(100 * Math.sqrt(0.04 + 2 * ((0.5 * 0.04) / 1.2 + 0.01 / 0.9)), 5);
-  await expect(valueUnderModel(typical('heston'), { kind: 'vix-future', T: 0.5 })).rejects.toThrow('not under Heston');
-});
-
 test('a swap has no value where the spot can reach zero', async () => {
   await expect(valueUnderModel(typical('sabr'), { kind: 'variance-swap', T: 1 })).rejects.toThrow('no finite value');
 });

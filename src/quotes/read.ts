@@ -10,7 +10,7 @@ import type { DropReason } from './chain/drop-reasons';
 import { dropExcluded, withoutStrikes } from './chain/excluded';
 import { gather } from './chain/gather';
 import { checkMatrix, dropPlaceholders, scaleMoneyness, scaleStrikes, scaleVols } from './chain/scale';
-import { expectedUnderlying } from './chain/underlyings';
+import { expectedUnderlying, holdsUnderlying } from './chain/underlyings';
 import { dropUntraded } from './chain/untraded';
 import { UnclearError } from './errors';
 import { exchangeOf } from '../market/exchanges';
@@ -128,7 +128,8 @@ function openUnderlying(file: QuoteFile, options: QuoteOptions): OpenedQuotes {
   function readDay(date: string | undefined): Reading {
     // Naming one of the file's own days chooses it, and overrides nothing.
     const override = date !== undefined && byDay.has(date) ? undefined : date;
-    const chain = gather(file, chooseDay(byDay, exchange, date), exchange, underlying, { ...options, date: override });
+    const chosen = chooseDay(byDay, exchange, date, (run) => holdsUnderlying(file, run, underlying));
+    const chain = gather(file, chosen, exchange, underlying, { ...options, date: override });
     if (tables.skippedRows > 0)
       chain.assumptions.push(
         `Skipped ${tables.skippedRows} rows of other tables, which do not quote in the way that the main one does.`,

@@ -20,7 +20,8 @@ export interface ImpliedVix {
   /** The index by Cboe's method from the quotes, and the model's. */
   readonly cboe: number;
   readonly model: number;
-  /** Empty where the model has no VIX. */
+  /** Why the model has no VIX, if that is so. */
+  readonly fault?: string;
   readonly futures: readonly { readonly T: number; readonly model: number; readonly market?: number }[];
 }
 
@@ -35,5 +36,5 @@ export function impliedVix(
   const smiles = orInputError(() => vixSmiles(setting, strips, timeOn(clock)));
   const [model = NaN, ...later] = smiles instanceof InputError ? [] : smiles.map(({ future }) => future);
   const futures = later.map((future, i) => ({ T: expiries[i], model: future, market: vix?.slices[i].forward }));
-  return { cboe: cboeVix(market), model, futures };
+  return { cboe: cboeVix(market), model, futures, ...(smiles instanceof InputError && { fault: smiles.message }) };
 }

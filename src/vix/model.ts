@@ -40,7 +40,7 @@ export function vixLaw(process: Process, T: number, { quadrature, steps }: Preci
   const window = windowOf(process, process.timeOf(T), process.timeOf(T + WINDOW), quadrature);
   return process.law === 'lognormal'
     ? lognormalLaw(process.kernel, window, quadrature)
-    : squareRootLaw(process, window.start, window.length, window.fromJumps, steps);
+    : squareRootLaw(process, window, steps);
 }
 
 export interface VixStrip {

@@ -5,26 +5,32 @@
  *
  * That transform is inverted along a hyperbola, which gives the chance that X lies above each level of a grid.
  */
-import { range, sum } from 'd3-array';
+import { pairs, range, sum } from 'd3-array';
 import { InputError } from '../errors';
 import { Complex } from '../math/complex';
 import { type Process, stepVariance } from '../paths/process';
 import { type VixLaw, vixOf } from './law';
+import type { Window } from './lognormal';
+
+type Span = Pick<Window, 'start' | 'length' | 'fromJumps'>;
 
 /** Steps in τ grow by a constant factor, which over all of them is e to this power: a large z acts at a small τ. */
 const GRADING = 8;
 
-/** Returns ln E e^(−z(X − m)) by implicit Euler steps, which stay stable at any z. */
+/** Returns ln E e^(−z(X − m)) by implicit Euler steps, which stay stable at any z. If `isEvened`, the curve before the expiry gives way to the flat one under which X has the same variance. */
 function cumulantOn(
   process: Process,
-  start: number,
-  length: number,
+  { start, length }: Span,
   steps: number,
+  isEvened: boolean,
 ): (re: number, im: number) => Complex {
   const { integral } = process.kernel;
   const lags = range(steps + 1).map((i) => (start * Math.expm1((GRADING * i) / steps)) / Math.expm1(GRADING));
-  const masses = range(steps).map((i) => stepVariance(process, Math.max(0, start - lags[i + 1]), start - lags[i]));
   const exposures = range(steps).map((i) => integral(lags[i + 1] + length) - integral(lags[i + 1]));
+  const own = range(steps).map((i) => stepVariance(process, Math.max(0, start - lags[i + 1]), start - lags[i]));
+  const widths = pairs(lags, (from, to) => to - from);
+  const level = sum(own, (mass, i) => mass * exposures[i] ** 2) / sum(widths, (width, i) => width * exposures[i] ** 2);
+  const masses = isEvened ? widths.map((width) => level * width) : own;
   const weights = range(steps).map((i) => {
     const totals = range(i + 2).map((j) => integral(lags[i + 1] - lags[j]));
     return Float64Array.from(range(i + 1), (j) => totals[j] - totals[j + 1]);
@@ -57,27 +63,24 @@ const DEEPEST = 6;
 /** The grid starts this share of the way from X's least value to its mean. */
 const NEAREST = 1e-3;
 
-/** `steps` sets the accuracy. `fromJumps` is the variance that is not random. */
-export function squareRootLaw(
-  process: Process,
-  start: number,
-  length: number,
-  fromJumps: number,
-  steps: number,
-): VixLaw {
-  const [coarse, fine] = [steps, 2 * steps].map((count) => cumulantOn(process, start, length, count));
+/** Chances that rise by more than this, or miss the mean by this share, are no distribution's. */
+const ROUNDING = 1e-3;
+
+/** It is undefined where the transform is not that of a positive variable. */
+function invert(process: Process, span: Span, steps: number, isEvened: boolean): VixLaw | undefined {
+  const { start, length, fromJumps } = span;
+  const [coarse, fine] = [steps, 2 * steps].map((count) => cumulantOn(process, span, count, isEvened));
   const cumulant = (re: number, im: number): Complex => {
     const [a, b] = [coarse(re, im), fine(re, im)];
     return b.set(2 * b.re - a.re, 2 * b.im - a.im);
   };
   const mean = stepVariance(process, start, start + length) + fromJumps;
   const [tiny, huge] = [1e-6 / mean, 1e30 / mean];
-  const deviation = Math.max(1e-6 * mean, Math.sqrt(2 * cumulant(tiny, 0).re) / tiny);
+  const deviation = Math.sqrt(2 * cumulant(tiny, 0).re) / tiny;
+  if (deviation < 1e-6 * mean) return lawOfChances(vixOf(mean), [vixOf(mean)], [0]);
   // The cumulant grows like z times the furthest that X can fall below its mean.
-  const depth = Math.min(cumulant(huge, 0).re / huge, DEEPEST * deviation) || DEEPEST * deviation;
-  if (depth > 1.01 * mean) {
-    throw new InputError('no-value', 'the curve falls so fast that this model’s variance could turn negative');
-  }
+  const depth = Math.min(cumulant(huge, 0).re / huge, DEEPEST * deviation);
+  if (depth > 1.01 * mean) return undefined;
   const least = Math.max(0, mean - depth);
   const reach = depth + 10 * deviation + (25 * deviation ** 2) / depth;
 
@@ -109,14 +112,27 @@ export function squareRootLaw(
     (i) => depth * Math.exp(width * Math.sinh(from + ((to - from) * i) / (2 * count))),
   );
   const [levels, chances] = [xs.map((x) => vixOf(least + x)), xs.map(chanceAbove)];
+  const falls = pairs([1, ...chances, 0]).every(([before, chance]) => chance < before + ROUNDING);
+  const meanAbove = areaAbove(0, 0, xs, chances);
+  if (!falls || Math.abs(meanAbove - depth) > ROUNDING * mean) return undefined;
   return lawOfChances(vixOf(least), levels, chances);
 }
 
-/** A call is the integral of the chances above its strike, here of a parabola through each three. */
-function lawOfChances(least: number, levels: readonly number[], chances: readonly number[]): VixLaw {
-  const callOn = (strike: number): number =>
-    Math.max(0, least - strike) +
-    Math.max(0, levels[0] - Math.max(least, strike)) * chances[0] +
+/**
+ * `steps` sets the accuracy. Strictly, rough Heston does not exist under a curve that steps down, as it does before a
+ * weekend, and X may then have no distribution. It gets one by evening out the curve before the expiry.
+ */
+export function squareRootLaw(process: Process, span: Span, steps: number): VixLaw {
+  const law = invert(process, span, steps, false) ?? invert(process, span, steps, true);
+  if (law) return law;
+  throw new InputError('no-value', 'the curve falls so fast that this model’s variance could turn negative');
+}
+
+/** The integral of the chances from a strike on, by a parabola through each three. Below `least` the chance is 1. */
+function areaAbove(strike: number, least: number, levels: readonly number[], chances: readonly number[]): number {
+  const below = Math.max(0, least - strike) + Math.max(0, levels[0] - Math.max(least, strike)) * chances[0];
+  return (
+    below +
     sum(range(0, levels.length - 2, 2), (i) => {
       const [a, b, c] = [levels[i], levels[i + 1], levels[i + 2]];
       if (strike >= c) return 0;
@@ -124,7 +140,12 @@ function lawOfChances(least: number, levels: readonly number[], chances: readonl
       const bend = ((chances[i + 2] - chances[i + 1]) / (c - b) - slope) / (c - a);
       const upTo = (t: number): number => t * (chances[i] + t * ((slope - bend * (b - a)) / 2 + (bend * t) / 3));
       return upTo(c - a) - upTo(Math.max(0, strike - a));
-    });
+    })
+  );
+}
+
+function lawOfChances(least: number, levels: readonly number[], chances: readonly number[]): VixLaw {
+  const callOn = (strike: number): number => areaAbove(strike, least, levels, chances);
   const future = callOn(0);
   return { future, option: (type, strike) => Math.max(0, callOn(strike) - (type === 'put' ? future - strike : 0)) };
 }

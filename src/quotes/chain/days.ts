@@ -1,5 +1,5 @@
 /** Sorts a file's rows by the trading day of their quotes. */
-import { greatest, group } from 'd3-array';
+import { group, sort } from 'd3-array';
 import { DAY_MINUTES, isoDate, parseIso, type Stamp } from '../../market/days';
 import { parseTime } from '../cells/dates';
 import { UnclearError } from '../errors';
@@ -82,8 +82,13 @@ export interface ChosenDay {
   readonly assumptions: string[];
 }
 
-/** The day that `date` names, or the latest. */
-export function chooseDay(days: Days, exchange: Exchange, date: string | undefined): ChosenDay {
+/** The day that `date` names, or the latest. Its time is that of the latest run that `isOwn`, if any is. */
+export function chooseDay(
+  days: Days,
+  exchange: Exchange,
+  date: string | undefined,
+  isOwn: (run: Run) => boolean,
+): ChosenDay {
   const names = [...days.keys()];
   const given = date === undefined ? undefined : parseIso(date);
   const asked = given && isoDate(localDay(quoteInstant(given, exchange), exchange));
@@ -102,7 +107,8 @@ export function chooseDay(days: Days, exchange: Exchange, date: string | undefin
   if (given?.minute !== undefined)
     return { runs, assumptions, instant: stampInstant(given, exchange), cutoff: recencyOf(given) };
 
-  const own = greatest(runs, (run) => recencyOf(run.stamp))?.stamp;
+  const latestFirst = sort(runs, (run) => -recencyOf(run.stamp));
+  const own = (latestFirst.find(isOwn) ?? latestFirst[0])?.stamp;
   const stamp = !given || candidates.includes(name) ? own : given;
   if (!stamp) return { runs, assumptions, cutoff: Infinity };
   const instant = quoteInstant(stamp, exchange);

@@ -7,6 +7,7 @@ import type { QuoteFile } from '../table/file';
 import { cellOf, type Leg } from '../table/layout';
 import type { Row } from '../table/row';
 import type { Facts } from '../table/titles';
+import type { Run } from './days';
 
 export interface Names {
   readonly underlying?: string;
@@ -38,6 +39,20 @@ const US_LISTING = / US$/;
 
 /** The name that the rows of a file have for an underlying. */
 export const tickerOf = (underlying: string): string => underlying.replace(US_LISTING, '');
+
+/** Whether any of these rows is on the underlying, or on none that is named. */
+export function holdsUnderlying(
+  { sheet }: QuoteFile,
+  { section, facts, rows }: Run,
+  underlying: string | undefined,
+): boolean {
+  const [leg] = section.layout.legs;
+  return rows.some((at) => {
+    const row = sheet.rows[at];
+    const named = namesOf(row, leg, facts, parseContract(cellOf(row, leg, 'contract'))).underlying;
+    return !named || !underlying || named === tickerOf(underlying);
+  });
+}
 
 /** The underlying that the user names, or else the file's first. */
 export function expectedUnderlying(

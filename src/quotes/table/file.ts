@@ -34,7 +34,8 @@ function checkRoles({ main, sections }: Tables, options: QuoteOptions): void {
 }
 
 /** Sparse columns are merged cells, or a value written only where it changes. */
-function fillDown({ rows, delimiter }: Sheet, { sections }: Tables): Sheet {
+function fillDown(sheet: Sheet, { sections }: Tables): Sheet {
+  const { rows } = sheet;
   let filled: (readonly string[])[] | undefined;
   for (const { layout, rows: body } of sections) {
     for (const field of ['date', 'expiry', ...UNIT_FIELDS, 'type', 'underlying', 'root'] as const) {
@@ -50,7 +51,7 @@ function fillDown({ rows, delimiter }: Sheet, { sections }: Tables): Sheet {
       }
     }
   }
-  return { rows: filled ?? rows, delimiter };
+  return { ...sheet, rows: filled ?? rows };
 }
 
 export function understand(raw: Sheet, tables: Tables, options: QuoteOptions): QuoteFile {

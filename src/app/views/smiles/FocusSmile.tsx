@@ -62,7 +62,10 @@ export function FocusSmile(props: SmileProps): ReactElement {
   const pinned = series.find(({ series }) => series === 'pinned')?.frame.smiles[index];
   const y = useSteadyDomain(extent(...[bid, ask, smile?.vols, marked?.vols, pinned?.vols].map(inView)));
   const residuals = mid.map((vol, i) => (smile && used[i] ? smile.vols[i] - vol : NaN));
-  const reach = Math.max(LEAST_RESIDUAL, ...extent(inView(residuals), [0]).map(Math.abs));
+  const reach = Math.max(
+    LEAST_RESIDUAL,
+    ...extent(inView(smile ? residuals : ask.map((vol, i) => vol - mid[i])), [0]).map(Math.abs),
+  );
   const residualY = useSteadyDomain([-reach, reach]);
   const spread = useMemo(() => [bid, ask].map((side) => side.map((vol, i) => vol - mid[i])), [bid, mid, ask]);
   const inside = (i: number): boolean => spread[0][i] <= residuals[i] && residuals[i] <= spread[1][i];
@@ -147,7 +150,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
       </Chart>
       <Chart
         label="Residuals"
-        caption={`${front?.label ?? 'Model'}${marks ? ' and marks' : ''} less the mid in bp, and the spread`}
+        caption={`${front ? front.label + (marks ? ' and marks' : '') : 'Marks'} less the mid in bp, and the spread`}
         className="residuals"
         x={x}
         y={residualY}

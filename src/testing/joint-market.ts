@@ -1,0 +1,30 @@
+/** The generated index with its VIX, as markets and as tables. */
+import { generateMarket } from '../app/samples/generate';
+import { SAMPLES } from '../app/samples/samples';
+import type { Market } from '../market/surface';
+import { loadNetwork } from '../node/load';
+
+const sample = await generateMarket(await loadNetwork(SAMPLES.joint.model), SAMPLES.joint, {
+  days: [7, 14, 28, 42, 63, 91, 126, 182, 273],
+  strikes: 17,
+});
+
+export const INDEX: Market = { ...sample.surface, underlying: 'SPX' };
+export const VIX: Market = sample.vix!.surface;
+
+export function tableOf(...markets: readonly Market[]): string {
+  const rows = markets.flatMap(({ underlying, quoteTime, slices }) =>
+    slices.flatMap(({ expiry, forward, strikes, bid, ask }) =>
+      Array.from(strikes, (strike, i) => [
+        underlying,
+        quoteTime,
+        expiry!.slice(0, 10),
+        strike,
+        forward,
+        bid[i],
+        ask[i],
+      ]),
+    ),
+  );
+  return ['underlying,quote_time,expiry,strike,forward,bid_iv,ask_iv', ...rows].join('\n');
+}
