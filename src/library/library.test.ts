@@ -49,6 +49,8 @@ const CALLS = {
   calibrate: [[network, tiny], { curve: 'flat', weights: 'equal', fixed: { H: 0.1 }, seed: 2 }],
   calibrateMany: [[network, []], { curve: 'flat' }],
   carryAt: [[{ slices: [{ T: 0.1, forward: 100 }] }, 0.5]],
+  cboeVix: [[tiny]],
+  vixSmiles: [[setting, [{ T: 0.1, strikes: [20] }]]],
   changesBetween: [[day, day]],
   errorAt: [[network.file, params]],
   exactSurface: [[network.model, params, curve], { seed: 1 }],
