@@ -5,8 +5,8 @@
  *
  * startup   from opening the page to a fitted sample, and the bytes needed for that
  * drag      a fit and a drag with 9,000 generated quotes, or with those of --quotes FILE, under --model ID,
- *           and on the Book tab if it is to hold --positions N
- * sizes     reading, fitting and exporting files of each of --sizes, with the page's heap
+ *           on the tab that --view names, or on the Book tab if it is to hold --positions N
+ * sizes     reading, fitting and exporting files of each of --sizes, or --quotes FILE, with the page's heap
  * backends  the benchmark page, on --backends (default wasm), --sizes and, if given, --jobs
  * soak      1,000 fits and 10,000 slider moves; it takes minutes, so it runs only when named
  *
@@ -24,6 +24,7 @@ const { values: options } = parseArgs({
     build: { type: 'string', default: 'dist/app' },
     quotes: { type: 'string' },
     model: { type: 'string', default: 'rheston' },
+    view: { type: 'string' },
     positions: { type: 'string' },
     only: { type: 'string', default: 'startup,drag,sizes,backends' },
     sizes: { type: 'string', default: '100,5000,50000' },

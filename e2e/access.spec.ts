@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from './workbench';
 
-const TABS = ['Smiles', 'Surface', 'Quotes', 'Book', 'Checks', 'Compare models', 'History', 'Methods'];
+const TABS = ['Smiles', 'Quotes', 'Surface', 'Models', 'Book', 'History', 'Research'];
 
 async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -67,6 +67,6 @@ test('the main job needs no mouse', async ({ app, page }) => {
   await page.getByRole('listbox').focus();
   await press('Home', 'ArrowRight');
   await expect(app.panel('Smile')).toContainText('10 Jan 25 · 7d');
-  await press('4');
+  await press('5');
   await expect(page.getByRole('tab', { name: 'Book' })).toHaveAttribute('aria-selected', 'true');
 });

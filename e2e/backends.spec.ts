@@ -1,11 +1,9 @@
 import { formulaQuotes } from './market.mjs';
-import { expect, expectNear, test } from './workbench';
-
-const SMALL = formulaQuotes({ days: [14, 61, 182, 365], strikes: 11 });
+import { expect, expectNear, test, toNumber } from './workbench';
 
 async function switchTo(app, name) {
   await app.page.getByRole('combobox', { name: 'Back end' }).selectOption({ label: name });
-  await expect(app.page.getByTestId('backend')).toContainText(`Running on ${name}`);
+  await expect(app.page.getByTestId('backend')).toContainText(name === 'WASM' ? /on WASM$/ : `on ${name}`);
   await app.settled();
 }
 
@@ -28,7 +26,18 @@ const LOSE_DEVICE = {
 const hasRealGpu = (page) =>
   page.evaluate(async () => (await navigator.gpu.requestAdapter())?.info.isFallbackAdapter === false);
 
+/** The first worker on this back end. A job starts it. */
 async function workerOn(page, backend) {
+  await expect.poll(() => findWorker(page, backend)).toBeDefined();
+  return findWorker(page, backend);
+}
+
+async function searchWidely(app) {
+  await app.button('Wide search').click();
+  await expect(app.page.getByText(/starts found/)).toBeVisible({ timeout: 90_000 });
+}
+
+async function findWorker(page, backend) {
   const workers = page.workers();
   const names = await Promise.all(
     workers.map((worker) => worker.evaluate(() => self._tfengine?.backendName).catch(() => 'ended')),
@@ -36,10 +45,10 @@ async function workerOn(page, backend) {
   return workers[names.indexOf(backend)];
 }
 
-test('the first fit is made on WASM, without fetching any GPU code', async ({ app, page }) => {
+test('the first fit is made on WASM, without loading TensorFlow.js', async ({ app, page }) => {
   await app.open();
   await expect(page.getByTestId('backend')).toContainText('Running on WASM');
-  expect(await page.workers()[0].evaluate(() => Object.keys(self._tfengine.registryFactory))).toEqual(['wasm']);
+  expect(await page.workers()[0].evaluate(() => self._tfengine)).toBeUndefined();
 });
 
 test('a GPU that passes for real is timed against WASM, and gets no job that it is slower at', async ({
@@ -55,17 +64,32 @@ test('a GPU that passes for real is timed against WASM, and gets no job that it 
   await app.open();
   test.skip(await hasRealGpu(page), 'Only an emulated GPU is sure to lose.');
   await expect(page.getByTestId('backend')).toHaveText('Running on WASM, as WebGPU was no faster', { timeout: 90_000 });
-  const first = await app.parameter('H');
-  await app.click('Calibrate');
-  expect(await app.parameter('H')).toBe(first);
 });
 
-test('on WebGPU an iteration is one small read-back after a fixed number of dispatches', async ({ app, page }) => {
+const TINY = formulaQuotes({ days: [61, 365], strikes: 7 });
+
+/** Opens quotes whose wide jobs an emulated GPU gets through in seconds, and starts the worker for them. */
+async function openOn(app, name) {
   await app.open();
-  await app.load(SMALL);
-  await app.choose('Curve', 'Parametric');
-  await switchTo(app, 'WebGPU');
-  const worker = await workerOn(page, 'webgpu');
+  await app.load(TINY);
+  await app.choose('Model', 'One-factor Bergomi');
+  await app.choose('Curve', 'Flat');
+  await switchTo(app, name);
+  await searchWidely(app);
+  return workerOn(app.page, name.toLowerCase());
+}
+
+async function bandsOf(app) {
+  await app.click('Calibrate');
+  await app.button('Error bands').click();
+  return app.table('Parameter bands');
+}
+
+test('on WebGPU a wide iteration is one small read-back, and an error that it only reports hands the work to WASM', async ({
+  app,
+  page,
+}) => {
+  const worker = await openOn(app, 'WebGPU');
   await worker.evaluate(() => {
     const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
     const { mapAsync } = GPUBuffer.prototype;
@@ -81,69 +105,41 @@ test('on WebGPU an iteration is one small read-back after a fixed number of disp
       return mapAsync.apply(this, args);
     };
   });
-  // On a real GPU the app first compiles its shaders, in this worker.
-  const readsInASecond = async () => (await new Promise((done) => setTimeout(done, 1000)), self.reads.splice(0).length);
-  await expect.poll(() => worker.evaluate(readsInASecond)).toBe(0);
   await app.click('Calibrate');
+  expect(await worker.evaluate(() => self.reads)).toEqual([]);
+  await searchWidely(app);
   const reads = await worker.evaluate(() => self.reads);
-  const { evaluations } = await app.exportedFit();
-
-  // Pricing quotes takes 16 dispatches. Any longer pass is an iteration: 43 for one start, and 103 for a batch.
-  const iterations = reads.filter(({ dispatches }) => dispatches > 25);
-  expect(iterations.length).toBeGreaterThan(5);
-  expect(iterations.length).toBeLessThanOrEqual(evaluations);
-  expect(reads.length - iterations.length).toBeLessThan(15);
   expect(Math.max(...reads.map(({ dispatches }) => dispatches))).toBeLessThan(120);
-  // Four starts read 9 × 9 floats each. Their Jacobians would be ten times that.
-  expect(iterations.map(({ bytes }) => bytes)).toContain(4 * 81 * 4);
-  expect(Math.max(...reads.map(({ bytes }) => bytes))).toBeLessThan(4096);
+  // Each start reads the normal equations of three parameters and two levels, and none of its Jacobian.
+  expect(reads[0].bytes).toBe(256 * 6 * 6 * 4);
+
+  // A pipeline that is given no buffers is invalid, so its pass writes nothing.
+  await worker.evaluate(() => void (GPUComputePassEncoder.prototype.setBindGroup = () => {}));
+  await app.click('Calibrate');
+  await searchWidely(app);
+  await expect(app.alert('WebGPU was lost')).toBeVisible();
+  await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
 });
 
 for (const name of ['WebGL', 'WebGPU']) {
-  test(`${name} calibrates and prices as WASM does, and carries on when its device is lost`, async ({ app, page }) => {
-    await app.open();
-    await switchTo(app, 'WASM');
-    await app.load(SMALL);
-    const [fit, quotes] = [await app.exportedFit(), await app.exportedTable()];
-
-    await switchTo(app, name);
-    const differences = (await app.exportedTable()).map(({ model }, i) => Math.abs(model - quotes[i].model));
-    expect(Math.max(...differences)).toBeLessThan(1e-5);
-    await app.type('H value', 0.4);
-    await app.click('Calibrate');
+  test(`${name} finds the error bands that WASM does, which takes over when its device is lost`, async ({
+    app,
+    page,
+  }) => {
+    const worker = await openOn(app, name);
+    const onGpu = await bandsOf(app);
     await expect(page.getByTestId('backend')).toContainText(name);
-    const gpuFit = await app.exportedFit();
-    expectNear(gpuFit.rmse, fit.rmse, 1e-5);
-    for (const parameter of ['H', 'nu', 'rho']) expectNear(gpuFit.params[parameter], fit.params[parameter], 1e-3);
 
-    await app.type('H value', 0.4);
-    await (await workerOn(page, name.toLowerCase())).evaluate(LOSE_DEVICE[name]);
-    await app.click('Calibrate');
+    await worker.evaluate(LOSE_DEVICE[name]);
+    const onWasm = await bandsOf(app);
     await expect(app.alert(`${name} was lost`)).toBeVisible();
     await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
-    expect((await app.exportedFit()).params).toEqual(fit.params);
+    onWasm.forEach((row, i) => {
+      const [low, high] = [row.Low, row.High].map(toNumber);
+      for (const end of ['Low', 'High']) expectNear(toNumber(onGpu[i][end]), toNumber(row[end]), 0.1 * (high - low));
+    });
   });
 }
-
-test('after an error that WebGPU only reports, the work carries on with WASM', async ({ app, page }) => {
-  await app.open();
-  await app.load(SMALL);
-  await switchTo(app, 'WebGPU');
-  await (
-    await workerOn(page, 'webgpu')
-  ).evaluate(() => {
-    // A pipeline that is given no buffers is invalid, so its pass writes nothing.
-    GPUComputePassEncoder.prototype.setBindGroup = () => {};
-  });
-  await app.type('H value', 0.4);
-  await expect(app.alert('WebGPU was lost')).toBeVisible();
-  await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
-  await app.settled();
-  const error = await app.figure('error');
-  await app.click('Undo');
-  await app.click('Redo');
-  expect(await app.figure('error')).toBe(error);
-});
 
 /** Counts in `self.held` the bytes that the worker takes from the GPU from now on, less those that it gives back. */
 const COUNT_BYTES = {
@@ -175,11 +171,10 @@ const COUNT_BYTES = {
 };
 
 for (const name of ['WebGL', 'WebGPU']) {
-  test(`${name} gives back the memory of disposed tensors once it is over 32 MB`, async ({ app, page }) => {
-    await app.open();
-    await app.load(SMALL);
-    await switchTo(app, name);
-    const worker = await workerOn(page, name.toLowerCase());
+  test(`${name} leaves no tensors behind, and gives back their memory once it is over 32 MB`, async ({ app, page }) => {
+    const worker = await openOn(app, name);
+    const tensors = () => worker.evaluate(() => self._tfengine.memory().numTensors);
+    const before = await tensors();
     await worker.evaluate(COUNT_BYTES[name]);
     // Real jobs this large take minutes on an emulated GPU.
     const held = await worker.evaluate(() => {
@@ -192,22 +187,13 @@ for (const name of ['WebGL', 'WebGPU']) {
       return self.held;
     });
     expect(held).toBeGreaterThan(32e6);
-    await app.type('H value', 0.2);
-    await app.type('H value', 0.3);
+    await app.click('Calibrate');
+    await searchWidely(app);
     expect(await worker.evaluate(() => self.held)).toBeLessThan(2e6);
+    expect(await tensors()).toBe(before);
     await expect(page.getByTestId('backend')).toContainText(name);
   });
 }
-
-test('fits and drags leave no tensors behind', async ({ app, page }) => {
-  await app.open();
-  const tensors = () => page.workers()[0].evaluate(() => globalThis._tfengine.memory().numTensors);
-  const before = await tensors();
-  await app.drag('ν', 20);
-  await app.click('Calibrate');
-  await app.tab('Book');
-  await expect.poll(tensors).toBe(before);
-});
 
 test('the benchmark page times each job, and its result can be copied', async ({ app, page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
@@ -225,11 +211,12 @@ test('Monte Carlo gives the same check on a GPU as on WASM', async ({ app, page 
   await app.open();
   await app.load(formulaQuotes({ days: [182], strikes: 15 }));
   await app.choose('Model', 'Rough Bergomi');
-  await app.tab('Checks');
+  await app.tab('Research');
   await app.choose('Paths an expiry', '8,192 paths');
   const errors = [];
   for (const name of ['WASM', 'WebGPU', 'WebGL']) {
     await switchTo(app, name);
+    await app.click('Calibrate');
     await expect(page.getByTestId('checked-error')).toHaveText('–');
     await app.button('Check by Monte Carlo').click();
     await expect(page.getByTestId('checked-error')).toHaveText(/\d/, { timeout: 90_000 });

@@ -9,7 +9,6 @@ test('opens on a generated sample, fitted and checked', async ({ app, page }) =>
   // The sample comes from a richer model, which rough Heston misses as it does a real index.
   expect(await app.figure('error')).toBeGreaterThan(30);
   expect(await app.figure('marks-inside')).toBe(100);
-  expect(await app.figure('network-error')).toBeLessThan(1);
   await expect(page.getByTestId('arbitrage')).toHaveText('None');
   await expect(page.getByRole('group', { name: 'H', exact: true })).toContainText(/±0\.0\d/);
   await expect(app.button('Undo')).toBeDisabled();

@@ -80,7 +80,7 @@ test('history offers every day of the open file, and fits again under another mo
 test('the papers’ networks calibrate the loaded quotes, and say where they end', async ({ app, page }) => {
   await app.open();
   await app.load(WIDE);
-  await app.tab('Methods');
+  await app.view('Research', 'The papers on your quotes');
   const [own, fixed, , random] = await app.table('Calibrations');
   expect(toNumber(own.Reach)).toBe(WIDE.length);
   expect(fixed.Remarks).toContain(`${WIDE.length - toNumber(fixed.Reach)} quotes lie outside its grid`);
@@ -95,8 +95,8 @@ test('the papers’ networks calibrate the loaded quotes, and say where they end
 
 test('every experiment is plotted, and recovery runs live', async ({ app, page }) => {
   await app.open();
-  await app.tab('Methods');
-  const [, ...pages] = await page.getByRole('radiogroup', { name: 'Experiment' }).locator('label').all();
+  await app.tab('Research');
+  const [, , ...pages] = await page.getByRole('radiogroup', { name: 'Experiment' }).locator('label').all();
   expect(pages).toHaveLength(9);
   for (const label of pages.toReversed()) {
     await label.click();
@@ -117,7 +117,7 @@ test('every experiment is plotted, and recovery runs live', async ({ app, page }
 test('the barrier network prices digital barriers under rough Bergomi', async ({ app, page }) => {
   await app.open();
   await app.load(formulaQuotes({ days: [30, 182, 1500], strikes: 21 }));
-  await app.tab('Methods');
+  await app.tab('Research');
   await page.getByRole('radio', { name: 'Digital barriers' }).check();
   await app.click('Fit rough Bergomi');
   await app.choose('Expiry', '182d');
@@ -139,15 +139,14 @@ test('the barrier network prices digital barriers under rough Bergomi', async ({
   await expect(app.alert('below the forward')).toBeVisible();
 });
 
-test('the comparison recognises a rough surface, and declines one that it cannot see whole', async ({ app }) => {
+test('the classifier recognises a rough surface, and declines one that it cannot see whole', async ({ app }) => {
   await app.open();
   await app.load(WIDE);
-  await app.tab('Compare models');
+  await app.view('Research', 'Model recognition');
   const weights = await Promise.all(['heston', 'bergomi1f', 'rbergomi'].map((id) => app.figure(`weight-${id}`)));
   expectNear(weights[0] + weights[1] + weights[2], 100, 1.5);
   // The formula's skew is a power law in T, as only rough Bergomi's is.
   expect(Math.max(...weights)).toBe(weights[2]);
-  await expect(app.panel('Model recognition').getByRole('table')).toHaveCount(2);
 
   await app.load(formulaQuotes({ days: [7, 30], strikes: 11 }), 'short.csv');
   await expect(app.panel('Model recognition')).toContainText('uncovered');

@@ -28,7 +28,7 @@ test('Compare ranks every model with jumps and without, says which to use, and h
 }) => {
   await app.open();
   const own = await app.figure('error');
-  await app.tab('Compare models');
+  await app.tab('Models');
   const rows = await app.table('Models');
   const errors = rows.map((row) => toNumber(row['Fit error, bp']));
   expect(new Set(rows.map((row) => row.Model))).toEqual(new Set(ALL_MODELS.map(({ label }) => label)));
@@ -73,13 +73,12 @@ test('the variance swaps’ curve lies beside the fitted one, and can be held', 
 test('Monte Carlo checks a rough Bergomi fit on request, and can be cancelled', async ({ app, page }) => {
   await app.open();
   await app.choose('Model', 'Rough Bergomi');
-  await app.tab('Checks');
+  await app.tab('Research');
   const shipped = errorAt(
     await (await page.request.get('networks/rbergomi.json')).json(),
     (await app.exportedFit()).params,
   );
   expectNear(await app.figure('shipped-error'), 1e4 * shipped.rmse, 0.051);
-  expectNear(await app.figure('network-error'), 1e4 * shipped.rmse, 0.051);
 
   await app.choose('Paths an expiry', '131,072 paths');
   await app.click('Check by Monte Carlo');

@@ -25,7 +25,7 @@ test('odd markets are fitted and drawn in every view without a NaN', async ({ ap
       expect(flags).toContainEqual(expect.objectContaining({ code: 'at-bound', parameter: 'rho' }));
     else expect(misfit.error, name).toBeLessThan(quotes[0].mid / 20);
     expect(await app.figure('marks-inside'), name).toBe(100);
-    for (const tab of ['Quotes', 'Book', 'Checks', 'Smiles']) {
+    for (const tab of ['Quotes', 'Book', 'Research', 'Smiles']) {
       await app.tab(tab);
       expect(await page.locator('#app').innerHTML(), `${name}, ${tab}`).not.toMatch(
         /NaN|Infinity|undefined|could not be/,

@@ -54,7 +54,7 @@ test.describe(() => {
       await page.reload();
       await expect(page.getByText('A new version of smilefit is ready')).toBeVisible();
       await expect(page).toHaveTitle('smilefit');
-      await app.tab('Compare models');
+      await app.tab('Models');
       await expect(app.button('Use Rough Bergomi')).toBeVisible();
 
       await app.button('Reload').click();

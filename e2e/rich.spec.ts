@@ -57,7 +57,7 @@ test('SABR fits one expiry closely, with Hagan’s formula beside it', async ({ 
   const tip = await app.hover((await app.quotePoints())[20]);
   expectNear(tip['Hagan’s formula'], tip.Model, 1);
   expect(tip['Hagan’s formula']).not.toBe(tip.Model);
-  await app.tab('Checks');
+  await app.tab('Research');
   await app.click('Check by the exact pricer');
   expect(await app.figure('checked-error')).toBeLessThan(10);
 });

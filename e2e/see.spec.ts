@@ -143,10 +143,11 @@ test('the residual map’s tooltip is rounded', async ({ app, page }) => {
 });
 
 test('the checks keep network error apart from misfit, and find arbitrage in the quotes', async ({ app }) => {
-  await app.tab('Checks');
+  await app.tab('Research');
   const error = await app.figure('checked-error');
   expect(error).toBeLessThan(1);
   expect(await app.figure('error')).toBeGreaterThan(5 * error);
+  await app.view('Quotes', 'Arbitrage');
   await expect(app.panel('Arbitrage in the quotes')).toContainText('none found');
   await expect(app.panel('Arbitrage in the model')).toContainText('none found');
   await expect(app.panel('Arbitrage in the marks')).toContainText('none found');

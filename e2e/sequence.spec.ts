@@ -3,7 +3,7 @@ import { Random } from '../src/math/random';
 import { expect, test } from './workbench';
 
 const ROUNDS = Number(process.env.SEQUENCES ?? 4);
-const VIEWS = ['Book', 'Checks', 'Smiles', 'Quotes'];
+const VIEWS = ['Book', 'Research', 'Smiles', 'Quotes'];
 
 function actionsOf(app, random) {
   const { page } = app;
@@ -43,8 +43,7 @@ test('after random actions, the screen is the one that a reload works out anew, 
   const checked = async () => {
     await app.settled();
     await expect(page.getByTestId('arbitrage')).not.toHaveText('–');
-    await expect(page.getByTestId('network-error')).not.toHaveText('–');
-    await expect(page.getByText('Not checked yet')).toHaveCount(0);
+    await expect(page.getByTestId('checked-error').filter({ hasText: '–' })).toHaveCount(0);
     return screenOf(page);
   };
   await app.open();

@@ -35,6 +35,8 @@ export class Workbench {
   async open(address = './') {
     await this.page.goto(address);
     await this.settled();
+    if (await this.button('Got it').isVisible()) await this.button('Got it').click();
+    if (await this.page.locator('.fit-settings:not([open])').count()) await this.page.getByText('Fit settings').click();
   }
 
   /** Waits until no fit or price is outstanding. */
@@ -72,6 +74,13 @@ export class Workbench {
   async tab(name) {
     await this.page.getByRole('tab', { name }).click();
     await expect(this.page.locator('.view')).toBeAttached();
+    await this.settled();
+  }
+
+  /** A page within a tab. */
+  async view(tab, name) {
+    await this.tab(tab);
+    await this.page.getByRole('radio', { name, exact: true }).check();
     await this.settled();
   }
 

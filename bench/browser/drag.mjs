@@ -106,9 +106,18 @@ async function drag({ traced }, page, watched) {
   };
 }
 
-export async function fitAndDrag(session, { quotes = generatedFile(60, 150), model, positions }) {
+export async function fitAndDrag(session, { quotes = generatedFile(60, 150), model, positions, view }) {
   const { page } = await session.open();
   const fitted = await fit(session, page, quotes, model);
-  const watched = positions ? await fillBook(page, quotes, Number(positions)) : '.focus .chart .line.model';
+  const watched = positions
+    ? await fillBook(page, quotes, Number(positions))
+    : view
+      ? '[data-testid=error]'
+      : '.focus .chart .line.model';
+  if (view) {
+    await page.getByRole('tab', { name: view }).click();
+    await page.locator('.view').waitFor();
+    await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
+  }
   return { ...fitted, ...(await drag(session, page, watched)) };
 }

@@ -17,16 +17,17 @@ async function exportMs(page, item) {
   return ms;
 }
 
-async function measure({ open, traced }, size) {
+async function measure({ open, traced }, file) {
   const { page } = await open();
-  const expiries = Math.min(Math.round(Math.sqrt(size / 2)), 100);
+  // As long as a person takes to find a file, in which the app warms up.
+  await page.waitForTimeout(1000);
   await page.evaluate(() => {
     const chosen = new Promise((resolve) => addEventListener('change', () => resolve(performance.now()), true));
     const since = async (event) => (await event.then(() => performance.now())) - (await chosen);
     window.steps = Promise.all([since(window.when(() => true)), since(window.whenIdle().then(window.painted))]);
   });
   const { tasks } = await traced(page, async () => {
-    await load(page, generatedFile(expiries, Math.round(size / expiries)));
+    await load(page, file);
     await page.locator(IDLE).waitFor();
     await checked(page);
   });
@@ -46,8 +47,12 @@ async function measure({ open, traced }, size) {
   return { ...result, 'largest page heap after a step, MB': Math.max(...heaps) };
 }
 
-export async function bySize(session, { sizes }) {
+export async function bySize(session, { sizes, quotes }) {
+  if (quotes) return measure(session, quotes);
   const results = {};
-  for (const size of sizes.split(',')) results[size] = await measure(session, Number(size));
+  for (const size of sizes.split(',')) {
+    const expiries = Math.min(Math.round(Math.sqrt(size / 2)), 100);
+    results[size] = await measure(session, generatedFile(expiries, Math.round(size / expiries)));
+  }
   return results;
 }

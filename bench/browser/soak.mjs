@@ -43,13 +43,7 @@ export async function soak({ open }) {
       [fits, moves],
     );
     await checked(page);
-    const { tensors, worker } = await page.workers()[0].evaluate(() => ({
-      tensors: self._tfengine.memory().numTensors,
-      worker: self._tfengine.backend.wasm.HEAPU8.length / 1e6,
-    }));
     return {
-      tensors,
-      'WASM memory, MB': worker,
       'page heap, MB': await pageHeap(page, true),
       'worker heap, MB': await workerHeap(page),
     };

@@ -1,9 +1,10 @@
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
+import { prepareReader } from './import/open-file';
 import { cacheSite } from './shell/offline';
 import { onShortcut } from './shell/shortcuts';
 import { startChecks } from './state/checks';
-import { engine, tuneBackends } from './state/engines';
+import { engine, tuneBackends, warmUp } from './state/engines';
 import { startFitting } from './state/fitting';
 import { endGesture } from './state/history';
 import { startMarking } from './state/marking';
@@ -32,6 +33,8 @@ for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type
 // Caching and tuning both take their time, so they wait until the first fit is on screen.
 const stopWaiting = subscribe(selectBusy, () => {
   stopWaiting();
+  prepareReader();
+  warmUp().catch(() => {});
   // Without either, the app still works: online, and on WASM.
   setTimeout(() => Promise.allSettled([cacheSite(), tuneBackends()]), 1500);
 });

@@ -1,5 +1,6 @@
 /** The shipped networks in a page or a worker. Each is a module of its own, which a bundler loads on demand. */
 import * as tf from '@tensorflow/tfjs-core';
+import { setTensorHost } from '../math/tensor-host';
 import { networkLoader } from '../network/loader';
 
 const WEIGHTS = import.meta.glob<string>('../../public/networks/*.json', { query: '?raw', import: 'default' });
@@ -10,5 +11,7 @@ async function useWasmUnlessChosen(): Promise<void> {
   await tf.ready();
 }
 
+setTensorHost({ start: useWasmUnlessChosen, isGpu: () => ['webgpu', 'webgl'].includes(tf.getBackend()) });
+
 /** The shipped network of a model, ready to price and calibrate with. It is loaded once and then shared. */
-export const loadNetwork = networkLoader((id) => WEIGHTS[`../../public/networks/${id}.json`](), useWasmUnlessChosen);
+export const loadNetwork = networkLoader((id) => WEIGHTS[`../../public/networks/${id}.json`]());

@@ -3,17 +3,20 @@
  * that a user could as well have made otherwise: how to weigh them, how far into the wings to go, and which expiries
  * count most. Where the model misses the quotes, those choices move a fit far more than the spreads do.
  */
-import { quantile, sum } from 'd3-array';
+import { quantile, range, sum } from 'd3-array';
 import { InputError } from '../errors';
-import { findEvents } from '../market/events';
+import { findEvents, type MarketEvent } from '../market/events';
 import { Random } from '../math/random';
+import { quickExp } from '../math/tabulated';
 import { checkCase } from '../models/check';
 import type { Strip } from '../surface/vol-surface';
 import type { Network } from '../network/network';
 import { priceByNetwork } from '../pricing/price';
 import type { Surface } from '../market/surface';
-import { lineariser, shared } from './linearise/linearise';
+import { lineariser, shared, sideBySide } from './linearise/linearise';
 import { type ExpiryQuotes, prepareExpiries } from './expiry-quotes';
+import { neighbours } from './pilot';
+import { movedAlike, type Pool, poolOf, withSteps } from './pooling';
 import { Problem } from './problem';
 import { FitSpace, type Point } from './space';
 import { MAX_STARTS, type CalibrationOptions } from './types';
@@ -26,6 +29,8 @@ import { VixQuotes } from './vix-quotes';
  */
 const TOLERANCE = { share: 0.15, largestRatio: 0.1 };
 const TAIL = 0.05;
+/** A chain with over twice so many expiries is pooled onto these few. */
+const POOLS = 8;
 /** A draw's weights fade out beyond a number of deviations from the forward, which lies in this range. */
 const REACH = [1.5, 200] as const;
 
@@ -59,35 +64,28 @@ function bandOf(values: readonly number[]): Band<number> {
   return { low: Math.min(fit, quantile(values, TAIL)!), high: Math.max(fit, quantile(values, 1 - TAIL)!) };
 }
 
-/** Uniform over a spread's width about each mid. A mid price's vol is not halfway between the bid's and the ask's. */
-function drawVols({ bid, mid, ask }: ExpiryQuotes, random: Random): Float64Array {
-  const vols = new Float64Array(mid.length);
-  for (let i = 0; i < vols.length; i++) vols[i] = mid[i] + (ask[i] - bid[i]) * (random.uniform() - 0.5);
-  return vols;
-}
-
-/** `logWeights` are the logarithms of the default weights. A quote that has none there gets none here. */
-function drawWeights(
-  expiries: readonly ExpiryQuotes[],
-  logWeights: readonly Float64Array[],
+/** One draw's weights and misses at each pool's quotes. */
+function drawQuotes(
+  pools: readonly Pool[],
+  expiries: number,
   random: Random,
-): Float64Array[] {
+): Record<'weights' | 'misses', Float64Array[]> {
   // The power runs from equal weights to the default ones, and crowds towards both, which are what users choose.
   const power = Math.sin(random.uniform(0, Math.PI / 2)) ** 2;
   const reach = random.logUniform(...REACH);
-  return normalise(
-    expiries.map(({ T, atmVol, logMoneyness }, slice) => {
-      // Exponential shares are Rubin's Bayesian bootstrap, over whole expiries, whose quotes a model misses together.
-      const share = -Math.log(random.uniform());
-      const scale = 1 / (reach * atmVol * Math.sqrt(T));
-      const weights = new Float64Array(logMoneyness.length);
-      for (let i = 0; i < weights.length; i++) {
-        const square = (scale * logMoneyness[i]) ** 2;
-        weights[i] = (share * Math.exp(power * logWeights[slice][i])) / (1 + square * square * square) || 0;
-      }
-      return weights;
-    }),
-  );
+  // Exponential shares are Rubin's Bayesian bootstrap, over whole expiries, whose quotes a model misses together.
+  const shares = range(expiries).map(() => -Math.log(random.uniform()));
+  const [weights, misses] = [0, 0].map(() => pools.map(({ quotes }) => new Float64Array(quotes.mid.length)));
+  pools.forEach(({ bins }, i) => {
+    for (const { expiry, place, count, z, logWeight, miss, noise } of bins) {
+      const square = (z * z) / (reach * reach);
+      const weight = (shares[expiry] * count * quickExp(power * logWeight)) / (1 + square * square * square);
+      weights[i][place] += weight;
+      misses[i][place] += weight * (miss + noise * random.normal());
+    }
+    weights[i].forEach((weight, place) => (misses[i][place] /= weight));
+  });
+  return { weights, misses };
 }
 
 export async function bootstrap(
@@ -103,39 +101,58 @@ export async function bootstrap(
   const expiries = prepareExpiries(surface);
   const { model } = network;
   const fit = { params, curve: checkCase(model, params, curve) };
-  const space = new FitSpace(model, fit.curve, fixed, expiries.at(-1)!.T, options.curve === 'variance-swap');
-  const linearise = shared(lineariser(network));
+  const isHeld = options.curve === 'variance-swap';
+  const space = new FitSpace(model, fit.curve, fixed, expiries.at(-1)!.T, isHeld);
+  const engine = { network, linearise: shared(lineariser(network)) };
+  const problemOf = (quotes: readonly ExpiryQuotes[], events: readonly MarketEvent[]): Problem =>
+    new Problem(model, engine, quotes, { curve: options.curve, weights, signal }, events, vix);
+  const vix = VixQuotes.of(model, surface, { ...options, onProgress: undefined });
+  vix?.weigh(fit);
 
-  // One problem at the mids shows what the refits inherit: the expiries for the exact pricer, and the cost.
-  const centre = new Problem(
-    model,
-    { network, linearise },
-    expiries,
-    { curve: options.curve, weights, signal },
-    findEvents(surface, options.eventDates),
-    VixQuotes.of(model, surface, { ...options, onProgress: undefined }),
-  );
-  const priced = await centre.price(fit);
-  centre.weigh(priced);
-  centre.vix?.weigh(fit);
-  centre.handOver(fit, priced);
-  await centre.solve(space, [fit], Infinity);
+  const whole = problemOf(expiries, findEvents(surface, options.eventDates));
+  const priced = await whole.price(fit);
+  whole.weigh(priced);
+  whole.handOver(fit, priced);
+  await whole.solve(space, [fit], Infinity);
+
+  // A step that is held must keep its own expiry.
+  const hasOwnSteps = !isHeld && (fit.curve.kind === 'adjusted' || options.curve === 'per-expiry');
+  const isPooled =
+    expiries.length > 2 * POOLS && !(hasOwnSteps && Object.keys(fixed).some((name) => /^(factor|level)/.test(name)));
   const vols = priced.map((strip) => strip.vols);
-  const logWeights = weightsAtFit(expiries, baseWeights(expiries, false), vols, false).map((own) => own.map(Math.log));
+  const defaults = weightsAtFit(expiries, baseWeights(expiries, false), vols, false);
+  const pools = neighbours(whole, isPooled ? POOLS : Infinity)
+    .map((members) => poolOf(members, expiries, vols, defaults))
+    .filter(({ bins }) => bins.length > 0);
+  const pooled = problemOf(
+    pools.map(({ quotes }) => quotes),
+    isPooled ? [] : whole.events,
+  );
+  const isCoarse = isPooled && hasOwnSteps;
+  const start = isCoarse
+    ? { params, curve: withSteps(fit.curve, [...new Set(pooled.expiries.map(({ T }) => T))]) }
+    : fit;
+  const ownSpace = isCoarse ? new FitSpace(model, start.curve, fixed, pooled.expiries.at(-1)!.T) : space;
+  const centre = await pooled.price(start);
+  pooled.handOver(start, centre);
+  pooled.lastCost = whole.lastCost;
 
-  const ratio = space.size / sum(centre.targets, (target) => target.vols.length);
+  const ratio = space.size / sum(whole.targets, (target) => target.vols.length);
   const tolerance = TOLERANCE.share * Math.min(ratio, TOLERANCE.largestRatio);
-
   let done = 1;
-  const refit = async (_: unknown, draw: number): Promise<Point> => {
+  const refit = async (draw: number): Promise<Point> => {
     if (draw === 0) return fit;
-    const random = new Random(seed, draw);
-    const problem = centre.withVols(drawWeights(expiries, logWeights, random), (expiry) => drawVols(expiry, random));
-    const { point } = await problem.solve(space, [fit], tolerance);
+    const { weights, misses } = drawQuotes(pools, expiries.length, new Random(seed, draw));
+    const drawn = misses.map((own, i) => own.map((miss, place) => centre[i].vols[place] + miss || 0));
+    const problem = pooled.withVols(
+      normalise(weights.map((own, i) => own.map((weight, place) => (drawn[i][place] ? weight : 0)))),
+      drawn,
+    );
+    const point = ownSpace.decode((await problem.solve(ownSpace, [start], tolerance)).point);
     onProgress?.(++done / count);
-    return space.decode(point);
+    return isCoarse ? { ...point, curve: movedAlike(fit.curve, start.curve, point.curve) } : point;
   };
-  const draws = await Promise.all(Array.from({ length: count }, refit));
+  const draws = await sideBySide(range(count), refit);
   const values = draws.map((draw) => space.values(draw));
   const bands = space.parameters.map(({ name }, i) => [name, bandOf(values.map((row) => row[i]))]);
   return { draws, bands: Object.fromEntries(bands) };

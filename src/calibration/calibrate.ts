@@ -24,11 +24,11 @@ import { VixQuotes } from './vix-quotes';
 /** A fit has converged when a step would lower its RMSE by less than this share: a tenth of a standard error. */
 const TOLERANCE = 1e-5;
 /** Enough for a fit whose weights are about to change. */
-const ROUGH_TOLERANCE = 5e-4;
+const ROUGH_TOLERANCE = 3e-3;
 /** After reweighting. The last reweighting leaves about this much ungained, so more steps would be wasted. */
-const REWEIGHTED_TOLERANCE = 1e-4;
+const REWEIGHTED_TOLERANCE = 3e-4;
 /** A model with a prior has long, flat valleys, along which a fit would crawl to no purpose. It stops this much sooner. */
-const PRIOR_SLACK = 5;
+const PRIOR_SLACK = 1.5;
 /** A prior, or a backbone's calm, is weighed by the cost before it. A fit goes on while that falls below this share. */
 const STALE_COST = 0.5;
 /** Reweighting ends when the refit after it lowers the cost by less than this share, or after so many rounds. */

@@ -133,18 +133,18 @@ export class Descent {
 /** A start is given up when this many more steps like its next would still leave it behind the leader. */
 const PATIENCE = 10;
 
-/** The best of the starts' descents, or undefined if no start is allowed. */
+/** The descents from the starts that are allowed, best first. Those that could not catch the best have not converged. */
 export async function minimise(
   objective: Objective,
   bounds: Bounds,
   starts: readonly Float64Array[],
   tolerance: number,
   afterStep: (leader: Descent) => void | Promise<void>,
-): Promise<Descent | undefined> {
-  let descents = (await objective(starts)).flatMap((equations, i) =>
+): Promise<Descent[]> {
+  const all = (await objective(starts)).flatMap((equations, i) =>
     equations ? new Descent(starts[i], equations, bounds, tolerance) : [],
   );
-  while (descents.length > 0) {
+  for (let descents = all; descents.length > 0;) {
     const leader = descents.reduce((a, b) => (b.equations.cost < a.equations.cost ? b : a));
     await afterStep(leader);
     const trials = descents.flatMap((descent) => {
@@ -153,10 +153,10 @@ export async function minimise(
         descent.iterations > 2 && descent.equations.cost - PATIENCE * descent.promised > leader.equations.cost;
       return point && !isHopeless ? { descent, point } : [];
     });
-    if (trials.length === 0) return leader;
+    if (trials.length === 0) break;
     const results = await objective(trials.map(({ point }) => point));
     trials.forEach(({ descent, point }, i) => descent.judge(point, results[i]));
     descents = [...new Set([leader, ...trials.map(({ descent }) => descent)])];
   }
-  return undefined;
+  return all.sort((a, b) => a.equations.cost - b.equations.cost);
 }

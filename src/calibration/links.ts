@@ -1,5 +1,5 @@
 /** How a model's parameters and its curve move with a fit's coordinates. */
-import { groups } from 'd3-array';
+import { groups, sort } from 'd3-array';
 import { type AdjustedCurve, backboneOf, stepMeans } from '../curves/curve';
 import { coefficients, withCoefficients } from '../curves/parameters';
 import type { Params } from '../math/parameter';
@@ -13,7 +13,22 @@ export interface Link {
   readonly slope: number;
 }
 
-/** The derivatives of a space's `decode` that are not zero and that a quote can see. */
+/**
+ * From a residual's slopes in the first `rows` of the parameters to those in the coordinates. Returns how many of the
+ * first coordinates have any.
+ */
+export function byCoordinate(links: readonly Link[], byRow: Float64Array, rows: number, out: Float64Array): number {
+  out.fill(0);
+  let active = 0;
+  for (let i = 0; i < links.length && links[i].row < rows; i++) {
+    const { row, coordinate, slope } = links[i];
+    out[coordinate] += slope * byRow[row];
+    if (coordinate >= active) active = coordinate + 1;
+  }
+  return active;
+}
+
+/** The derivatives of a space's `decode` that are not zero and that a quote can see, by rising row. */
 export function linksOf(space: FitSpace, point: Point): Link[] {
   const values = space.values(point);
   const links: Link[] = [];
@@ -25,7 +40,15 @@ export function linksOf(space: FitSpace, point: Point): Link[] {
     if (baseCoordinate >= 0) links.push({ row, coordinate: baseCoordinate, slope: -1 });
   });
   if (point.curve.kind === 'adjusted') return links.concat(factorLinks(space, point.curve, links));
-  return takesCurve(space.model) ? links : [...links, ...links.flatMap((link) => ownCurveLinks(space, point, link))];
+  return takesCurve(space.model)
+    ? links
+    : [
+        ...links,
+        ...sort(
+          links.flatMap((link) => ownCurveLinks(space, point, link)),
+          ({ row }) => row,
+        ),
+      ];
 }
 
 /** A parameter at a share of its open range moves with that share, and with the `earlier` ones that set the range. */

@@ -8,12 +8,12 @@ import { ALL_MODELS, switchJumps } from '../models/registry';
 import { errorAt } from '../network/file';
 import { loadNetwork } from '../node/load';
 import { modelArbitrage } from '../pricing/arbitrage';
+import { useWasm } from '../node/wasm';
 import { priceByNetwork } from '../pricing/price';
 import { EXPIRIES, HUMPED, quotesFrom, stripsFor, typicalPoint } from '../testing/markets';
 import { calibrate } from './calibrate';
 import { lineariseOnDevice } from './linearise/on-device';
-import { lineariseOnHost } from './linearise/on-host';
-import { Rows } from './linearise/rows';
+import { HostLineariser } from './linearise/on-host';
 import { NormalEquations } from './normal-equations';
 import { FitSpace } from './space';
 import { linksOf } from './links';
@@ -61,7 +61,8 @@ describe.each(ALL_MODELS)('$label', async (model) => {
       weights: new Array(13).fill(0.01),
       remainder: 0,
     }));
-    async function equationsAt(xs, linearise = lineariseOnHost) {
+    const onHost = (combinations) => (network, pieces) => new HostLineariser(network, combinations).add(pieces);
+    async function equationsAt(xs, linearise = onHost()) {
       const trials = xs.map((x) => ({
         ...space.decode(x),
         x,
@@ -70,10 +71,7 @@ describe.each(ALL_MODELS)('$label', async (model) => {
       }));
       await linearise(
         network,
-        new Rows(
-          model,
-          trials.map((trial) => ({ trial, targets })),
-        ),
+        trials.map((trial) => ({ trial, targets })),
       );
       return trials.map(({ equations }) => equations);
     }
@@ -94,10 +92,21 @@ describe.each(ALL_MODELS)('$label', async (model) => {
       }
     });
 
+    test('a few combinations of the residuals keep the cost and its gradient, and nearly all the curvature', async () => {
+      const x = space.encode(point);
+      const [[few], [all]] = [await equationsAt([x]), await equationsAt([x], onHost(Infinity))];
+      expect(few.cost / all.cost).toBeCloseTo(1, 10);
+      x.forEach((_, p) => {
+        expect((few.gradient[p] - all.gradient[p]) / Math.sqrt(all.cost * all.hessian(p, p))).toBeCloseTo(0, 4);
+        expect(few.hessian(p, p) / all.hessian(p, p)).toBeGreaterThan(0.9);
+      });
+    });
+
     test.skipIf(model.diffusion)('the tensor form for GPUs gives the same normal equations', async () => {
       const x = space.encode(point);
       const xs = [x, x.map((value) => 1.05 * value)];
-      const [host, device] = [await equationsAt(xs), await equationsAt(xs, lineariseOnDevice)];
+      await useWasm();
+      const [host, device] = [await equationsAt(xs, onHost(Infinity)), await equationsAt(xs, lineariseOnDevice)];
       host.forEach((expected, i) => {
         expect(device[i].cost / expected.cost).toBeCloseTo(1, 4);
         x.forEach((_, p) => {

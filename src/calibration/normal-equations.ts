@@ -21,6 +21,28 @@ export class NormalEquations {
     }
   }
 
+  /** `add` for `many` residuals that are weighted already. `slopes` has a row of `size` for each. */
+  addMany(residuals: Float64Array, many: number, slopes: Float64Array, count: number): void {
+    const { gradient, lower, size } = this;
+    for (let r = 0; r < many; r++) {
+      this.cost += residuals[r] * residuals[r];
+      for (let i = 0; i < count; i++) gradient[i] += residuals[r] * slopes[r * size + i];
+    }
+    // Three at a time, so that each entry is read and written less often. Any that are lacking count for nothing.
+    for (let r = 0; r < many; r += 3) {
+      const first = r * size;
+      const second = r + 1 < many ? first + size : first;
+      const third = r + 2 < many ? second + size : first;
+      for (let i = 0; i < count; i++) {
+        const a = slopes[first + i];
+        const b = second > first ? slopes[second + i] : 0;
+        const c = third > first ? slopes[third + i] : 0;
+        for (let j = 0, at = i * size; j <= i; j++)
+          lower[at + j] += a * slopes[first + j] + b * slopes[second + j] + c * slopes[third + j];
+      }
+    }
+  }
+
   /** `add` for a residual that depends on coordinate `i` alone, or also on an earlier one, `j`. */
   addLocal(residual: number, weight: number, i: number, slope: number, j = i, otherSlope = 0): void {
     const { gradient, lower, size } = this;

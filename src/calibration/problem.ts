@@ -2,6 +2,7 @@
 import { greatest, mean, sum } from 'd3-array';
 import { InputError } from '../errors';
 import type { MarketEvent } from '../market/events';
+import { regress } from '../math/regression';
 import { NEGATIVE_CURVE, refusalOf } from '../models/check';
 import type { Model } from '../models/model';
 import { takesCurve } from '../models/own-curve';
@@ -112,8 +113,8 @@ export class Problem {
     return this.pins.some((pin, i) => pin > 1.01 * before[i]);
   }
 
-  /** Nearly the same problem on a few expiries, each of which stands for a group of neighbours and has their weight. */
-  thinned(groups: readonly (readonly number[])[]): Problem {
+  /** Nearly the same problem on a few expiries, each of which stands for a group of neighbours and has their weight. Given each expiry's variance, it takes their level too. */
+  thinned(groups: readonly (readonly number[])[], variances?: readonly number[]): Problem {
     const chosen = groups.map((group) =>
       greatest(group, (i) => weightOf(this.targets[i]) / (1 + Math.abs(i - mean(group)!)))!,
     );
@@ -127,9 +128,12 @@ export class Problem {
     );
     other.targets = chosen.map((i, group) => {
       const scale = sum(groups[group], (j) => weightOf(this.targets[j])) / weightOf(this.targets[i]) || 0;
-      const { weights, remainder } = this.targets[i];
+      const { weights, remainder, vols, logMoneyness } = this.targets[i];
+      const level = variances ? this.levelOf(groups[group], i, variances) : 1;
       return {
         ...this.targets[i],
+        logMoneyness: logMoneyness.map((k) => level * k),
+        vols: Array.from(vols, (vol) => level * vol),
         weights: Array.from(weights, (weight) => scale * weight),
         remainder: scale * remainder,
       };
@@ -137,14 +141,29 @@ export class Problem {
     return other;
   }
 
+  /** The vol that a straight line through a group's variances has at one of its expiries, over that expiry's own. */
+  private levelOf(group: readonly number[], member: number, variances: readonly number[]): number {
+    if (group.length < 3) return 1;
+    const distances = group.map((i) => Math.log(this.expiries[i].T / this.expiries[member].T));
+    const ratios = group.map((i) => Math.sqrt(variances[i] / variances[member]));
+    return (
+      regress(
+        [distances],
+        ratios,
+        group.map((i) => weightOf(this.targets[i])),
+        1e-4,
+      ).coefficients[0] || 1
+    );
+  }
+
   /**
    * The same problem for other vols at the same strikes. `weights` must already sum to 1. Its cost leaves out the
    * remainder, beside which the small moves that noise causes would not count.
    */
-  withVols(weights: readonly Float64Array[], vols: (expiry: ExpiryQuotes) => Float64Array): Problem {
+  withVols(weights: readonly Float64Array[], vols: readonly Float64Array[]): Problem {
     const other = new Problem(this.model, this.engine, this.expiries, this.options, this.events, this.vix);
     other.targets = this.expiries.map((expiry, i) => ({
-      ...reduceQuotes({ ...expiry, mid: vols(expiry) }, weights[i], this.nodes),
+      ...reduceQuotes({ ...expiry, mid: vols[i] }, weights[i], this.nodes),
       remainder: 0,
     }));
     other.lastCost = this.lastCost;
@@ -157,10 +176,20 @@ export class Problem {
     space: FitSpace,
     starts: readonly Point[],
     tolerance: number,
-    constraints: readonly Term[] = [],
+    constraints?: readonly Term[],
   ): Promise<Descent> {
+    return (await this.descend(space, starts, tolerance, constraints))[0];
+  }
+
+  /** All the descents, best first. */
+  async descend(
+    space: FitSpace,
+    starts: readonly Point[],
+    tolerance: number,
+    constraints: readonly Term[] = [],
+  ): Promise<Descent[]> {
     const points = starts.map((start) => space.encode(start));
-    const best = await minimise(
+    const descents = await minimise(
       this.objective(space, constraints),
       space,
       points,
@@ -171,9 +200,9 @@ export class Problem {
         return this.checkpoint();
       },
     );
-    if (best) {
-      this.lastCost = best.equations.cost;
-      return best;
+    if (descents.length > 0) {
+      this.lastCost = descents[0].equations.cost;
+      return descents;
     }
     const refusals = points
       .map((x) => space.decode(x))

@@ -9,7 +9,7 @@ import { checkCase } from '../models/check';
 import { curveFor, takesCurve } from '../models/own-curve';
 import { adjustmentTimes } from './adjustments';
 import { SWAP_PREMIUM } from './expiry-quotes';
-import { pilot } from './pilot';
+import { pilot, shortlist } from './pilot';
 import type { Problem } from './problem';
 import { FitSpace, type Point } from './space';
 import {
@@ -122,20 +122,20 @@ export async function planSearch(
     }
   }
 
-  const isThin = !!model.starts || choice === 'adjusted';
   if (choice === 'parametric') {
-    const learned = await pilot(problem, guesses, parameterStarts(problem, guesses, undefined, random), fixed, isThin);
+    const learned = await pilot(problem, guesses, parameterStarts(problem, guesses, undefined, random), fixed);
     const count = options.starts ?? (problem.exact.size > 0 ? 2 : DEFAULT_STARTS);
     const starts = parametricStarts(learned.guesses, fixed, count, random).map((start, i) => ({
       params: i < DEFAULT_STARTS || i % 2 === 0 ? learned.params : randomParams(model, random),
       curve: start,
     }));
-    return { space, starts };
+    return { space, starts: await shortlist(problem, space, starts, learned.guesses) };
   }
 
   const starts = parameterStarts(problem, guesses, options.starts, random);
-  if (!isThin) return { space, starts: starts.map((params) => ({ params, curve })) };
-  const { params, guesses: learned } = await pilot(problem, guesses, starts, fixed, true);
+  if (!model.starts && choice !== 'adjusted' && starts.length === 1)
+    return { space, starts: starts.map((params) => ({ params, curve })) };
+  const { params, guesses: learned } = await pilot(problem, guesses, starts, fixed);
   if (curve.kind === 'adjusted')
     return { space, starts: [{ params, curve: adjustedStart(problem, learned, curve.times, fixed, random) }] };
   return { space, starts: [{ params, curve: choice ? templateCurve(problem, choice, learned) : curve }] };

@@ -12,6 +12,8 @@ import type { ExpiryQuotes } from './expiry-quotes';
 export const NODES = { usual: 12, few: 8 };
 /** So few quotes more than the nodes are cheaper to keep than to reduce. */
 const KEEP_UP_TO = 8;
+/** A target has at most so many, of which one may be a pin at the money. */
+export const MOST_NODES = NODES.usual + KEEP_UP_TO + 1;
 
 export interface Target extends Strip {
   readonly vols: ArrayLike<number>;

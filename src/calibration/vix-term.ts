@@ -1,5 +1,5 @@
 /** The VIX futures' and options' squared errors, with derivatives by finite differences. */
-import { range } from 'd3-array';
+import { max, range } from 'd3-array';
 import { type Curve, stepAt, stepTimes, varianceBetween } from '../curves/curve';
 import { coefficients, withCoefficients } from '../curves/parameters';
 import { jumpsIn, logContractRate } from '../models/jumps/parameters';
@@ -9,6 +9,7 @@ import { processOf } from '../paths/process';
 import { volUnder } from '../vix/law';
 import { lognormalLaw, quadrature, type Window } from '../vix/lognormal';
 import { windowOf } from '../vix/model';
+import { byCoordinate } from './links';
 import type { Term, Trial } from './term';
 
 /** One expiry: its future, and then stand-ins for its options. */
@@ -88,7 +89,7 @@ export function vixTerm(model: Model, targets: readonly VixTarget[]): Term {
       const window = windowOf(process, target.start, target.end, RULE);
       const { start, length, masses, fromJumps } = window;
       const base = valuesOf(process.kernel, window, target);
-      const bumped = [
+      const bumped: { values: number[]; slopes: Move['slopes'] }[] = [
         ...moves.map(({ kernel = process.kernel, jumpRate = 0, slopes }) => ({
           values: valuesOf(kernel, { ...window, fromJumps: fromJumps + jumpRate * length }, target),
           slopes,
@@ -98,19 +99,16 @@ export function vixTerm(model: Model, targets: readonly VixTarget[]): Term {
           const span = slopesOver(start + length * RULE.ends[first], start + length * RULE.ends[first + GROUP]);
           return {
             values: valuesOf(process.kernel, { ...window, masses: raised }, target),
-            slopes: span.map(([row, slope]) => [row, slope / BUMP]),
+            slopes: span.map(([row, slope]) => [row, slope / BUMP] as const),
           };
         }),
       ];
-      const rows = new Set(bumped.flatMap((each) => each.slopes.map(([row]) => row)));
-      const own = links.filter(({ row }) => rows.has(row));
-      const active = own.reduce((count, { coordinate }) => Math.max(count, coordinate + 1), 0);
+      const rows = 1 + max(bumped.at(-1)!.slopes, ([row]) => row)!;
       base.forEach((value, i) => {
         byRow.fill(0);
-        slopes.fill(0);
         for (const each of bumped)
           for (const [row, slope] of each.slopes) byRow[row] += slope * (each.values[i] - value);
-        for (const { row, coordinate, slope } of own) slopes[coordinate] += slope * byRow[row];
+        const active = byCoordinate(links, byRow, rows, slopes);
         equations.add(value - target.quoted[i], target.weights[i], slopes, active);
       });
     }

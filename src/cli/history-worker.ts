@@ -9,6 +9,7 @@ import { quotesToFit, type Tuning } from '../market/limits';
 import type { Market } from '../market/surface';
 import { SHAPE_MODEL } from '../marks/mark';
 import { loadNetwork } from '../node/load';
+import { showsArbitrage } from '../pricing/arbitrage';
 
 export interface Task {
   readonly model: string;
@@ -21,7 +22,11 @@ export default async function fitDay({ model, market, options, tuning }: Task): 
   try {
     const network = await loadNetwork(model);
     const dated = { ...options, eventDates: eventDates(tuning.clock) };
-    const fit = await withArbitrageCheck(network, await calibrate(network, quotesToFit(market, tuning), dated));
+    const found = await calibrate(network, quotesToFit(market, tuning), dated);
+    const isSuspect =
+      found.flags.some(({ code }) => code === 'arbitrage') ||
+      (await showsArbitrage(network, found.params, found.curve));
+    const fit = isSuspect ? await withArbitrageCheck(network, found) : found;
     return { fit, ...(await markDay(await loadNetwork(SHAPE_MODEL), market, tuning)) };
   } catch (error) {
     return problemOf(error);

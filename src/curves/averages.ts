@@ -3,11 +3,10 @@
  * r = √(1 − t/T). The root gives detail near expiry, where a rough kernel weighs most. With nine of them, a curve and
  * the smoothest one with the same averages give vols about 0.1 bp apart.
  */
-import { pairs, range, sort } from 'd3-array';
 import { gaussLegendre, type GaussRule } from '../math/gauss';
 import { quickExp } from '../math/tabulated';
-import { type AdjustedCurve, type Curve, type ParametricCurve, stepAt } from './curve';
-import { coefficients, PARAMETRIC_PARAMETERS } from './parameters';
+import { type AdjustedCurve, type Curve, type ParametricCurve } from './curve';
+import { coefficients } from './parameters';
 
 export const AVERAGE_COUNT = 9;
 
@@ -27,11 +26,11 @@ export function curveAverages(curve: Curve, T: number, power: number, out: Float
   else stepAverages(curve.kind === 'flat' ? [] : curve.times, coefficients(curve), T, power, out);
 }
 
-function bernstein(degree: number, r: number, out: Float64Array): Float64Array {
-  out[0] = 1;
-  for (let j = 1; j <= degree; j++) out[j] = (out[j - 1] * r * (degree + 1 - j)) / j;
+const RECIPROCALS = Float64Array.from({ length: AVERAGE_COUNT + 3 }, (_, j) => 1 / j);
+
+function bernstein(degree: number, r: number, out: Float64Array): void {
+  for (let j = 0, term = 1; j <= degree; j++, term *= r * (degree + 1 - j) * RECIPROCALS[j]) out[j] = term;
   for (let j = degree, rest = 1; j >= 0; j--, rest *= 1 - r) out[j] *= rest;
-  return out;
 }
 
 const polynomials = new Float64Array(AVERAGE_COUNT + 2);
@@ -68,96 +67,143 @@ function stepAverages(
   }
 }
 
-interface Node {
+/** Nodes for the averages' integrals. */
+interface Rule {
   /** t/T */
-  readonly share: number;
-  readonly weights: Float64Array;
-  /** The step of an adjusted curve that it lies in. */
-  readonly step: number;
+  readonly shares: readonly number[];
+  /** The step of an adjusted curve that each lies in. */
+  readonly steps: readonly number[];
+  /** One for each average, node after node. */
+  readonly weights: readonly number[];
 }
 
-const rules: GaussRule[] = [];
+const gaussRules: GaussRule[] = [];
 
 /**
  * Gauss panels that shrink fourfold towards t = 0, `depth` times, to resolve a τ far below T. They also end wherever a
- * step does: `ends` are the steps' times over T.
+ * step does.
  */
-function makeNodes(depth: number, ends: readonly number[]): Node[] {
-  const edges = sort(new Set([0, ...range(depth + 1).map((panel) => 4 ** -panel), ...ends.filter((end) => end < 1)]));
-  return pairs(edges).flatMap(([early, late]) => {
-    const [from, to] = [late, early].map((share) => Math.sqrt(1 - share));
+function makeRule(depth: number, times: readonly number[], T: number): Rule {
+  const [shares, steps, weights]: number[][] = [[], [], []];
+  remaining.fill(1);
+  for (let early = 0, edge = 4 ** -depth, step = 0; early < 1;) {
+    const stepEnd = step < times.length - 1 ? times[step] / T : Infinity;
+    const late = Math.min(edge, stepEnd);
+    const from = Math.sqrt(1 - late);
+    const width = Math.sqrt(1 - early) - from;
     // A panel needs more nodes the wider it is, in r for the weights and in ln t for the curve.
-    const count = Math.min(
-      12,
-      Math.max(Math.ceil(1 + 14 * (to - from)), Math.ceil(1.3 + (7 * (late - early)) / late), 2),
-    );
-    const { nodes, weights } = (rules[count] ??= gaussLegendre(count));
-    const step = stepAt(ends, late);
-    const panel = nodes.map((node, i) => {
-      const r = from + (to - from) * node;
-      const basis = bernstein(AVERAGE_COUNT - 1, r, new Float64Array(AVERAGE_COUNT));
-      for (let k = 0; k < AVERAGE_COUNT; k++) basis[k] *= (2 * r * (to - from) * weights[i]) / AVERAGE_SHARES[k];
-      return { share: 1 - r * r, weights: basis, step };
-    });
-    if (2 * count > AVERAGE_COUNT) return panel;
-    // So few nodes miss a little of each weight, and the averages would jump at the expiry where one more is taken.
-    massesBelow(to, remaining);
+    const count = Math.min(12, Math.max(Math.ceil(1 + 14 * width), Math.ceil(1.3 + (7 * (late - early)) / late), 2));
+    const gauss = (gaussRules[count] ??= gaussLegendre(count));
+    const first = weights.length;
+    for (let i = 0; i < count; i++) {
+      const r = from + width * gauss.nodes[i];
+      bernstein(AVERAGE_COUNT - 1, r, polynomials);
+      for (let k = 0; k < AVERAGE_COUNT; k++) weights.push(polynomials[k] * r * gauss.weights[i]);
+      shares.push(1 - r * r);
+      steps.push(step);
+    }
+    // Few nodes would miss a little of each weight's mass, and the averages would jump at the expiry where one more is taken.
     massesBelow(from, later);
     for (let k = 0; k < AVERAGE_COUNT; k++) {
       let found = 0;
-      for (const node of panel) found += node.weights[k];
-      if (found > 0) for (const node of panel) node.weights[k] *= (remaining[k] - later[k]) / found;
+      for (let at = first + k; at < weights.length; at += AVERAGE_COUNT) found += weights[at];
+      const scale =
+        2 * count > AVERAGE_COUNT || found === 0 ? (2 * width) / AVERAGE_SHARES[k] : (remaining[k] - later[k]) / found;
+      for (let at = first + k; at < weights.length; at += AVERAGE_COUNT) weights[at] *= scale;
+      remaining[k] = later[k];
     }
-    return panel;
-  });
+    if (late === edge) edge *= 4;
+    if (late === stepEnd) step++;
+    early = late;
+  }
+  return { shares, steps, weights };
 }
 
-const smoothNodes: Node[][] = [];
+const smoothRules: Rule[] = [];
 /** A fit or a drag asks again and again for the same steps at the same expiries, so the last steps' nodes are kept. */
-let stepped = { times: [] as readonly number[], nodes: new Map<number, Node[][]>() };
+let stepped = { times: [] as readonly number[], nodes: new Map<number, Rule[]>() };
 const MOST_EXPIRIES_KEPT = 300;
 
-function nodesFor(curve: ParametricCurve | AdjustedCurve, T: number): Node[] {
-  const depth = Math.min(20, Math.max(0, Math.ceil(Math.log2(T / (3 * Math.min(curve.tau1, curve.tau2))) / 2)));
-  if (curve.kind === 'parametric') return (smoothNodes[depth] ??= makeNodes(depth, []));
-  const { times } = curve;
-  const isSame = times.length === stepped.times.length && times.every((time, i) => time === stepped.times[i]);
-  if (!isSame || stepped.nodes.size > MOST_EXPIRIES_KEPT) stepped = { times: [...times], nodes: new Map() };
-  const byDepth = stepped.nodes.get(T) ?? stepped.nodes.set(T, []).get(T)!;
-  return (byDepth[depth] ??= makeNodes(
-    depth,
-    times.map((time) => time / T),
-  ));
+function isSame(a: readonly number[], b: readonly number[]): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
 }
+
+function ruleFor(curve: ParametricCurve | AdjustedCurve, T: number): Rule {
+  const depth = Math.min(20, Math.max(0, Math.ceil(Math.log2(T / (3 * Math.min(curve.tau1, curve.tau2))) / 2)));
+  if (curve.kind === 'parametric') return (smoothRules[depth] ??= makeRule(depth, [], 1));
+  const { times } = curve;
+  if (!isSame(times, stepped.times) || stepped.nodes.size > MOST_EXPIRIES_KEPT)
+    stepped = { times: [...times], nodes: new Map() };
+  const byDepth = stepped.nodes.get(T) ?? stepped.nodes.set(T, []).get(T)!;
+  return (byDepth[depth] ??= makeRule(depth, times, T));
+}
+
+/** For each node: the curve to the power, and then its derivatives in β₀ to τ₂ and in its step's factor. */
+let terms = new Float64Array(0);
+const TERMS = 7;
 
 function parametricAverages(curve: ParametricCurve | AdjustedCurve, T: number, power: number, out: Float64Array): void {
   const { beta0, beta1, beta2, tau1, tau2 } = curve;
   const factors = curve.kind === 'adjusted' ? curve.factors : undefined;
-  const withDerivatives = out.length > AVERAGE_COUNT;
-  for (const { share, weights, step } of nodesFor(curve, T)) {
-    const x1 = (share * T) / tau1;
-    const x2 = (share * T) / tau2;
+  const { shares, weights, steps } = ruleFor(curve, T);
+  const count = shares.length;
+  if (terms.length < TERMS * count) terms = new Float64Array(2 * TERMS * count);
+  const [own, rate1, rate2] = [terms, 1 / tau1, 1 / tau2];
+  for (let i = 0, at = 0; i < count; i++, at += TERMS) {
+    const x1 = shares[i] * T * rate1;
+    const x2 = shares[i] * T * rate2;
     const slopeTerm = quickExp(-x1);
     const humpTerm = x2 * quickExp(-x2);
     const level = beta0 + beta1 * slopeTerm + beta2 * humpTerm;
-    const factor = factors ? factors[step] : 1;
+    const factor = factors ? factors[steps[i]] : 1;
     const value = power === 1 ? factor * level : power === 0.5 ? Math.sqrt(factor * level) : (factor * level) ** power;
-    for (let k = 0; k < AVERAGE_COUNT; k++) out[k] += weights[k] * value;
-    if (!withDerivatives) continue;
-    const chain = (power * value) / level;
-    const byTau1 = (beta1 * slopeTerm * x1) / tau1;
-    const byTau2 = (beta2 * humpTerm * (x2 - 1)) / tau2;
-    for (let k = 0; k < AVERAGE_COUNT; k++) {
-      const weight = weights[k] * chain;
-      out[AVERAGE_COUNT + k] += weight;
-      out[2 * AVERAGE_COUNT + k] += weight * slopeTerm;
-      out[3 * AVERAGE_COUNT + k] += weight * humpTerm;
-      out[4 * AVERAGE_COUNT + k] += weight * byTau1;
-      out[5 * AVERAGE_COUNT + k] += weight * byTau2;
+    const byLevel = power === 1 ? 1 : (power * value) / (factor * level);
+    own[at] = value;
+    own[at + 1] = byLevel * factor;
+    own[at + 2] = byLevel * factor * slopeTerm;
+    own[at + 3] = byLevel * factor * humpTerm;
+    own[at + 4] = own[at + 2] * beta1 * x1 * rate1;
+    own[at + 5] = own[at + 3] * beta2 * (x2 - 1) * rate2;
+    own[at + 6] = byLevel * level;
+  }
+  if (out.length > AVERAGE_COUNT) return addUpTerms(weights, count, factors && steps, out);
+  for (let k = 0; k < AVERAGE_COUNT; k++) {
+    let sum = 0;
+    for (let i = 0; i < count; i++) sum += weights[i * AVERAGE_COUNT + k] * own[i * TERMS];
+    out[k] = sum;
+  }
+}
+
+function addUpTerms(
+  weights: Rule['weights'],
+  count: number,
+  steps: Rule['steps'] | undefined,
+  out: Float64Array,
+): void {
+  const own = terms;
+  for (let k = 0; k < AVERAGE_COUNT; k++) {
+    let value = 0;
+    let byBeta0 = 0;
+    let byBeta1 = 0;
+    let byBeta2 = 0;
+    let byTau1 = 0;
+    let byTau2 = 0;
+    for (let i = 0, at = 0; i < count; i++, at += TERMS) {
+      const weight = weights[i * AVERAGE_COUNT + k];
+      value += weight * own[at];
+      byBeta0 += weight * own[at + 1];
+      byBeta1 += weight * own[at + 2];
+      byBeta2 += weight * own[at + 3];
+      byTau1 += weight * own[at + 4];
+      byTau2 += weight * own[at + 5];
+      if (steps) out[(TERMS - 1 + steps[i]) * AVERAGE_COUNT + k] += weight * own[at + 6];
     }
-    if (!factors) continue;
-    const row = (1 + PARAMETRIC_PARAMETERS.length + step) * AVERAGE_COUNT;
-    const byFactor = (power * value) / factor;
-    for (let k = 0; k < AVERAGE_COUNT; k++) out[row + k] += weights[k] * byFactor;
+    out[k] = value;
+    out[AVERAGE_COUNT + k] = byBeta0;
+    out[2 * AVERAGE_COUNT + k] = byBeta1;
+    out[3 * AVERAGE_COUNT + k] = byBeta2;
+    out[4 * AVERAGE_COUNT + k] = byTau1;
+    out[5 * AVERAGE_COUNT + k] = byTau2;
   }
 }

@@ -97,6 +97,14 @@ export function findEvents(market: Market, dates: readonly string[] = []): Marke
 
   return stretches.flatMap(({ before, after, length, rise, doubt }, i) => {
     const [from, to] = [yearsTo(before), yearsTo(after)];
+    const rates = [i - 2, i - 1, i + 1, i + 2].flatMap((j) =>
+      stretches[j] ? stretches[j].rise / stretches[j].length : [],
+    );
+    const usual = median(rates) ?? NaN;
+    const extra = Math.max(0, rise - usual * length);
+    const least = Math.max(LEAST.days * DAY * usual, LEAST.share * usual * length) * (i === 0 ? FIRST_STRETCH : 1);
+    const shows = rates.length >= 2 && to - from <= LONGEST && extra > least + doubt;
+    if (!(usual > 0 && (shows || dates.length > 0))) return [];
     // A stretch holds the days whose close it reaches. Within an hour counts, since some series expire a little before.
     const days = (
       start && to - from < 1
@@ -106,14 +114,7 @@ export function findEvents(market: Market, dates: readonly string[] = []): Marke
       .filter((day) => !isShut(day, exchange) && closeOf(day) > from + HOUR && closeOf(day) <= to + HOUR)
       .map(isoDate);
     const given = dates.find((date) => days.includes(date));
-    const rates = [i - 2, i - 1, i + 1, i + 2].flatMap((j) =>
-      stretches[j] ? stretches[j].rise / stretches[j].length : [],
-    );
-    const usual = median(rates) ?? NaN;
-    const extra = Math.max(0, rise - usual * length);
-    const least = Math.max(LEAST.days * DAY * usual, LEAST.share * usual * length) * (i === 0 ? FIRST_STRETCH : 1);
-    const shows = rates.length >= 2 && to - from <= LONGEST && extra > least + doubt;
-    if (!(usual > 0 && (shows || given))) return [];
+    if (!shows && !given) return [];
 
     const date = given ?? (days.length === 1 ? days[0] : undefined);
     const [early, late] = [before?.T ?? 0, after.T];

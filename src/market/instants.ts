@@ -12,13 +12,13 @@ const HALF_DAY_CLOSE = 13 * 60;
 export type Settlement = 'am' | 'pm';
 
 /** Asking the platform for an offset is slow, and a file may stamp each of a million rows. */
-const offsets = new Map<string, number>();
+const offsets = new Map<string, Map<number, number>>();
 
 function offsetAt(zone: string | number, instant: number): number {
   if (typeof zone === 'number') return zone;
-  const key = zone + Math.floor(instant / HOUR_MS);
-  if (!offsets.has(key)) offsets.set(key, tzOffset(zone, new Date(instant)));
-  return offsets.get(key)!;
+  const byHour = offsets.get(zone) ?? offsets.set(zone, new Map()).get(zone)!;
+  const hour = Math.floor(instant / HOUR_MS);
+  return byHour.get(hour) ?? byHour.set(hour, tzOffset(zone, new Date(instant))).get(hour)!;
 }
 
 function instantOf(day: number, minute: number, zone: string | number): number {

@@ -1,6 +1,7 @@
 /** Gives a model its exact pricer, according to what it declares. */
 import { totalVariance, type Curve } from '../curves/curve';
 import type { Params } from '../math/parameter';
+import { tensorHost } from '../math/tensor-host';
 import type { Strip } from '../surface/vol-surface';
 import { invertCumulant } from './fourier/invert';
 import type { Model, ModelDefinition } from './model';
@@ -41,8 +42,8 @@ export function defineModel(definition: ModelDefinition): Model {
           return definition.smile!(params, strip);
         });
       }
-      // Loaded on demand, so that a page which only lists the models does not load TensorFlow.js.
-      const { priceByMonteCarlo } = await import('./monte-carlo/price');
+      // Loaded on demand, with TensorFlow.js.
+      const [{ priceByMonteCarlo }] = await Promise.all([import('./monte-carlo/price'), tensorHost().start()]);
       return priceByMonteCarlo(definition.paths!(params), curveFor(definition, params, curve), strips, options);
     },
   };

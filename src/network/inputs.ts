@@ -1,7 +1,7 @@
 /** What a network sees of one expiry: the model's scale-free inputs, √w, and the logs of the curve's shape. */
 import { AVERAGE_COUNT, AVERAGE_SHARES, curveAverages } from '../curves/averages';
-import type { Curve } from '../curves/curve';
-import { coefficients } from '../curves/parameters';
+import { type Curve, stepAt, stepTimes } from '../curves/curve';
+import { PARAMETRIC_PARAMETERS } from '../curves/parameters';
 import type { Params } from '../math/parameter';
 import type { Model } from '../models/model';
 
@@ -46,25 +46,23 @@ export class ExpiryInputs {
   outside: string | undefined;
   /**
    * One row for each model parameter and then each curve coefficient. A row holds the derivatives of the `values`,
-   * and last that of ln(variance). Empty unless the constructor was given a curve.
+   * and last that of ln(variance). Empty unless it `differentiates`.
    */
-  readonly jacobian: Float64Array;
-  private readonly averages: Float64Array;
+  jacobian = new Float64Array();
+  /** The Jacobian's rows. It has none for the steps that begin after the expiry. */
+  rows = 0;
+  private averages = new Float64Array(AVERAGE_COUNT);
 
-  /** With `differentiate`, every curve that is loaded must have as many coefficients as that one. */
   constructor(
     private readonly model: Model,
-    differentiate?: Curve,
+    private readonly differentiates = false,
   ) {
-    const curveRows = differentiate ? coefficients(differentiate).length : 0;
-    const rows = differentiate ? model.parameters.length + curveRows : 0;
     this.values = new Float64Array(inputCount(model));
-    this.jacobian = new Float64Array(rows * (this.values.length + 1));
-    this.averages = new Float64Array(AVERAGE_COUNT * (1 + curveRows));
   }
 
   load(params: Params, curve: Curve, T: number): this {
     this.outside = undefined;
+    if (this.differentiates) this.makeRoom(curve, T);
     curveAverages(curve, T, 1, this.averages);
     this.loadVariance();
     this.model.shapePowers.forEach((power, i) => {
@@ -87,6 +85,19 @@ export class ExpiryInputs {
     return fall;
   }
 
+  private makeRoom(curve: Curve, T: number): void {
+    const times = stepTimes(curve);
+    const smooth = 'beta0' in curve ? PARAMETRIC_PARAMETERS.length : Number(curve.kind === 'flat');
+    this.rows = this.model.parameters.length + smooth + stepAt(times, T) + 1;
+    if (this.averages.length === AVERAGE_COUNT * (1 + this.curveRows)) return;
+    this.averages = new Float64Array(AVERAGE_COUNT * (1 + this.curveRows));
+    this.jacobian = new Float64Array(this.rows * (this.values.length + 1));
+  }
+
+  private get curveRows(): number {
+    return Math.max(0, this.rows - this.model.parameters.length);
+  }
+
   /** Where the Jacobian's row for a row of `averages` starts. */
   private curveRow(row: number): number {
     return (this.model.parameters.length + row - 1) * (this.values.length + 1);
@@ -94,7 +105,7 @@ export class ExpiryInputs {
 
   private loadVariance(): void {
     const { averages, jacobian, values } = this;
-    for (let row = 0; row * AVERAGE_COUNT < averages.length; row++) {
+    for (let row = 0, last = this.curveRows; row <= last; row++) {
       let mean = 0;
       for (let k = 0; k < AVERAGE_COUNT; k++) mean += AVERAGE_SHARES[k] * averages[row * AVERAGE_COUNT + k];
       if (row === 0) this.variance = mean;
@@ -104,15 +115,13 @@ export class ExpiryInputs {
 
   private loadShape(power: number, column: number): void {
     const { averages, jacobian, values } = this;
-    const logVariance = Math.log(this.variance);
+    const [logVariance, last, width] = [Math.log(this.variance), this.curveRows, values.length];
     for (let k = 0; k < AVERAGE_COUNT; k++) {
       const shape = (values[column + k] = Math.log(averages[k]) / power - logVariance);
       if (!(shape >= Math.log(SHAPE_LIMITS.min) && shape <= Math.log(SHAPE_LIMITS.max))) this.outside = 'curve shape';
       const scale = 1 / (power * averages[k]);
-      for (let row = 1; row * AVERAGE_COUNT < averages.length; row++) {
-        const at = this.curveRow(row);
-        jacobian[at + column + k] = averages[row * AVERAGE_COUNT + k] * scale - jacobian[at + values.length];
-      }
+      for (let row = 1, at = this.curveRow(1); row <= last; row++, at += width + 1)
+        jacobian[at + column + k] = averages[row * AVERAGE_COUNT + k] * scale - jacobian[at + width];
     }
   }
 
@@ -120,7 +129,7 @@ export class ExpiryInputs {
     const { model, jacobian, values, variance } = this;
     const width = values.length + 1;
     const throughVariance = (column: number, byLogVariance: number): void => {
-      for (let at = this.curveRow(1); at < jacobian.length; at += width) {
+      for (let at = this.curveRow(1); at < this.rows * width; at += width) {
         jacobian[at + column] = byLogVariance * jacobian[at + values.length];
       }
     };

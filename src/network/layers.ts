@@ -56,20 +56,11 @@ export function forward(
   return { outputs: dense(layers.length - 1), activations, slope: (i) => hidden[i].slope() };
 }
 
-/**
- * Exact directional derivatives of a pass: from [tangents, inputs] to [tangents, outputs]. `owners` names the row of the
- * pass that each tangent belongs to. Without it, the tangents are whole blocks with one for each row.
- */
-export function pushForward(
-  layers: readonly Layer[],
-  pass: Pass,
-  tangents: tf.Tensor2D,
-  owners?: Int32Array,
-): tf.Tensor2D {
-  const indices = owners && tf.tensor2d(owners, [owners.length, 1], 'int32');
+/** Exact directional derivatives of a pass: from [tangents, inputs] to [tangents, outputs], in blocks with one for each row. */
+export function pushForward(layers: readonly Layer[], pass: Pass, tangents: tf.Tensor2D): tf.Tensor2D {
   let current = tf.matMul<tf.Tensor2D>(tangents, layers[0].weights);
   for (let i = 1; i < layers.length; i++) {
-    const slope = indices ? tf.gatherND(pass.slope(i - 1), indices) : pass.slope(i - 1);
+    const slope = pass.slope(i - 1);
     const scaled = tf.mul(tf.reshape(current, [-1, ...slope.shape]), slope);
     current = tf.matMul(tf.reshape(scaled, current.shape), layers[i].weights);
   }
@@ -84,18 +75,4 @@ export function pullBack(layers: readonly Layer[], pass: Pass, byOutput: tf.Tens
     bySums.unshift(tf.mul(tf.matMul(bySums[0], tf.transpose(layers[i].weights)), pass.slope(i - 1)));
   }
   return bySums;
-}
-
-/** The reverse of `pushForward`: from [derivatives, outputs] to [derivatives, inputs]. It takes the transposed weights. */
-export function pullToInputs(
-  transposed: readonly tf.Tensor2D[],
-  pass: Pass,
-  byOutput: tf.Tensor2D,
-  owners: Int32Array,
-): tf.Tensor2D {
-  const indices = tf.tensor2d(owners, [owners.length, 1], 'int32');
-  return transposed.reduceRight((current, weights, i) => {
-    const pulled = tf.matMul<tf.Tensor2D>(current, weights);
-    return i > 0 ? tf.mul(pulled, tf.gatherND(pass.slope(i - 1), indices)) : pulled;
-  }, byOutput);
 }

@@ -35,9 +35,14 @@ export function weightsLoader<Loaded>(
   };
 }
 
-export function networkLoader(read: Read, startBackend: () => Promise<unknown>): LoadNetwork {
+export function networkLoader(read: Read): LoadNetwork {
   // A model with jumps takes the weights of the one without.
   const readWeights: Read = (id) => read(switchJumps(id, false));
   const make = (file: NetworkFile, id: string): Network => new Network(file, modelById(id));
-  return weightsLoader(make, readWeights, startBackend, (id) => modelById(id).label);
+  return weightsLoader(
+    make,
+    readWeights,
+    async () => {},
+    (id) => modelById(id).label,
+  );
 }

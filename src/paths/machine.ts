@@ -1,24 +1,19 @@
 /** The compiled kernels, and the memory that they work in. */
+import { instantiate, PAGE } from '../math/simd/instantiate';
 import type * as Kernels from './kernels';
 import code from './kernels/index.ts?assembly';
 
 /** The address of an array of single-precision numbers. */
 export type Address = number;
 
-const PAGE = 2 ** 16;
-/** Tables that last lie below this address, and a batch's arrays above it. The compiler keeps the first page. */
+/** Tables that last lie below this address, and a batch's arrays above it. */
 const TABLES_END = 2 ** 20;
 
 const memory = new WebAssembly.Memory({ initial: TABLES_END / PAGE });
 let [nextTable, next] = [PAGE, TABLES_END];
-let instance: WebAssembly.Instance | undefined;
+let instance: typeof Kernels | undefined;
 
-export function kernels(): typeof Kernels {
-  instance ??= new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(atob(code), (c) => c.charCodeAt(0))), {
-    env: { memory },
-  });
-  return instance.exports as unknown as typeof Kernels;
-}
+export const kernels = (): typeof Kernels => (instance ??= instantiate<typeof Kernels>(code, memory));
 
 /** A view holds only until the next allocation. */
 export const floatsAt = (address: Address, count: number): Float32Array =>

@@ -1,8 +1,9 @@
 /** Static arbitrage in a network's surface. */
-import type { Curve } from '../curves/curve';
+import { range } from 'd3-array';
+import { type Curve, stepTimes } from '../curves/curve';
 import type { Params } from '../math/parameter';
 import type { Network } from '../network/network';
-import { ABOVE, BELOW, surfaceArbitrage, TESTED_STRIKES, type Violation } from '../surface/arbitrage';
+import { ABOVE, arbitrageOn, BELOW, surfaceArbitrage, TESTED_STRIKES, type Violation } from '../surface/arbitrage';
 import { networkSurface } from './surfaces';
 
 /** `surfaceArbitrage` of the network alone: points outside its domain are not tested. */
@@ -13,6 +14,13 @@ export function modelArbitrage(
   lastExpiry?: number,
 ): Promise<Violation[]> {
   return surfaceArbitrage(networkSurface(network, params, curve), lastExpiry);
+}
+
+/** Whether `modelArbitrage` finds any on a tenth of its days: the first, a pair in each month, and those around the curve's steps. */
+export async function showsArbitrage(network: Network, params: Params, curve: Curve): Promise<boolean> {
+  const atSteps = new Set(stepTimes(curve).flatMap((time) => [0, 1, 2].map((days) => Math.floor(365 * time) + days)));
+  const days = range(2, 913).filter((day) => day < 15 || day % 30 < 2 || day > 910 || atSteps.has(day));
+  return (await arbitrageOn(networkSurface(network, params, curve).price, days)).length > 0;
 }
 
 /** A sentence about a list of violations that is sorted largest first. */

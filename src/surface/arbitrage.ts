@@ -1,5 +1,6 @@
 /** Static arbitrage: spreads of options that have a negative price. */
-import { blackPrice } from '../math/black';
+import { range } from 'd3-array';
+import { quickCdf } from '../math/tabulated';
 import type { VolSurface } from './vol-surface';
 
 export interface Violation {
@@ -19,9 +20,11 @@ export const [BELOW, ABOVE] = [0.55, 0.3];
 /** The strikes that `surfaceArbitrage` tests, in words. */
 export const TESTED_STRIKES = `from 1 − ${BELOW} √T to 1 + ${ABOVE} √T times the forward`;
 
-/** An undiscounted call on a forward of 1. */
-export function callPrice(k: number, deviation: number): number {
-  return deviation >= 0 ? blackPrice(k, deviation) + Math.max(0, -Math.expm1(k)) : NaN;
+/** An undiscounted call on a forward of 1, to ten decimals. */
+export function callPrice(k: number, deviation: number, strike = Math.exp(k)): number {
+  if (!(deviation > 0)) return deviation === 0 ? Math.max(0, 1 - strike) : NaN;
+  const distance = deviation / 2 - k / deviation;
+  return quickCdf(distance) - strike * quickCdf(distance - deviation);
 }
 
 /**
@@ -45,12 +48,18 @@ export function verticalSpreadCost(
  * Points at which the surface has no vol are not tested.
  */
 export async function surfaceArbitrage({ price }: Pick<VolSurface, 'price'>, lastExpiry = 2.5): Promise<Violation[]> {
+  return arbitrageOn(price, range(2, Math.floor(365 * lastExpiry) + 1));
+}
+
+/** The same on some of those days, which must rise. */
+export async function arbitrageOn(price: VolSurface['price'], days: readonly number[]): Promise<Violation[]> {
+  const lastExpiry = (days.at(-1) ?? 0) / 365;
   const forward = Math.round(1 / STRIKE_STEP);
   const logStrikes = Float64Array.from({ length: forward * (1 + ABOVE * Math.sqrt(lastExpiry)) + 1 }, (_, i) =>
     Math.log(i / forward),
   );
-  const strips = Array.from({ length: Math.max(0, Math.floor(365 * lastExpiry) - 1) }, (_, day) => {
-    const T = (day + 2) / 365;
+  const strips = days.map((day) => {
+    const T = day / 365;
     const first = Math.max(1, Math.ceil(forward * (1 - BELOW * Math.sqrt(T))));
     return { T, first, logMoneyness: logStrikes.subarray(first, forward * (1 + ABOVE * Math.sqrt(T)) + 1) };
   });
@@ -63,8 +72,9 @@ export async function surfaceArbitrage({ price }: Pick<VolSurface, 'price'>, las
   (await price(strips)).forEach((vols, day) => {
     const { T, first } = strips[day];
     for (let i = first; i < first + vols.length; i++) {
-      const [yesterday, below] = [calls[i], calls[i - 1]];
-      const call = (calls[i] = callPrice(logStrikes[i], vols[i - first] * Math.sqrt(T)));
+      const yesterday = calls[i];
+      const below = calls[i - 1];
+      const call = (calls[i] = callPrice(logStrikes[i], vols[i - first] * Math.sqrt(T), i / forward));
       test('calendar', T, i, call - yesterday);
       if (i > first) test('vertical', T, i, verticalSpreadCost(below, below, call, call, STRIKE_STEP));
       if (i > first + 1) test('butterfly', T, i - 1, calls[i - 2] - 2 * below + call);

@@ -1,7 +1,7 @@
 /** Starts a TensorFlow.js back end inside the worker. Each one's code is fetched only when it is needed. */
-import { backend, env, setBackend } from '@tensorflow/tfjs-core';
 import type { MathBackendWebGL } from '@tensorflow/tfjs-backend-webgl';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import { setTensorHost } from '../../math/tensor-host';
 import type { BackendName } from './backend-names';
 import { trimBuffers, trimTextures } from './gpu-pools';
 
@@ -33,17 +33,19 @@ export async function findGpu(): Promise<BackendName | undefined> {
 }
 
 async function activate(name: BackendName): Promise<void> {
+  const { setBackend } = await import('./tensors');
   if (!(await setBackend(name))) throw new Error(`${name} did not start`);
+  setTensorHost({ start: async () => {}, isGpu: () => true });
 }
 
 const STARTERS: Record<BackendName, (onLost: () => void) => Promise<Omit<Backend, 'name'>>> = {
   async wasm() {
-    await (await import('../../browser/wasm')).useWasm();
+    setTensorHost({ start: async () => (await import('../../browser/wasm')).useWasm(), isGpu: () => false });
     return { software: false, isLost: () => false };
   },
 
   async webgl(onLost) {
-    await import('@tensorflow/tfjs-backend-webgl');
+    const [{ backend, env }] = await Promise.all([import('./tensors'), import('@tensorflow/tfjs-backend-webgl')]);
     // Or every change in the number of expiries or starts would compile new shaders.
     env().set('WEBGL_USE_SHAPES_UNIFORMS', true);
     await activate('webgl');
@@ -61,7 +63,7 @@ const STARTERS: Record<BackendName, (onLost: () => void) => Promise<Omit<Backend
   },
 
   async webgpu(onLost) {
-    await import('@tensorflow/tfjs-backend-webgpu');
+    const [{ backend }] = await Promise.all([import('./tensors'), import('@tensorflow/tfjs-backend-webgpu')]);
     await activate('webgpu');
     const webgpu = backend() as WebGPUBackend;
     const { device } = webgpu;

@@ -11,6 +11,7 @@ import { calibrate } from '../../calibration/calibrate';
 import type { CalibrationOptions, Fit, Progress } from '../../calibration/types';
 import { swapCurve } from '../../calibration/variance-swap';
 import type { PiecewiseCurve } from '../../curves/curve';
+import { tensorHost } from '../../math/tensor-host';
 import type { ExactSmile } from '../../models/model';
 import { surfaceArbitrage, type Violation } from '../../surface/arbitrage';
 import { inCalendarTime, type Strip, type VolSurface } from '../../surface/vol-surface';
@@ -60,17 +61,12 @@ const LONGEST_ARBITRAGE_CHECK = 10;
 
 export class Jobs {
   readonly #loadNetwork: LoadNetwork;
-  readonly #backendStarted: Promise<unknown>;
   readonly #siteUrl: string;
   #methods?: MethodJobs;
   readonly #bookJobs = new Map<string, AbortController>();
 
-  constructor(siteUrl: string, backendStarted: Promise<unknown>) {
-    this.#loadNetwork = networkLoader(
-      (id) => fetchSiteFile(`networks/${id}.json`, siteUrl),
-      () => backendStarted,
-    );
-    this.#backendStarted = backendStarted;
+  constructor(siteUrl: string) {
+    this.#loadNetwork = networkLoader((id) => fetchSiteFile(`networks/${id}.json`, siteUrl));
     this.#siteUrl = siteUrl;
   }
 
@@ -154,7 +150,6 @@ export class Jobs {
     paths?: number,
     onProgress?: (done: number) => void,
   ): Promise<ExactSmile[]> {
-    await this.#backendStarted;
     return priceExactly(modelById(model), params, curve, strips, { paths, onProgress: (done) => onProgress?.(done) });
   }
 
@@ -255,7 +250,7 @@ export class Jobs {
   }
 
   async methods(name: keyof MethodJobs, ...args: unknown[]): Promise<unknown> {
-    const [{ MethodJobs }] = await Promise.all([import('../methods/jobs'), this.#backendStarted]);
+    const [{ MethodJobs }] = await Promise.all([import('../methods/jobs'), tensorHost().start()]);
     this.#methods ??= new MethodJobs(this.#siteUrl, this.#loadNetwork);
     return Reflect.apply(this.#methods[name], this.#methods, args);
   }

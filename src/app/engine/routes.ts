@@ -6,8 +6,6 @@ export type Routes = Readonly<Record<JobKind, BackendName>>;
 export const allOn = (backend: BackendName): Routes => ({
   wide: backend,
   monteCarlo: backend,
-  fit: backend,
-  price: backend,
 });
 
 /** A GPU must be clearly faster, since a short measurement is noisy. */

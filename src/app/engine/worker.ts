@@ -19,15 +19,15 @@ const api = {
     started = startBackend(name, () => onLost()).catch((error) => {
       throw name === 'wasm' ? error : gpuFailure();
     });
-    jobs = new Jobs(siteUrl, started);
+    jobs = new Jobs(siteUrl);
     const { software, device } = await started;
     return { name, software, device };
   },
 
   async run(name: JobName, ...args: unknown[]): Promise<unknown> {
     try {
-      const result = await Reflect.apply(jobs[name], jobs, args);
       const backend = await started;
+      const result = await Reflect.apply(jobs[name], jobs, args);
       if (backend.isLost()) throw gpuFailure();
       backend.trim?.();
       return result;

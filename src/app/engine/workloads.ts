@@ -33,6 +33,7 @@ export async function referenceBoard(engine: Engine, quotes: number): Promise<Bo
 
 export interface Workloads extends Record<JobKind, (engine: Engine) => Promise<unknown>> {
   fit: (engine: Engine) => Promise<JobResult<'fit'>>;
+  price: (engine: Engine) => Promise<unknown>;
 }
 
 export function workloads(board: Board, starts: number, paths: number): Workloads {

@@ -6,9 +6,12 @@ import { loadSheet, type Progress, type Sheet } from '../../quotes/table/sheet';
 import { findTables } from '../../quotes/table/tables';
 import { type Mappings, mappingFor } from './mappings';
 import { type Preview, previewOf, problemOf } from './preview';
+import { templateText } from './template';
 
 /** About this share of the time goes on splitting the file into cells. */
 const SPLITTING = 0.5;
+
+const PRACTICE_DENSITY = 100;
 
 let sheet: Sheet;
 
@@ -25,6 +28,10 @@ const reader = {
     } catch (error) {
       return { options: {}, problem: problemOf(error) };
     }
+  },
+
+  async practise(): Promise<void> {
+    previewOf(await loadSheet(templateText(PRACTICE_DENSITY)), {});
   },
 
   revise: (options: QuoteOptions): Preview => previewOf(sheet, options),

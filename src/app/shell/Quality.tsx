@@ -1,10 +1,8 @@
 import type { ReactElement } from 'react';
 import { quoteCount } from '../../market/surface';
-import { modelById } from '../../models/registry';
 import { Figure } from '../controls/Figure';
 import { bp, percent, whole } from '../format';
 import { MISFIT_FIGURES } from '../misfit-figures';
-import { useChecks } from '../state/checks';
 import {
   selectArbitrage,
   selectFitMisfits,
@@ -65,10 +63,6 @@ function Misfit(): ReactElement[] {
 }
 
 function ModelQuality(): ReactElement {
-  const { frame, network, shipped } = useChecks();
-  const moved = useStore(selectMoved);
-  const isSlow = frame && !modelById(frame.setting.model).cumulant;
-  const error = network ?? (isSlow ? shipped : undefined);
   const violations = useStore((state) => selectArbitrage(state)?.found?.surface.length);
   return (
     <section aria-label="Model’s fit" className="model">
@@ -76,15 +70,8 @@ function ModelQuality(): ReactElement {
       <dl className="figures">
         <Misfit />
         <Figure
-          label="Network error"
-          testId="network-error"
-          title="The network against the exact pricer, at the calibrated fit"
-          value={bp(error?.rmse ?? NaN)}
-          note={error && (!network ? 'bp in training' : moved ? 'bp at fit' : 'bp')}
-        />
-        <Figure
-          label="Central arbitrage"
-          title={`Spreads with a negative price in the model as the sliders stand. ${ARBITRAGE_GRID}`}
+          label="Arbitrage"
+          title={`Spreads with a negative price in the model as the sliders stand. The Quotes view lists them. ${ARBITRAGE_GRID}`}
           testId="arbitrage"
           doubtful={!!violations}
           value={violations === undefined ? '–' : violations === 0 ? 'None' : whole(violations)}

@@ -15,19 +15,14 @@ const SAVE_LABELS: Record<State['saveStatus'], string> = {
 const KIND_LABELS: Record<JobKind, string> = {
   wide: 'wide searches',
   monteCarlo: 'Monte Carlo',
-  fit: 'fits',
-  price: 'prices',
 };
 
-function describeBackends({ backend, routes, measuredGpu }: State): string {
-  if (!backend) return 'Starting';
-  const running = `Running on ${BACKEND_LABELS[backend.name]}${backend.software ? ', in software' : ''}`;
-  const elsewhere = JOB_KINDS.filter((kind) => routes[kind] !== routes.price);
-  if (elsewhere.length > 0)
-    return `${running}, with ${listed(elsewhere.map((kind) => KIND_LABELS[kind]))} on ${BACKEND_LABELS[routes[elsewhere[0]]]}`;
-  return measuredGpu && backend.name === 'wasm'
-    ? `${running}, as ${BACKEND_LABELS[measuredGpu]} was no faster`
-    : running;
+function describeBackends({ routes, isEmulated, measuredGpu }: State): string {
+  const onGpu = JOB_KINDS.filter((kind) => routes[kind] !== 'wasm');
+  if (onGpu.length === 0)
+    return `Running on WASM${measuredGpu ? `, as ${BACKEND_LABELS[measuredGpu]} was no faster` : ''}`;
+  const jobs = listed(onGpu.map((kind) => KIND_LABELS[kind]));
+  return `Running on WASM, with ${jobs} on ${BACKEND_LABELS[routes[onGpu[0]]]}${isEmulated ? ', in software' : ''}`;
 }
 
 export function StatusBar(): ReactElement {

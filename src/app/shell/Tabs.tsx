@@ -6,18 +6,18 @@ import { selectSourceKind } from '../state/source';
 import { setState, useStore } from '../state/store';
 import { SmilesView } from '../views/smiles/SmilesView';
 import { Guard } from './Guard';
+import { Introduction } from './Introduction';
 import { Quality } from './Quality';
 import { Segmented } from '../controls/choices';
 
 const VIEWS: Record<(typeof TABS)[number], { label: string; View: ComponentType }> = {
   smiles: { label: 'Smiles', View: SmilesView },
-  surface: { label: 'Surface', View: lazy(() => import('../views/surface/SurfaceView')) },
   quotes: { label: 'Quotes', View: lazy(() => import('../views/quotes/QuotesView')) },
+  surface: { label: 'Surface', View: lazy(() => import('../views/surface/SurfaceView')) },
+  compare: { label: 'Models', View: lazy(() => import('../views/compare/CompareView')) },
   book: { label: 'Book', View: lazy(() => import('../book/BookView')) },
-  checks: { label: 'Checks', View: lazy(() => import('../views/checks/ChecksView')) },
-  compare: { label: 'Compare models', View: lazy(() => import('../views/compare/CompareView')) },
   history: { label: 'History', View: lazy(() => import('../history/HistoryView')) },
-  methods: { label: 'Methods', View: lazy(() => import('../methods/MethodsView')) },
+  research: { label: 'Research', View: lazy(() => import('../methods/ResearchView')) },
 };
 
 const WITHOUT_MODEL: readonly (typeof TABS)[number][] = ['smiles', 'quotes'];
@@ -56,6 +56,7 @@ export function Tabs(): ReactElement {
   };
   return (
     <Busy>
+      <Introduction />
       <div className="tab-bar">
         <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
           {tabs.map((name) => (

@@ -1,10 +1,9 @@
 import { Pin, RotateCcw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { WIDE_STARTS } from '../engine/workloads';
 import { bp, counted } from '../format';
 import { pin, returnToFit, toggleWhatIf } from '../state/actions';
 import { cancelFit, requestFit } from '../state/fitting';
-import { cancelLongJob, findBands, searchWidely, useLongJob } from '../state/long-jobs';
+import { cancelLongJob, useLongJob } from '../state/long-jobs';
 import { selectMoved } from '../state/selectors';
 import { setState, useStore } from '../state/store';
 
@@ -31,7 +30,6 @@ function Running(): ReactElement | undefined {
 
 export function FitControls(): ReactElement {
   const hasLocks = useStore((state) => state.workspace.locks.length > 0);
-  const fitted = useStore(({ workspace }) => workspace.fit !== undefined && workspace.fitStatus !== 'outdated');
   const fitting = useStore((state) => state.workspace.fitStatus === 'due');
   const moved = useStore(selectMoved);
   const liveRefit = useStore((state) => state.liveRefit);
@@ -55,25 +53,6 @@ export function FitControls(): ReactElement {
           <Pin size={13} aria-hidden /> Pin
         </button>
       </div>
-      <div className="actions further">
-        <button
-          type="button"
-          disabled={!fitted}
-          title={`Look for a better fit from ${WIDE_STARTS} starts`}
-          onClick={searchWidely}
-        >
-          Wide search
-        </button>
-        <button
-          type="button"
-          disabled={!fitted}
-          title="See how far other weights, strike ranges and vols within the spreads move the fit"
-          onClick={findBands}
-        >
-          Error bands
-        </button>
-        <Running />
-      </div>
       <div className="actions on-drag">
         <span>On a drag:</span>
         <label className="check" title="A what-if: move each mark as the model’s vol moves from its fit">
@@ -84,6 +63,7 @@ export function FitControls(): ReactElement {
           <input type="checkbox" checked={liveRefit} onChange={() => setState({ liveRefit: !liveRefit })} />
           Refit live
         </label>
+        <Running />
       </div>
     </>
   );

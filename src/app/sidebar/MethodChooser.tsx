@@ -2,18 +2,15 @@ import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { describeAnchoring } from '../../calibration/anchoring';
 import { daysTo } from '../../market/limits';
-import { takesCurve } from '../../models/own-curve';
 import { modelById, MODELS, switchJumps } from '../../models/registry';
 import { Segmented, Select } from '../controls/choices';
 import { fitOneExpiry, setAnchor, setMethod } from '../state/actions';
 import { selectFocusExpiry } from '../state/selectors';
 import { useStore } from '../state/store';
 import { anchorsOf } from '../workspace/held';
-import { CURVE_LABELS, WEIGHT_LABELS } from '../workspace/labels';
-import type { Method, Workspace } from '../workspace/workspace';
+import type { Workspace } from '../workspace/workspace';
 
 const MODEL_LABELS = Object.fromEntries(MODELS.map(({ id, label }) => [id, label]));
-const PRICER_LABELS: Record<Method['pricer'], string> = { network: 'Network', exact: 'Exact (slower)' };
 
 const ANCHOR_LABELS = { previous: 'The day before', pinned: 'The pin' };
 
@@ -58,46 +55,17 @@ function ExpiryScope(): ReactElement {
 }
 
 export function MethodChooser(): ReactElement {
-  const { model, curve, weights, pricer } = useStore((state) => state.workspace.method);
+  const model = useStore((state) => state.workspace.method.model);
   const definition = modelById(model);
   return (
     <div className="fields">
-      <label>
+      <label className="whole">
         Model
         <Select
           label="Model"
           value={switchJumps(model, false)}
           choices={MODEL_LABELS}
           onChange={(id) => setMethod({ model: switchJumps(id, !!definition.diffusion) })}
-        />
-      </label>
-      <label>
-        Curve
-        <Select
-          label="Curve"
-          value={curve}
-          choices={takesCurve(definition) ? CURVE_LABELS : { ...CURVE_LABELS, [curve]: 'The model’s own' }}
-          disabled={!takesCurve(definition)}
-          onChange={(curve) => setMethod({ curve })}
-        />
-      </label>
-      <label>
-        Weights
-        <Select
-          label="Weights"
-          value={weights}
-          choices={WEIGHT_LABELS}
-          onChange={(weights) => setMethod({ weights })}
-        />
-      </label>
-      <label>
-        Fit with
-        <Select
-          label="Fit with"
-          value={definition.cumulant ? pricer : 'network'}
-          choices={PRICER_LABELS}
-          disabled={!definition.cumulant}
-          onChange={(pricer) => setMethod({ pricer })}
         />
       </label>
       {definition.suitsOneExpiry && <ExpiryScope />}

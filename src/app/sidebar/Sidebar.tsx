@@ -5,6 +5,7 @@ import { useStore } from '../state/store';
 import { ClockSettings } from './ClockSettings';
 import { Events } from './Events';
 import { FitControls } from './FitControls';
+import { FitSettings } from './FitSettings';
 import { Flags } from './Flags';
 import { MethodChooser } from './MethodChooser';
 import { ParameterBands } from './ParameterBands';
@@ -37,6 +38,7 @@ export function Sidebar(): ReactElement {
         <MethodChooser />
         <FitControls />
       </section>
+      <FitSettings />
       <VixControls />
       <Parameters />
       <Flags />

@@ -1,4 +1,4 @@
-/** Checks in the background: each fit's network against the exact pricer, and the sliders' setting for arbitrage. */
+/** Checks in the background: the sliders' setting for arbitrage, and on request a fit's network against the exact pricer. */
 
 import { create } from 'zustand';
 import { shallow } from 'zustand/shallow';
@@ -48,8 +48,8 @@ export async function compareWithExact(
 }
 
 async function checkFit(): Promise<void> {
-  const { frame } = useChecks.getState();
-  if (!frame) return;
+  const { frame, network } = useChecks.getState();
+  if (!frame || network) return;
   const setting = settingOf(frame.setting);
   try {
     recordChecks(frame, { shipped: await checker.run('shippedError', setting) });
@@ -59,6 +59,11 @@ async function checkFit(): Promise<void> {
     recordChecks(frame, { error: messageOf(error) });
   }
 }
+
+const scheduleCheck = latestOnly();
+
+/** It runs the exact pricer only where that is quick. */
+export const checkNetworkError = (): void => scheduleCheck(checkFit);
 
 /** Nothing is checked during a drag, or on the way to a fit. */
 const arbitrageInputs = (state: State) =>
@@ -83,15 +88,7 @@ export function startChecks(): void {
   const scheduleArbitrage = latestOnly();
   subscribe(arbitrageInputs, () => scheduleArbitrage(checkArbitrage), { equalityFn: shallow });
 
-  const schedule = latestOnly();
   const subject = (state: State) =>
     [state.workspace.fitStatus === 'due' ? undefined : selectFitFrame(state), selectUsed(state)] as const;
-  subscribe(
-    subject,
-    ([frame]) => {
-      useChecks.setState({ frame }, true);
-      schedule(checkFit);
-    },
-    { equalityFn: shallow },
-  );
+  subscribe(subject, ([frame]) => useChecks.setState({ frame }, true), { equalityFn: shallow });
 }

@@ -7,7 +7,7 @@ import type { Frame } from '../workspace/frame';
 import { optionsOf } from '../workspace/held';
 import { settingOf } from '../../models/setting';
 import type { FitReport, Method } from '../workspace/workspace';
-import { engineFor } from './engines';
+import { engine } from './engines';
 import { edit } from './history';
 import { messageOf, tell } from './notices';
 import { priceFrame } from './pricing';
@@ -41,7 +41,7 @@ export async function compareModels(): Promise<void> {
   const run = { ...method, pricer: 'network' } as const;
   useComparison.setState({ surface, method: run, results: {} });
   for (const { id: model } of ALL_MODELS) {
-    const result = await engineFor('fit')
+    const result = await engine
       .run('fit', model, surface, { ...optionsOf({ ...run, model }), eventDates: eventDates(state.workspace.clock) })
       .then(async (fit) => ({ fit: { ...fit, method: { ...run, model } }, frame: await priceFrame(board, fit) }))
       .catch((error) => ({ error: messageOf(error) }));

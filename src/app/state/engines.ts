@@ -2,17 +2,19 @@
 import { BACKEND_LABELS, type BackendChoice, type BackendName, JOB_KINDS, type JobKind } from '../engine/backend-names';
 import { Engine, type EngineHost } from '../engine/engine';
 import { allOn, chooseRoutes, type Routes } from '../engine/routes';
-import { referenceBoard, timed, type Workloads, workloads } from '../engine/workloads';
+import { REFERENCE_SETTING, referenceBoard, timed, type Workloads, workloads } from '../engine/workloads';
 import { dismiss, tell, warnLastingly } from './notices';
 import { getState, setState } from './store';
 import { wasmEngine } from '../engine/wasm-engine';
 
 /** Small enough for WASM to get through every kind in a second or two. */
 const TRIAL = { quotes: 1000, starts: 128, paths: 16_384 };
+const WARM_UP_QUOTES = 4000;
 const TRIAL_DEADLINE_MS = 20_000;
 
 const hostFor = (kind: JobKind): EngineHost => ({
   backend: () => getState().routes[kind],
+  onStarted: ({ software }) => setState({ isEmulated: software }),
   onGpuFailure() {
     const name = BACKEND_LABELS[getState().routes[kind]];
     warnLastingly('backend', `${name} was lost or is not available. The work carries on with WASM.`);
@@ -20,25 +22,17 @@ const hostFor = (kind: JobKind): EngineHost => ({
   },
 });
 
-/** Prices, and fits too unless those run on another back end. */
+/** Marks, fits and prices. */
 export const engine = new Engine({
-  ...hostFor('price'),
-  onStarted: (backend) => setState({ backend }),
+  backend: () => 'wasm',
   onWorkerDied: () => tell('worker', 'The pricing engine stopped and is being restarted. No work was lost.'),
 });
 
 /** Long jobs have workers of their own, so that a drag never waits for one and cancelling can end it at once. */
-const engines: Record<JobKind, Engine> = {
-  price: engine,
-  fit: new Engine(hostFor('fit')),
+export const engines: Record<JobKind, Engine> = {
   wide: new Engine(hostFor('wide')),
   monteCarlo: new Engine(hostFor('monteCarlo')),
 };
-
-export function engineFor(kind: JobKind): Engine {
-  const { routes } = getState();
-  return kind === 'fit' && routes.fit === routes.price ? engine : engines[kind];
-}
 
 /** Checks each fit afterwards. */
 export const checker = wasmEngine();
@@ -46,10 +40,14 @@ export const checker = wasmEngine();
 function setRoutes(routes: Routes): void {
   const before = getState().routes;
   setState({ routes });
-  // The fit is priced anew, and so checked anew, on the new back end.
-  if (routes.price !== before.price) setState({ backend: undefined, fitFrame: undefined });
   for (const kind of JOB_KINDS) if (routes[kind] !== before[kind]) engines[kind].restart();
-  engine.start();
+}
+
+/** Code that has run once runs twice as fast, so the user's first file is not the first of its size. */
+export async function warmUp(): Promise<void> {
+  const board = await referenceBoard(engine, WARM_UP_QUOTES);
+  await engine.run('mark', board, {});
+  await engine.run('fit', REFERENCE_SETTING.model, board, {});
 }
 
 /** Times a real GPU against WASM, in workers of its own. */
@@ -82,7 +80,7 @@ export async function tuneBackends(): Promise<void> {
     setState({ measuredGpu: gpu });
     setRoutes(routes);
   }
-  for (const kind of JOB_KINDS.toReversed()) if (getState().routes[kind] !== 'wasm') await jobs[kind](engineFor(kind));
+  for (const kind of JOB_KINDS) if (getState().routes[kind] !== 'wasm') await jobs[kind](engines[kind]);
 }
 
 export function chooseBackend(backendChoice: BackendChoice): void {

@@ -6,7 +6,7 @@ import { latestOnly } from '../engine/latest-only';
 import { describeReleased, fitOptionsOf, heldValues } from '../workspace/held';
 import { QUOTE_FIELDS } from '../workspace/workspace';
 import { faultOf, settingOf, valuesOf, withValues } from '../../models/setting';
-import { engineFor } from './engines';
+import { engine } from './engines';
 import { amend, edit } from './history';
 import { messageOf, notify, tell, warn } from './notices';
 import { selectFitSurface, selectVixAlone } from './selectors';
@@ -50,7 +50,7 @@ async function runFit(id: number): Promise<void> {
   try {
     if (surface.slices.length === 0) throw new Error('Every quote is excluded, so there is nothing to fit.');
     const options = { ...fitOptionsOf(state.workspace), fixed };
-    const fit = await engineFor('fit').run('fit', method.model, surface, options, proxy(listener), found);
+    const fit = await engine.run('fit', method.model, surface, options, proxy(listener), found);
     if (id !== request) return;
     const released = describeReleased(getState().workspace, fixed);
     amend({
@@ -105,7 +105,7 @@ async function refit(moving: readonly string[], step: State['past']): Promise<vo
   const { setting, locks } = workspace;
   const surface = selectFitSurface(getState());
   const fixed = heldValues(workspace, surface, [...locks, ...moving]);
-  const fit = await engineFor('fit').run('fit', setting.model, surface, {
+  const fit = await engine.run('fit', setting.model, surface, {
     ...fitOptionsOf(workspace),
     anchor: undefined,
     pricer: 'network',

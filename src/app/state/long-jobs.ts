@@ -1,6 +1,7 @@
 /** What the user asks for and may wait seconds on. One runs at a time, and ends when its fit is no longer the fit. */
 import { proxy } from 'comlink';
 import { create } from 'zustand';
+import type { JobKind } from '../engine/backend-names';
 import type { Engine } from '../engine/engine';
 import type { FitListener } from '../engine/jobs';
 import { WIDE_STARTS } from '../engine/workloads';
@@ -9,7 +10,7 @@ import { fitOptionsOf, heldValues } from '../workspace/held';
 import type { FitReport } from '../workspace/workspace';
 import { parametersOf, settingOf } from '../../models/setting';
 import { compareWithExact, recordChecks, useChecks } from './checks';
-import { engineFor } from './engines';
+import { engines } from './engines';
 import { edit } from './history';
 import { dismiss, isAbort, messageOf, tell, warn } from './notices';
 import { priceFrame } from './pricing';
@@ -38,13 +39,13 @@ useChecks.subscribe(({ frame }, before) => frame !== before.frame && cancelLongJ
 
 async function runLong(
   label: string,
-  kind: 'wide' | 'monteCarlo',
+  kind: JobKind,
   work: (engine: Engine, report: (report: Report) => void) => Promise<void>,
 ): Promise<void> {
   if (getState().workspace.fitStatus === 'due') return;
   cancelLongJob();
   dismiss('long-job');
-  const job = { label, engine: engineFor(kind) };
+  const job = { label, engine: engines[kind] };
   const isCurrent = (): boolean => useLongJob.getState().job === job;
   useLongJob.setState({ job });
   try {

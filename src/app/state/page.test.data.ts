@@ -7,7 +7,8 @@ import { readQuotes } from '../../quotes/read';
 import { Jobs } from '../engine/jobs';
 
 vi.stubGlobal('fetch', async ({ pathname }) => new Response(readFileSync(`public${pathname}`)));
-export const jobs = new Jobs('file:///', startWasm());
+export const jobs = new Jobs('file:///');
+await startWasm();
 
 const SMALL_GRID = { days: [14, 60, 180], strikes: 9 };
 const WIDE_STARTS = 12;
@@ -83,7 +84,6 @@ export async function openPage({ stored = new Map(), session = new Map() } = {})
     await page.settled();
   };
   for (const start of [page.startMarking, page.startFitting, page.startPricing, page.startChecks]) start();
-  page.setState({ backend: { name: 'wasm', software: false } });
   await page.do('startSession');
   return page;
 }

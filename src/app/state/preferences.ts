@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { BACKEND_CHOICES } from '../engine/backend-names';
 
-export const TABS = ['smiles', 'surface', 'quotes', 'book', 'checks', 'compare', 'history', 'methods'] as const;
+/** In the order of a trader's day. */
+export const TABS = ['smiles', 'quotes', 'surface', 'compare', 'book', 'history', 'research'] as const;
 export const AXES = ['strike', 'moneyness', 'deviations', 'delta'] as const;
 
 /** How the user likes to look at their work. None of it is undoable, and a bad value falls back to its default. */
@@ -15,6 +16,8 @@ const schema = z.object({
   liveRefit: z.catch(z.boolean(), false),
   /** Whether smiles show the far wings, or only the strikes that trade. */
   farWings: z.catch(z.boolean(), false),
+  showsIntroduction: z.catch(z.boolean(), true),
+  showsFitSettings: z.catch(z.boolean(), false),
 });
 export type Preferences = z.infer<typeof schema>;
 

@@ -48,8 +48,8 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
     }
   };
   subscribe(
-    (state) => [selectBoard(state), select(state), state.backend, state.workspace.fitStatus === 'due'] as const,
-    ([, , backend]) => backend && schedule(update),
+    (state) => [selectBoard(state), select(state), state.workspace.fitStatus === 'due'] as const,
+    () => schedule(update),
     { equalityFn: shallow },
   );
 }

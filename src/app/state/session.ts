@@ -86,8 +86,9 @@ function openLink(): void {
 
 async function saveChanges(): Promise<void> {
   if (unsaved.size === 0) return;
-  // Serialising waits for the change to be painted.
-  await new Promise((resolve) => setTimeout(resolve, 20));
+  // Serialising waits for the change to be painted, and a little longer for a fit that follows from it.
+  const isFitting = getState().workspace.fitStatus === 'due';
+  await new Promise((resolve) => setTimeout(resolve, isFitting ? 300 : 20));
   for (const [slot, workspace] of unsaved) {
     unsaved.delete(slot);
     try {

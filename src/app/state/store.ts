@@ -39,7 +39,8 @@ export interface State extends Preferences {
   readonly progress?: Progress;
   /** The parameters being moved, while a refit around them is outstanding. */
   readonly refitting?: readonly string[];
-  readonly backend?: { readonly name: BackendName; readonly software: boolean };
+  /** Whether the GPU that was chosen is an emulated one. */
+  readonly isEmulated?: boolean;
   readonly routes: Routes;
   /** The real GPU that was timed against WASM to choose the routes. */
   readonly measuredGpu?: BackendName;

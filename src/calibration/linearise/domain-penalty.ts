@@ -1,6 +1,8 @@
 /** A penalty that keeps a search inside the network's domain, so that it never follows an extrapolation. */
 import type { Model } from '../../models/model';
-import { passableLimits } from '../../network/inputs';
+import { type ExpiryInputs, passableLimits } from '../../network/inputs';
+import { byCoordinate } from '../links';
+import type { Trial } from '../term';
 
 /** The penalty begins this far inside each limit, so that a fit which it holds back is still inside the domain. */
 const MARGIN = 0.03;
@@ -13,17 +15,25 @@ const TIERS = [
   { from: 0.015, weight: 100 },
 ];
 
-/** The residuals and weights that an excess adds to the cost. Each has the slope of the input. */
-export function domainPenalties(excess: number): { residual: number; weight: number }[] {
-  return TIERS.filter(({ from }) => Math.abs(excess) > from).map(({ from, weight }) => ({
-    residual: excess - Math.sign(excess) * from,
-    weight,
-  }));
-}
-
 /** How far the network's input number `column` lies past the start of the penalty, or 0. */
 export function domainExcess(model: Model): (value: number, column: number) => number {
   const limits = passableLimits(model);
   return (value, column) =>
     Math.max(0, value - limits[column].high + MARGIN) + Math.min(0, value - limits[column].low - MARGIN);
+}
+
+/** Returns a function that adds one expiry's penalty to a trial. The inputs must hold their Jacobian. */
+export function domainPenalty(model: Model): (trial: Trial, inputs: ExpiryInputs) => void {
+  const excessOf = domainExcess(model);
+  return ({ links, equations }, { values, jacobian, rows }) => {
+    for (let column = 0; column < values.length; column++) {
+      const excess = excessOf(values[column], column);
+      if (excess === 0) continue;
+      const byRow = Float64Array.from({ length: rows }, (_, row) => jacobian[row * (values.length + 1) + column]);
+      const slopes = new Float64Array(equations.size);
+      const active = byCoordinate(links, byRow, rows, slopes);
+      for (const { from, weight } of TIERS)
+        if (Math.abs(excess) > from) equations.add(excess - Math.sign(excess) * from, weight, slopes, active);
+    }
+  };
 }

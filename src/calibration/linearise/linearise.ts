@@ -1,41 +1,35 @@
-/** The quotes' squared errors under the network, with exact derivatives, in one pass for all trials and expiries. */
-import * as tf from '@tensorflow/tfjs-core';
+/** The quotes' squared errors under the network, with their derivatives, for a batch of trials. */
+import { sum } from 'd3-array';
+import { tensorHost } from '../../math/tensor-host';
 import type { Network } from '../../network/network';
-import { lineariseOnDevice } from './on-device';
-import { lineariseOnHost } from './on-host';
-import { Rows, type Piece } from './rows';
+import { HostLineariser } from './on-host';
+import type { Piece } from './piece';
 
-export type Linearise = (pieces: readonly Piece[]) => Promise<void>;
+export type Linearise = (pieces: readonly Piece[]) => Promise<void> | void;
 
-/**
- * Rows of the network's widest tensor in one pass. On the processor they should stay in cache. On a GPU they must stay
- * under the 128 MiB that every WebGPU device allows a buffer.
- */
-const HOST_ROWS = 4096;
-const DEVICE_ROWS = 200_000;
-/** Each expiry counts for at least this many rows, since WebGPU batches at most 65,535 small products in a dispatch. */
-const LEAST_COPIES = 4;
+/** With fewer expiries than this in all, the processor is done before a GPU could answer. */
+const LEAST_FOR_GPU = 256;
+
+const hosts = new WeakMap<Network, HostLineariser>();
 
 export function lineariser(network: Network): Linearise {
-  return async (pieces) => {
-    const isGpu = ['webgpu', 'webgl'].includes(tf.getBackend());
-    const largest = pieces.reduce(
-      (most, { trial, targets }) => Math.max(most, targets.length * Math.max(LEAST_COPIES, trial.x.length + 1)),
-      1,
-    );
-    const batch = Math.max(1, Math.floor((isGpu ? DEVICE_ROWS : HOST_ROWS) / largest));
-    for (let from = 0; from < pieces.length; from += batch) {
-      const rows = new Rows(network.model, pieces.slice(from, from + batch));
-      // A lone trial's Jacobian is small, and summing it here keeps the last steps of a fit in float64. The average
-      // over jumps runs only here.
-      const staysOnDevice = isGpu && pieces.length > 1 && rows.coordinates > 0 && !network.model.diffusion;
-      await (staysOnDevice ? lineariseOnDevice : lineariseOnHost)(network, rows);
-    }
+  if (!hosts.has(network)) hosts.set(network, new HostLineariser(network));
+  return (pieces) => {
+    // The average over jumps runs only on the processor.
+    const isForGpu =
+      tensorHost().isGpu() &&
+      !network.model.diffusion &&
+      pieces[0]?.trial.x.length > 0 &&
+      sum(pieces, ({ targets }) => targets.length) >= LEAST_FOR_GPU;
+    if (!isForGpu) return hosts.get(network)!.add(pieces);
+    return import('./on-device').then(({ lineariseOnDevice }) => lineariseOnDevice(network, pieces));
   };
 }
 
 /** Lets fits that run side by side share their passes: each pass takes whatever they have asked for by then. */
 export function shared(linearise: Linearise): Linearise {
+  // The processor gains nothing by it.
+  if (!tensorHost().isGpu()) return linearise;
   let next: { pieces: Piece[]; done: Promise<void> } | undefined;
   let running: Promise<unknown> = Promise.resolve();
   const schedule = (): NonNullable<typeof next> => {
@@ -55,4 +49,20 @@ export function shared(linearise: Linearise): Linearise {
     next.pieces.push(...pieces);
     return next.done;
   };
+}
+
+/** Fits in flight on a GPU. More would hold more memory and gain nothing. */
+const SIDE_BY_SIDE = 256;
+
+/** Runs a fit for each item: on a GPU many at once, which lets them share its passes, and else one after another. */
+export async function sideBySide<Item, Result>(
+  items: readonly Item[],
+  fit: (item: Item, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const [results, queue] = [new Array<Result>(items.length), items.entries()];
+  const lane = async (): Promise<void> => {
+    for (const [index, item] of queue) results[index] = await fit(item, index);
+  };
+  await Promise.all(Array.from({ length: tensorHost().isGpu() ? SIDE_BY_SIDE : 1 }, lane));
+  return results;
 }

@@ -1,99 +1,113 @@
-/** Adds the quotes' squared errors to each trial: the network runs on the back end, and the sums here, in float64. */
-import { sum } from 'd3-array';
+/** Adds the quotes' squared errors to each trial, on the processor. The sums are in float64. */
 import { jumpsIn } from '../../models/jumps/parameters';
+import { type CompiledLayers, MOST_DERIVATIVES, MOST_ROWS } from '../../network/compiled';
+import { ExpiryInputs } from '../../network/inputs';
 import type { Network } from '../../network/network';
 import { OUTPUT_COUNT, SmileShape } from '../../network/shape';
+import { byCoordinate } from '../links';
+import { MOST_NODES, type Target } from '../targets';
+import type { Trial } from '../term';
+import { domainPenalty } from './domain-penalty';
+import type { Piece } from './piece';
 import { JUMP_COUNT, Nodes } from './nodes';
-import type { Rows } from './rows';
-
-/** The row that each of a list of things belongs to, given how many each row has. */
-function ownersOf(counts: Uint16Array): Int32Array {
-  const owners = new Int32Array(sum(counts));
-  counts.reduce((at, count, row) => (owners.fill(row, at, at + count), at + count), 0);
-  return owners;
-}
-
-function nodesOf({ model }: Network, rows: Rows, outputs: Float32Array, count: number): Nodes {
-  const nodes = new Nodes(count, !!model.diffusion);
-  const shape = new SmileShape();
-  rows.pieces.forEach(({ trial, targets }, piece) => {
-    targets.forEach((target, i) => {
-      const row = piece * rows.expiries + i;
-      shape.load(outputs, row * OUTPUT_COUNT);
-      if (model.diffusion) nodes.addWithJumps(target, shape, rows.variances[row], jumpsIn(trial.params));
-      else nodes.add(target, shape, rows.variances[row]);
-    });
-  });
-  return nodes;
-}
-
-/** A node's slope in a coordinate is the product of the node's row in one matrix and the coordinate's in another. */
-interface Factors {
-  readonly nodes: Nodes;
-  readonly width: number;
-  readonly byNode: Float32Array;
-  readonly byCoordinate: Float32Array;
-}
 
 /**
- * The network is differentiated forwards, once for each coordinate of each row, or backwards, once for each node.
- * The second is quicker for a curve with many levels or a model with many parameters.
+ * Each residual costs a pass back through the network. A smile moves only in smooth ways, so a few combinations of an
+ * expiry's residuals hold all of its gradient and nearly all of its curvature. A fit to a few expiries keeps more.
  */
-async function differentiate(network: Network, rows: Rows): Promise<Factors> {
-  const { inputs, tangents, active, width, count } = rows;
-  const nodeCounts = new Uint16Array(count);
-  rows.pieces.forEach(({ targets }, piece) =>
-    targets.forEach(({ vols }, i) => (nodeCounts[piece * rows.expiries + i] = vols.length)),
-  );
-  const [nodeOwners, owners] = [ownersOf(nodeCounts), ownersOf(active)];
-  // The tangents of the coordinates that affect each row, row after row.
-  const directions = new Float32Array(owners.length * width);
-  for (let row = 0, at = 0; row < count; row++) {
-    for (let p = 0; p < active[row]; p++)
-      for (let i = 0; i < width; i++) directions[at++] = tangents[(p * count + row) * width + i];
-  }
+const COMBINATIONS = { least: 5, withJumps: 6, inAll: 40 };
 
-  if (owners.length <= nodeOwners.length) {
-    const { outputs, derivatives } = await network.run(inputs, directions, owners);
-    const nodes = nodesOf(network, rows, outputs, nodeOwners.length);
-    return { nodes, width: OUTPUT_COUNT, byNode: nodes.byOutput, byCoordinate: derivatives };
-  }
-  const nodes = nodesOf(network, rows, (await network.run(inputs)).outputs, nodeOwners.length);
-  return { nodes, width, byNode: await network.pull(inputs, nodes.byOutput, nodeOwners), byCoordinate: directions };
+/** One expiry of one trial, on its way through a pass. */
+class Row {
+  trial!: Trial;
+  target!: Target;
+  readonly nodes = new Nodes();
+
+  constructor(readonly inputs: ExpiryInputs) {}
 }
 
-export async function lineariseOnHost(network: Network, rows: Rows): Promise<void> {
-  const { nodes, width, byNode, byCoordinate } = await differentiate(network, rows);
-  const { count, varianceSlopes } = rows;
-  const firstJump = network.model.diffusion?.parameters.length ?? NaN;
-  const slopes = new Float64Array(rows.coordinates);
-  let [node, first] = [0, 0];
-  rows.pieces.forEach(({ trial, targets }, piece) => {
-    const jumpLinks = trial.links.filter(({ row }) => row >= firstJump && row < firstJump + JUMP_COUNT);
-    for (let i = 0, row = piece * rows.expiries; i < targets.length; i++, row++) {
-      const { vols, weights } = targets[i];
-      const active = rows.active[row];
-      const reach = Math.max(active, (jumpLinks.at(-1)?.coordinate ?? -1) + 1);
-      for (let own = 0; own < vols.length; own++, node++) {
-        // Since vol² = variance × ratio(k/√w), a rise in ln(variance) acts as the same rise in the first output,
-        // ln(level), together with half that fall in the second, ln(gain).
-        const byVariance = nodes.byOutput[node * OUTPUT_COUNT] - nodes.byOutput[node * OUTPUT_COUNT + 1] / 2;
-        for (let p = 0, from = node * width, at = first * width; p < active; p++) {
-          let slope = byVariance * varianceSlopes[p * count + row];
-          // Two sums run side by side, since each addition must wait for the one before it.
-          let other = width % 2 === 1 ? byNode[from + width - 1] * byCoordinate[at + width - 1] : 0;
-          for (let j = 1; j < width; j += 2) {
-            slope += byNode[from + j - 1] * byCoordinate[at + j - 1];
-            other += byNode[from + j] * byCoordinate[at + j];
-          }
-          at += width;
-          slopes[p] = slope + other;
-        }
-        for (const link of jumpLinks)
-          slopes[link.coordinate] = link.slope * nodes.byJump[node * JUMP_COUNT + link.row - firstJump];
-        trial.equations.add(nodes.vols[node] - vols[own], weights[own], slopes, reach);
+/** It keeps its working space from one call to the next. */
+export class HostLineariser {
+  private readonly rows: Row[] = [];
+  private readonly shape = new SmileShape();
+  private readonly penalise: ReturnType<typeof domainPenalty>;
+  /** For one expiry's residuals: their slopes by row of the parameters, and by coordinate. */
+  private byRow = new Float64Array();
+  private slopes = new Float64Array();
+
+  constructor(
+    private readonly network: Network,
+    private readonly leastCombinations = network.model.diffusion ? COMBINATIONS.withJumps : COMBINATIONS.least,
+  ) {
+    this.penalise = domainPenalty(network.model);
+  }
+
+  add(pieces: readonly Piece[]): void {
+    const { layers, model } = this.network;
+    let count = 0;
+    const combinations: number[] = [];
+    for (const { trial, targets } of pieces) {
+      for (const target of targets) {
+        const row = (this.rows[count] ??= new Row(new ExpiryInputs(model, true)));
+        [row.trial, row.target] = [trial, target];
+        layers.inputs.set(row.inputs.load(trial.params, trial.curve, target.T).values, count * layers.inputStride);
+        combinations[count] = Math.max(this.leastCombinations, Math.ceil(COMBINATIONS.inAll / targets.length));
+        if (++count < Math.min(MOST_ROWS, Math.floor(MOST_DERIVATIVES / MOST_NODES))) continue;
+        this.pass(layers, count, combinations);
+        count = 0;
       }
-      first += active;
     }
-  });
+    if (count > 0) this.pass(layers, count, combinations);
+  }
+
+  private pass(layers: CompiledLayers, count: number, combinations: readonly number[]): void {
+    const { rows, shape } = this;
+    const hasJumps = !!this.network.model.diffusion;
+    layers.forward(count);
+    let derivatives = 0;
+    for (let i = 0; i < count; i++) {
+      const { trial, target, inputs, nodes } = rows[i];
+      shape.load(layers.outputs, i * layers.outputStride);
+      nodes.load(target, shape, inputs.variance, hasJumps ? jumpsIn(trial.params) : undefined);
+      nodes.combine(combinations[i]);
+      for (let node = 0; node < nodes.count; node++, derivatives++) {
+        layers.owners[derivatives] = i;
+        for (let j = 0; j < OUTPUT_COUNT; j++)
+          layers.byOutput[derivatives * layers.outputStride + j] = nodes.byOutput(node, j);
+      }
+    }
+    layers.pull(derivatives);
+    for (let i = 0, first = 0; i < count; first += rows[i++].nodes.count) this.addRow(rows[i], layers, first);
+  }
+
+  private addRow({ trial, inputs, nodes }: Row, { byInput, inputStride }: CompiledLayers, first: number): void {
+    const { links, equations } = trial;
+    const { jacobian, rows } = inputs;
+    const [width, { size }] = [inputs.values.length, equations];
+    if (this.byRow.length < rows) this.byRow = new Float64Array(2 * rows);
+    if (this.slopes.length < MOST_NODES * size) this.slopes = new Float64Array(MOST_NODES * size);
+    const { byRow, slopes } = this;
+    const firstJump = this.network.model.diffusion?.parameters.length;
+    let active = 0;
+    for (let node = 0; node < nodes.count; node++) {
+      // Since vol² = variance × ratio(k/√w), a rise in ln(variance) acts as the same rise in the first output,
+      // ln(level), together with half that fall in the second, ln(gain).
+      const byVariance = nodes.byOutput(node, 0) - nodes.byOutput(node, 1) / 2;
+      const from = (first + node) * inputStride;
+      for (let row = 0, at = 0; row < rows; row++, at += width + 1) {
+        // Two sums run side by side, since each addition must wait for the one before it.
+        let slope = byVariance * jacobian[at + width];
+        let other = width % 2 === 1 ? byInput[from + width - 1] * jacobian[at + width - 1] : 0;
+        for (let j = 1; j < width; j += 2) {
+          slope += byInput[from + j - 1] * jacobian[at + j - 1];
+          other += byInput[from + j] * jacobian[at + j];
+        }
+        byRow[row] = slope + other;
+      }
+      if (firstJump) for (let j = 0; j < JUMP_COUNT; j++) byRow[firstJump + j] = nodes.byJump(node, j);
+      active = byCoordinate(links, byRow, rows, slopes.subarray(node * size, (node + 1) * size));
+    }
+    equations.addMany(nodes.residuals, nodes.count, slopes, active);
+    this.penalise(trial, inputs);
+  }
 }

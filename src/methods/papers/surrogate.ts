@@ -57,7 +57,7 @@ export class Surrogate {
     if (isDirect) return { x: this.network.predict(targets) };
     const objective = async (points: readonly Float64Array[]): Promise<(NormalEquations | undefined)[]> =>
       points.map((x) => (box.allows(x) ? this.equations(x, targets) : undefined));
-    const { point, stopReason } = (await minimise(objective, box, [box.centre], TOLERANCE, () => undefined))!;
+    const [{ point, stopReason }] = await minimise(objective, box, [box.centre], TOLERANCE, () => undefined);
     return { x: point, stopReason };
   }
 

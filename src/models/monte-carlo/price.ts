@@ -1,9 +1,9 @@
 /** The exact pricer of the Bergomi models. */
-import { getBackend } from '@tensorflow/tfjs-core';
 import { sort } from 'd3-array';
 import { totalVariance, type Curve } from '../../curves/curve';
 import { InputError } from '../../errors';
 import { Random } from '../../math/random';
+import { tensorHost } from '../../math/tensor-host';
 import { type Dynamics, type ExactOptions, type ExactSmile, reliable } from '../model';
 import type { Strip } from '../../surface/vol-surface';
 import type { Kernel } from './kernel';
@@ -53,7 +53,7 @@ export async function priceByMonteCarlo(
   }
   const batchSize = Math.min(MAX_BATCH, 2 ** Math.floor(Math.log2(paths / MIN_BATCHES)));
   const batches = Math.ceil(paths / batchSize);
-  const atOnce = ['webgl', 'webgpu'].includes(getBackend()) ? GPU_BATCHES_AT_ONCE : 1;
+  const atOnce = tensorHost().isGpu() ? GPU_BATCHES_AT_ONCE : 1;
   const smiles: ExactSmile[] = [];
   let lastYield = performance.now();
 

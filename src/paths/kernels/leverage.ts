@@ -1,5 +1,5 @@
 /** The particles' side of local-stochastic vol. The nodes are even in k / (width + |k|), for k = ln(S/F). */
-import { add, all, exp, lookUp, mul, sub, times } from './vector';
+import { add, all, exp, lookUp, mul, sub, times } from '../../math/simd/vector';
 
 /** Where k lies among the nodes: at 0 on the first, at 1 on the second, and at twice `middle` on the last. */
 function positionOf(k: v128, width: f32, middle: f32): v128 {

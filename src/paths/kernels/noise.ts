@@ -1,5 +1,5 @@
 /** Brownian bridges. */
-import { add, sub, times } from './vector';
+import { add, sub, times } from '../../math/simd/vector';
 
 /**
  * Splits the normal of a span of time in two, with the help of a fresh one. `out` becomes that of its first part, and

@@ -1,5 +1,5 @@
 /** The spot's move over a step, and what is read of it. */
-import { add, all, atLeast, exp, mul, sub, times, within } from './vector';
+import { add, all, atLeast, exp, mul, sub, times, within } from '../../math/simd/vector';
 
 /** A spot below this log share of its forward has reached zero, for all purposes. */
 const LOWEST: f32 = -40;

@@ -1,6 +1,6 @@
 /** One step of each variance process. `square-root.ts` and `lognormal.ts` explain them, and work out their numbers. */
 import { COLUMNS, PER_UNIT, REACH, ROWS } from './quantile-table';
-import { add, all, atLeast, between, exp, lookUp, mul, sub, times, within } from './vector';
+import { add, all, atLeast, between, exp, lookUp, mul, sub, times, within } from '../../math/simd/vector';
 
 /** Updates one factor, and adds its weighted value to `past`, of which it keeps the share `kept`. */
 export function remember(

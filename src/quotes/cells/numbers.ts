@@ -41,6 +41,7 @@ export function parseNumber(cell: string, mark: DecimalMark = 'point'): number {
     // The language would also take `0x27`, which is a bid and ask size.
     if (Math.abs(plain) < LARGEST && cell[1] !== 'x' && (plain !== 0 || cell.includes('0'))) return plain;
   }
+  if (mark === 'comma' && /^\d{1,15}(?:,\d+)?$/.test(cell)) return +cell.replace(',', '.');
   const shape = shapeOf(cell);
   if (!shape) return NaN;
   const [, before, digits, exponent = '', percent, after] = shape;

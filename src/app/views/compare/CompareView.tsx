@@ -5,7 +5,6 @@ import { ALL_MODELS } from '../../../models/registry';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
 import { counted, fixed, parameterText } from '../../format';
-import { RecognitionPanel } from '../../methods/RecognitionPanel';
 import { adoptFit, compareModels, useComparison } from '../../state/comparison';
 import { selectFitSurface, selectMeter } from '../../state/selectors';
 import { useStore } from '../../state/store';
@@ -117,7 +116,6 @@ export default function CompareView(): ReactElement {
       </Panel>
       <FocusSmile series={series} />
       <SmileGrid series={series} />
-      <RecognitionPanel />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { Segmented, Select } from '../../controls/choices';
 import { Panel } from '../../controls/Panel';
 import { Table } from '../../controls/Table';
@@ -7,6 +7,7 @@ import { useSettled } from '../../state/hooks';
 import { selectBoard, selectFrame, selectMadeMarksFrame, selectUsed, selectVixAlone } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import type { Board } from '../../workspace/board';
+import { ArbitragePanels } from '../checks/ArbitragePanels';
 import { AGAINST_MARKS, AGAINST_MODEL } from './columns';
 import { markIs, rowsOf, unmet } from './rows';
 
@@ -14,7 +15,7 @@ const SIDES = { all: 'All', rich: 'Rich', cheap: 'Cheap' };
 const WITHOUT_BOOK = AGAINST_MARKS.filter(({ title }) => title !== 'Book');
 const USES = { used: 'In the fit', unused: 'Left out', all: 'Both' };
 
-export default function QuotesView(): ReactElement {
+function RichAndCheap({ pages }: { pages: ReactNode }): ReactElement {
   const board = useStore(selectBoard);
   // A what-if says nothing about a quote, so these are the marks as they were made.
   const marks = useStore(selectMadeMarksFrame);
@@ -44,6 +45,7 @@ export default function QuotesView(): ReactElement {
   return (
     <div className="view quotes-view">
       <div className="filters">
+        {pages}
         <Select
           label="Expiries shown"
           value={expiry}
@@ -90,6 +92,23 @@ export default function QuotesView(): ReactElement {
           </ul>
         </Panel>
       )}
+    </div>
+  );
+}
+
+const PAGES = { rich: 'Rich and cheap', arbitrage: 'Arbitrage' };
+
+export default function QuotesView(): ReactElement {
+  const [page, setPage] = useState<keyof typeof PAGES>('rich');
+  // No calendar spread joins the VIX's expiries.
+  const pages = !useStore(selectVixAlone) && (
+    <Segmented label="Quotes page" value={page} choices={PAGES} onChange={setPage} />
+  );
+  if (page === 'rich' || !pages) return <RichAndCheap pages={pages} />;
+  return (
+    <div className="view quotes-view">
+      <div className="filters">{pages}</div>
+      <ArbitragePanels />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-/** Arithmetic on four paths at once, in single precision. A kernel takes addresses, and the `bytes` of one array. */
+/** Arithmetic on four numbers at once, in single precision. A kernel takes addresses, and the `bytes` of one array. */
 
 export function all(value: f32): v128 {
   return f32x4.splat(value);

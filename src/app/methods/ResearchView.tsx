@@ -5,12 +5,14 @@ import { Segmented } from '../controls/choices';
 import { BarrierPanel } from './BarrierPanel';
 import { LiveRecovery, useLiveRecovery } from './LiveRecovery';
 import './methods.css';
+import { NetworkError } from './NetworkError';
 import { PaperFits } from './PaperFits';
+import { RecognitionPanel } from './RecognitionPanel';
 import { ReportPanels, useShippedReport } from './reports';
 
-const PAGES = { quotes: 'Your quotes', ...EXPERIMENT_TITLES };
+const PAGES = { network: 'Network error', quotes: 'The papers on your quotes', ...EXPERIMENT_TITLES };
 
-const usePage = create<{ page: keyof typeof PAGES }>(() => ({ page: 'quotes' }));
+const usePage = create<{ page: keyof typeof PAGES }>(() => ({ page: 'network' }));
 
 function Experiment({ name }: { name: ExperimentName }): ReactElement {
   const { value, error, pending } = useShippedReport(name);
@@ -24,6 +26,7 @@ function Experiment({ name }: { name: ExperimentName }): ReactElement {
           <LiveRecovery />
         </div>
       )}
+      {name === 'recognition' && <RecognitionPanel />}
       {name === 'barriers' && <BarrierPanel />}
       {report && <ReportPanels {...report} />}
       <p className="footnote">
@@ -35,14 +38,20 @@ function Experiment({ name }: { name: ExperimentName }): ReactElement {
   );
 }
 
-export default function MethodsView(): ReactElement {
+export default function ResearchView(): ReactElement {
   const { page } = usePage();
   return (
     <div className="view stacked">
-      <nav className="pages" aria-label="Methods">
+      <nav className="pages" aria-label="Research">
         <Segmented label="Experiment" value={page} choices={PAGES} onChange={(page) => usePage.setState({ page })} />
       </nav>
-      {page === 'quotes' ? <PaperFits /> : <Experiment key={page} name={page} />}
+      {page === 'network' ? (
+        <NetworkError />
+      ) : page === 'quotes' ? (
+        <PaperFits />
+      ) : (
+        <Experiment key={page} name={page} />
+      )}
     </div>
   );
 }

@@ -1,14 +1,13 @@
 import { type ReactElement, useCallback } from 'react';
 import { Arbitrage } from './Arbitrage';
 import { ARBITRAGE_GRID } from './grid';
-import { NetworkError } from './NetworkError';
 import { checker } from '../../state/engines';
 import { useJob, useSettled } from '../../state/hooks';
 import { selectArbitrage, selectFitSurface } from '../../state/selectors';
 import { selectMarksName, selectMarksSource } from '../../state/source';
 import { useStore } from '../../state/store';
 
-export default function ChecksView(): ReactElement {
+export function ArbitragePanels(): ReactElement {
   const arbitrage = useStore(selectArbitrage);
   const marks = useSettled(selectMarksSource);
   const name = useSettled(selectMarksName);
@@ -17,8 +16,12 @@ export default function ChecksView(): ReactElement {
     useCallback(async () => marks && checker.run('surfaceArbitrage', marks, surface), [marks, surface]),
   );
   return (
-    <div className="view checks-view">
-      <NetworkError />
+    <div className="arbitrage">
+      <Arbitrage
+        title="Arbitrage in the quotes"
+        method="Among the quotes in the fit, buying at the ask and selling at the bid."
+        violations={arbitrage?.found?.quotes}
+      />
       <Arbitrage
         title={`Arbitrage in the ${name.toLowerCase()}`}
         method={ARBITRAGE_GRID}
@@ -28,11 +31,6 @@ export default function ChecksView(): ReactElement {
         title="Arbitrage in the model"
         method={arbitrage?.error ?? ARBITRAGE_GRID}
         violations={arbitrage?.found?.surface}
-      />
-      <Arbitrage
-        title="Arbitrage in the quotes"
-        method="Among the quotes in the fit, buying at the ask and selling at the bid."
-        violations={arbitrage?.found?.quotes}
       />
     </div>
   );

@@ -1,15 +1,15 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { create } from 'zustand';
-import { modelById } from '../../../models/registry';
-import { Select } from '../../controls/choices';
-import { Figure } from '../../controls/Figure';
-import { Panel } from '../../controls/Panel';
-import { bp, counted } from '../../format';
-import { useChecks } from '../../state/checks';
-import { cancelLongJob, EXACT_CHECK, simulate, useLongJob } from '../../state/long-jobs';
-import { selectFitMisfits } from '../../state/selectors';
-import { useStore } from '../../state/store';
-import { ErrorsByExpiry } from '../ErrorsByExpiry';
+import { modelById } from '../../models/registry';
+import { Select } from '../controls/choices';
+import { Figure } from '../controls/Figure';
+import { Panel } from '../controls/Panel';
+import { bp, counted } from '../format';
+import { checkNetworkError, useChecks } from '../state/checks';
+import { cancelLongJob, EXACT_CHECK, simulate, useLongJob } from '../state/long-jobs';
+import { selectFitMisfits } from '../state/selectors';
+import { useStore } from '../state/store';
+import { ErrorsByExpiry } from '../views/ErrorsByExpiry';
 
 const PATHS: Record<string, string> = { 8192: '8,192 paths', 32768: '32,768 paths', 131072: '131,072 paths' };
 
@@ -42,6 +42,7 @@ function ExactCheck({ simulates }: { simulates: boolean }): ReactElement {
 /** The two errors of a fit, apart: the model's against the market, and the network's against the model. */
 export function NetworkError(): ReactElement {
   const { frame, network, shipped, error } = useChecks();
+  useEffect(checkNetworkError, [frame]);
   const misfits = useStore(selectFitMisfits);
   const model = frame && modelById(frame.setting.model);
   const isSlow = model && !model.cumulant;
@@ -58,6 +59,7 @@ export function NetworkError(): ReactElement {
       title="Model misfit and network error"
       detail="in bp, at the calibrated fit"
       tools={isSlow && <ExactCheck simulates={simulates} />}
+      className="network-error"
       plot
     >
       <dl className="figures">

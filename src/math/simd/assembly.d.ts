@@ -13,8 +13,9 @@ declare function load<T>(address: usize): T;
 declare function store<T>(address: usize, value: T): void;
 
 declare const v128: {
-  load(address: usize): v128;
-  store(address: usize, value: v128): void;
+  load(address: usize, offset?: usize): v128;
+  load32_splat(address: usize): v128;
+  store(address: usize, value: v128, offset?: usize): void;
   xor(a: v128, b: v128): v128;
   load64_zero(address: usize): v128;
   load64_lane(address: usize, into: v128, lane: i32): v128;

@@ -1,0 +1,8 @@
+import type { Target } from '../targets';
+import type { Trial } from '../term';
+
+/** A trial with the quotes that the network prices for it. One batch may mix the trials of many fits. */
+export interface Piece {
+  readonly trial: Trial;
+  readonly targets: readonly Target[];
+}
