@@ -73,7 +73,7 @@ test('quotes that the marks cannot meet stand apart from the marks against the m
   // The mark stays where the quote was before it went stale.
   expectNear(toNumber(rich['Edge, bp']), 500 - 1e4 * HALF_SPREAD, 2);
 
-  await page.getByRole('radio', { name: 'Cheap' }).check();
+  await page.getByRole('radio', { name: 'Cheap', exact: true }).check();
   const compared = await app.table('Marks against the model');
   for (const row of compared) {
     expect(row['Mark is']).toBe('cheap');

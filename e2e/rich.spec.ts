@@ -91,7 +91,7 @@ test('a fit can be anchored to the day before or to the pin, and a history to ea
     expiries: ['2025-04-17', '2025-06-20', '2025-09-19'],
     strikes: [3400, 3600, 3800, 4000, 4200, 4400],
   };
-  const files = ['2025-03-03', '2025-03-04'].map((date, day) => chainFile(date, { ...layout, level: 1 + 0.02 * day }));
+  const files = ['2025-03-03', '2025-03-04'].map((date, day) => chainFile(date, { ...layout, level: 1 + 0.3 * day }));
   for (const file of files) {
     await expect(app.field('Anchor to')).toBeHidden();
     await app.pick(() => app.button('Open quotes').click(), file);

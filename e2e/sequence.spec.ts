@@ -43,7 +43,9 @@ test('after random actions, the screen is the one that a reload works out anew, 
   const checked = async () => {
     await app.settled();
     await expect(page.getByTestId('arbitrage')).not.toHaveText('–');
-    await expect(page.getByTestId('checked-error').filter({ hasText: '–' })).toHaveCount(0);
+    // The network is checked unasked only where the exact pricer is quick.
+    const unasked = page.locator('.network-error').filter({ hasNotText: 'Check by' });
+    await expect(unasked.getByTestId('checked-error').filter({ hasText: '–' })).toHaveCount(0);
     return screenOf(page);
   };
   await app.open();
