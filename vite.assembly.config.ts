@@ -1,11 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Plugin } from 'vite';
+import { kernelsAsWgsl } from './vite.wgsl.config.ts';
 
 const SUFFIX = '?assembly';
 
 /** `import code from './file.ts?assembly'` compiles that AssemblyScript to WebAssembly, and gives it in base 64. */
-export const assemblyScript = (): Plugin => ({
+const kernelsAsWasm = (): Plugin => ({
   name: 'assemblyscript',
   enforce: 'pre',
   async load(id) {
@@ -21,3 +22,5 @@ export const assemblyScript = (): Plugin => ({
     return error ? this.error(stderr.toString()) : `export default '${code}';`;
   },
 });
+
+export const assemblyScript = (): Plugin[] => [kernelsAsWasm(), kernelsAsWgsl()];

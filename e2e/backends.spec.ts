@@ -69,14 +69,14 @@ test('a GPU that passes for real is timed against WASM, and gets no job that it 
 const TINY = formulaQuotes({ days: [61, 365], strikes: 7 });
 
 /** Opens quotes whose wide jobs an emulated GPU gets through in seconds, and starts the worker for them. */
-async function openOn(app, name) {
+async function openOnWebGpu(app) {
   await app.open();
   await app.load(TINY);
   await app.choose('Model', 'One-factor Bergomi');
   await app.choose('Curve', 'Flat');
-  await switchTo(app, name);
+  await switchTo(app, 'WebGPU');
   await searchWidely(app);
-  return workerOn(app.page, name.toLowerCase());
+  return workerOn(app.page, 'webgpu');
 }
 
 async function bandsOf(app) {
@@ -85,11 +85,20 @@ async function bandsOf(app) {
   return app.table('Parameter bands');
 }
 
-test('on WebGPU a wide iteration is one small read-back, and an error that it only reports hands the work to WASM', async ({
+/** Makes a new fit, and returns its network's error against Monte Carlo. */
+async function checkByMonteCarlo(app) {
+  await app.click('Calibrate');
+  await expect(app.page.getByTestId('checked-error')).toHaveText('–');
+  await app.button('Check by Monte Carlo').click();
+  await expect(app.page.getByTestId('checked-error')).toHaveText(/\d/, { timeout: 90_000 });
+  return app.figure('checked-error');
+}
+
+test('on WebGPU a wide search is a few dispatches with a small read-back each, and an error that it only reports hands the work to WASM', async ({
   app,
   page,
 }) => {
-  const worker = await openOn(app, 'WebGPU');
+  const worker = await openOnWebGpu(app);
   await worker.evaluate(() => {
     const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
     const { mapAsync } = GPUBuffer.prototype;
@@ -109,9 +118,9 @@ test('on WebGPU a wide iteration is one small read-back, and an error that it on
   expect(await worker.evaluate(() => self.reads)).toEqual([]);
   await searchWidely(app);
   const reads = await worker.evaluate(() => self.reads);
-  expect(Math.max(...reads.map(({ dispatches }) => dispatches))).toBeLessThan(120);
-  // Each start reads the normal equations of three parameters and two levels, and none of its Jacobian.
-  expect(reads[0].bytes).toBe(256 * 6 * 6 * 4);
+  expect(reads.map(({ dispatches }) => dispatches).join()).toMatch(/^1(,1){0,5}$/);
+  // Each start reads the normal equations of three parameters and two levels, and its leap.
+  expect(reads[0].bytes).toBe(256 * (6 * 6 + 6) * 4);
 
   // A pipeline that is given no buffers is invalid, so its pass writes nothing.
   await worker.evaluate(() => void (GPUComputePassEncoder.prototype.setBindGroup = () => {}));
@@ -121,25 +130,20 @@ test('on WebGPU a wide iteration is one small read-back, and an error that it on
   await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
 });
 
-for (const name of ['WebGL', 'WebGPU']) {
-  test(`${name} finds the error bands that WASM does, which takes over when its device is lost`, async ({
-    app,
-    page,
-  }) => {
-    const worker = await openOn(app, name);
-    const onGpu = await bandsOf(app);
-    await expect(page.getByTestId('backend')).toContainText(name);
+test('WebGPU finds the error bands that WASM does, which takes over when its device is lost', async ({ app, page }) => {
+  const worker = await openOnWebGpu(app);
+  const onGpu = await bandsOf(app);
+  await expect(page.getByTestId('backend')).toContainText('WebGPU');
 
-    await worker.evaluate(LOSE_DEVICE[name]);
-    const onWasm = await bandsOf(app);
-    await expect(app.alert(`${name} was lost`)).toBeVisible();
-    await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
-    onWasm.forEach((row, i) => {
-      const [low, high] = [row.Low, row.High].map(toNumber);
-      for (const end of ['Low', 'High']) expectNear(toNumber(onGpu[i][end]), toNumber(row[end]), 0.1 * (high - low));
-    });
+  await worker.evaluate(LOSE_DEVICE.WebGPU);
+  const onWasm = await bandsOf(app);
+  await expect(app.alert('WebGPU was lost')).toBeVisible();
+  await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
+  onWasm.forEach((row, i) => {
+    const [low, high] = [row.Low, row.High].map(toNumber);
+    for (const end of ['Low', 'High']) expectNear(toNumber(onGpu[i][end]), toNumber(row[end]), 0.1 * (high - low));
   });
-}
+});
 
 /** Counts in `self.held` the bytes that the worker takes from the GPU from now on, less those that it gives back. */
 const COUNT_BYTES = {
@@ -171,8 +175,18 @@ const COUNT_BYTES = {
 };
 
 for (const name of ['WebGL', 'WebGPU']) {
-  test(`${name} leaves no tensors behind, and gives back their memory once it is over 32 MB`, async ({ app, page }) => {
-    const worker = await openOn(app, name);
+  test(`Monte Carlo on ${name} gives back its memory, and WASM takes over with the same result`, async ({
+    app,
+    page,
+  }) => {
+    await app.open();
+    await app.load(formulaQuotes({ days: [182], strikes: 15 }));
+    await app.choose('Model', 'Rough Bergomi');
+    await app.tab('Research');
+    await app.choose('Paths an expiry', '8,192 paths');
+    await switchTo(app, name);
+    const onGpu = await checkByMonteCarlo(app);
+    const worker = await workerOn(page, name.toLowerCase());
     const tensors = () => worker.evaluate(() => self._tfengine.memory().numTensors);
     const before = await tensors();
     await worker.evaluate(COUNT_BYTES[name]);
@@ -187,11 +201,16 @@ for (const name of ['WebGL', 'WebGPU']) {
       return self.held;
     });
     expect(held).toBeGreaterThan(32e6);
-    await app.click('Calibrate');
-    await searchWidely(app);
+    await checkByMonteCarlo(app);
     expect(await worker.evaluate(() => self.held)).toBeLessThan(2e6);
     expect(await tensors()).toBe(before);
     await expect(page.getByTestId('backend')).toContainText(name);
+
+    await worker.evaluate(LOSE_DEVICE[name]);
+    // The paths are the same, so only rounding differs: the back ends' 0.1 bp, and the figure's last digit.
+    expectNear(await checkByMonteCarlo(app), onGpu, 0.21);
+    await expect(app.alert(`${name} was lost`)).toBeVisible();
+    await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
   });
 }
 
@@ -199,30 +218,10 @@ test('the benchmark page times each job, and its result can be copied', async ({
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.goto('./benchmark.html?backends=wasm&sizes=100');
   await app.button('Run').click();
-  await expect(page.getByRole('row')).toHaveCount(7, { timeout: 90_000 });
+  await expect(page.getByRole('row')).toHaveCount(8, { timeout: 90_000 });
   await app.click('Copy the result');
   const { timings } = JSON.parse(await page.evaluate(() => navigator.clipboard.readText()));
-  expect(timings.filter(({ medianMs }) => medianMs >= 0)).toHaveLength(6);
+  expect(timings.filter(({ medianMs }) => medianMs >= 0)).toHaveLength(7);
   // The quotes' noise is about 3 bp.
   expectNear(timings.find(({ job }) => job === 'Default fit').rmseBp, 3, 1.5);
-});
-
-test('Monte Carlo gives the same check on a GPU as on WASM', async ({ app, page }) => {
-  await app.open();
-  await app.load(formulaQuotes({ days: [182], strikes: 15 }));
-  await app.choose('Model', 'Rough Bergomi');
-  await app.tab('Research');
-  await app.choose('Paths an expiry', '8,192 paths');
-  const errors = [];
-  for (const name of ['WASM', 'WebGPU', 'WebGL']) {
-    await switchTo(app, name);
-    await app.click('Calibrate');
-    await expect(page.getByTestId('checked-error')).toHaveText('–');
-    await app.button('Check by Monte Carlo').click();
-    await expect(page.getByTestId('checked-error')).toHaveText(/\d/, { timeout: 90_000 });
-    await expect(page.getByTestId('backend')).toContainText(name);
-    errors.push(await app.figure('checked-error'));
-  }
-  // The paths are the same, so only rounding differs: the back ends' 0.1 bp, and the figure's last digit.
-  for (const error of errors) expectNear(error, errors[0], 0.21);
 });

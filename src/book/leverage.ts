@@ -5,8 +5,10 @@ import { noCarry } from '../market/carry';
 import { impliedDeviation } from '../math/black';
 import { evenGrid, interpolate } from '../math/interpolate';
 import { meanOf, rms } from '../math/statistics';
-import type { Leverage, LeverageStep } from '../paths/leverage';
+import { SHIFT } from '../paths/kernels/leverage-table';
+import type { Leverage } from '../paths/leverage';
 import { nodesOf } from '../paths/leverage-target';
+import { floatsAt } from '../paths/machine';
 import type { Payoff } from '../paths/payoff';
 import { pacer, type PathOptions } from '../paths/simulate';
 import { stepTimes } from '../paths/steps';
@@ -39,12 +41,22 @@ export interface Repricing {
   readonly elapsedMs: number;
 }
 
+/** One step's L at the nodes. */
+interface LeverageStep {
+  readonly width: number;
+  readonly values: Float32Array;
+}
+
 function calibrateLeverage(plan: Plan, seed: number): LeverageStep[] {
   const systems = range(SYSTEMS).map((index) => {
     const steps: LeverageStep[] = [];
     const recorded: Leverage = (...start) => {
       const fit = plan.leverage!(...start);
-      return (step) => (steps[step] = fit(step));
+      return (step) => {
+        const { width, table } = fit(step);
+        steps[step] = { width, values: floatsAt(table, SHIFT).slice() };
+        return { width, table };
+      };
     };
     walk({ ...plan, leverage: recorded }, [], { seed, index, paths: PARTICLES });
     return steps;
@@ -82,7 +94,12 @@ export async function repriceMarks(
   const found = calibrateLeverage(plan, seed);
   const elapsedMs = performance.now() - started;
 
-  const [fixed, pause] = [{ ...plan, leverage: () => (step: number) => found[step] }, pacer(signal)];
+  // Fresh paths need no shift.
+  const tables = found.map(({ values }) => Float32Array.of(...values, 0));
+  const leverage: Leverage =
+    ({ machine }) =>
+    (step) => ({ width: found[step].width, table: machine.constant(tables[step]) });
+  const [fixed, pause] = [{ ...plan, leverage }, pacer(signal)];
   const batches: number[][] = [];
   while (batches.length * FRESH.batch < paths) {
     const payments = walk(fixed, payoffs, { seed, index: SYSTEMS + batches.length, paths: FRESH.batch });

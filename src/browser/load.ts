@@ -11,7 +11,11 @@ async function useWasmUnlessChosen(): Promise<void> {
   await tf.ready();
 }
 
-setTensorHost({ start: useWasmUnlessChosen, isGpu: () => ['webgpu', 'webgl'].includes(tf.getBackend()) });
+setTensorHost({
+  start: useWasmUnlessChosen,
+  isGpu: () => ['webgpu', 'webgl'].includes(tf.getBackend()),
+  device: () => (tf.findBackend(tf.getBackend()) as { device?: GPUDevice } | null)?.device,
+});
 
 /** The shipped network of a model, ready to price and calibrate with. It is loaded once and then shared. */
 export const loadNetwork = networkLoader((id) => WEIGHTS[`../../public/networks/${id}.json`]());

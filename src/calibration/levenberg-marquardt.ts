@@ -108,7 +108,11 @@ export class Descent {
       this.promised = equations.predictedFall((step = stepWith(this.damping)));
     }
     if (this.promised > negligible) {
-      return point.map((value, i) => Math.min(bounds.upper[i], Math.max(bounds.lower[i], value + step[i])));
+      // A leap is tried once. If it fails, plain steps go on from here.
+      const leap = this.growth === 2 && equations.leap && equations.leap.fall > negligible ? equations.leap : undefined;
+      this.promised = leap?.fall ?? this.promised;
+      const move = leap?.step ?? step;
+      return point.map((value, i) => Math.min(bounds.upper[i], Math.max(bounds.lower[i], value + move[i])));
     }
     const isFlat = equations.predictedFall(stepWith(1)) <= 1e-3 * equations.cost + 100 * negligible;
     this.stopReason = isFlat ? 'converged' : 'stalled';

@@ -8,11 +8,9 @@ import { ALL_MODELS, switchJumps } from '../models/registry';
 import { errorAt } from '../network/file';
 import { loadNetwork } from '../node/load';
 import { modelArbitrage } from '../pricing/arbitrage';
-import { useWasm } from '../node/wasm';
 import { priceByNetwork } from '../pricing/price';
 import { EXPIRIES, HUMPED, quotesFrom, stripsFor, typicalPoint } from '../testing/markets';
 import { calibrate } from './calibrate';
-import { lineariseOnDevice } from './linearise/on-device';
 import { HostLineariser } from './linearise/on-host';
 import { NormalEquations } from './normal-equations';
 import { FitSpace } from './space';
@@ -99,25 +97,6 @@ describe.each(ALL_MODELS)('$label', async (model) => {
       x.forEach((_, p) => {
         expect((few.gradient[p] - all.gradient[p]) / Math.sqrt(all.cost * all.hessian(p, p))).toBeCloseTo(0, 4);
         expect(few.hessian(p, p) / all.hessian(p, p)).toBeGreaterThan(0.9);
-      });
-    });
-
-    test.skipIf(model.diffusion)('the tensor form for GPUs gives the same normal equations', async () => {
-      const x = space.encode(point);
-      const xs = [x, x.map((value) => 1.05 * value)];
-      await useWasm();
-      const [host, device] = [await equationsAt(xs, onHost(Infinity)), await equationsAt(xs, lineariseOnDevice)];
-      host.forEach((expected, i) => {
-        expect(device[i].cost / expected.cost).toBeCloseTo(1, 4);
-        x.forEach((_, p) => {
-          const scale = Math.sqrt(expected.hessian(p, p));
-          expect((device[i].gradient[p] - expected.gradient[p]) / (scale * Math.sqrt(expected.cost))).toBeCloseTo(0, 4);
-          x.forEach((__, q) =>
-            expect(
-              (device[i].hessian(p, q) - expected.hessian(p, q)) / (scale * Math.sqrt(expected.hessian(q, q))),
-            ).toBeCloseTo(0, 3),
-          );
-        });
       });
     });
 

@@ -2,6 +2,8 @@
 export class NormalEquations {
   cost = 0;
   readonly gradient: Float64Array;
+  /** From a GPU, which has looked further than the quadratic can: a move, and the fall in cost that it should bring. */
+  leap?: { readonly step: ArrayLike<number>; readonly fall: number };
   /** Row-major, and only the lower triangle is kept. */
   private readonly lower: Float64Array;
 
@@ -69,6 +71,15 @@ export class NormalEquations {
     for (let i = 0; i < size; i++) {
       gradient[i] += products[i * stride + stride - 1];
       for (let j = 0; j <= i; j++) lower[i * size + j] += products[i * stride + j];
+    }
+  }
+
+  /** Writes itself as the matrix that `addProducts` takes. */
+  writeProducts(products: Float32Array, stride: number): void {
+    products[stride * stride - 1] = this.cost;
+    for (let i = 0; i < this.size; i++) {
+      products[i * stride + stride - 1] = products[(stride - 1) * stride + i] = this.gradient[i];
+      for (let j = 0; j < this.size; j++) products[i * stride + j] = this.hessian(i, j);
     }
   }
 

@@ -251,7 +251,6 @@ export class Problem {
     const targets = share(false);
     const pulls = [priorOf(space), this.anchor].filter((pull) => pull !== undefined);
     const terms: Term[] = [
-      (trials) => (targets.length > 0 ? engine!.linearise(trials.map((trial) => ({ trial, targets }))) : undefined),
       exactTerm(space, share(true), () => this.checkpoint()),
       ...(this.vix ? [vixTerm(this.model, this.vix.targets)] : []),
       refusalBarrier(space),
@@ -261,6 +260,9 @@ export class Problem {
       ...(space.template.kind === 'adjusted' ? [backboneTie(space, this.expiries, this.targets, this.events)] : []),
       ...pulls.map((pull) => pullTerm(pull, this.lastCost)),
       ...constraints,
+      // It comes last, because a GPU descends on the whole cost.
+      (trials) =>
+        targets.length > 0 ? engine!.linearise(trials.map((trial) => ({ trial, targets, bounds: space }))) : undefined,
     ];
     return async (points) => {
       this.evaluations++;

@@ -6,11 +6,15 @@ export interface TensorHost {
   start(): Promise<unknown>;
   /** Whether its back end is a GPU's, and running. */
   isGpu(): boolean;
+  /** Its device, if that back end is WebGPU. Paths and wide jobs run their own shaders on it. */
+  device?(): GPUDevice | undefined;
 }
 
 let host: TensorHost = { start: async () => {}, isGpu: () => false };
 
 export const tensorHost = (): TensorHost => host;
+
+export const gpuDevice = (): GPUDevice | undefined => host.device?.();
 
 export function setTensorHost(next: TensorHost): void {
   host = next;

@@ -5,10 +5,8 @@ import { blackPrice, logBlackVega, normalCdf } from '../math/black';
 import { evenGrid } from '../math/interpolate';
 import { densityRatio } from '../surface/density';
 import type { VolPricer } from '../surface/vol-surface';
+import { CELLS, MIDDLE, TARGETS } from './kernels/leverage-table';
 
-/** The nodes are even in k / (width + |k|), so they crowd at the forward. The first and the last lie at infinity. */
-export const CELLS = 64;
-export const MIDDLE = CELLS / 2;
 /** In at-the-money deviations. */
 const WIDTH = 3;
 /** A bumped surface may leave next to no density at a strike. Local variance stops at 1 / this times the implied one. */
@@ -20,24 +18,24 @@ const NO_VARIANCE = 1e-16;
 export const nodesOf = (width: number): Float64Array =>
   evenGrid(1 - MIDDLE, MIDDLE - 1, CELLS - 1).map((place) => (width * place) / (MIDDLE - Math.abs(place)));
 
-/** Each array has an entry for each node. It is NaN at infinity, and where the surface has no vol. */
 export interface StepTarget {
   readonly width: number;
-  /** K/F. */
-  readonly strikes: Float64Array;
-  /** The total implied variance that the step adds. Over `densityRatios` it is Dupire's local variance of the step. */
-  readonly growths: Float64Array;
-  readonly densityRatios: Float64Array;
-  /** As the step begins: the put's price, its delta without the sign, and its derivative in total variance. */
-  readonly puts: Float64Array;
-  readonly deltas: Float64Array;
-  readonly vegas: Float64Array;
+  /**
+   * Each node has the total implied variance that the step adds, and the density ratio over which that is Dupire's local
+   * variance. Then come K/F and, as the step begins, the put's price, its delta without the sign, and 1 over its
+   * derivative in total variance.
+   */
+  readonly nodes: Float32Array;
 }
 
+/** At infinity, and where the surface has no vol. A GPU has no NaN that can be relied on. */
+const NO_TARGET = [-1, 1, 0, 0, 0, 0];
+/** These keep the kernel's products within single precision. */
+const LARGEST = { logMoneyness: 40, perVega: 1e18 };
+
 function stepTarget(width: number, ks: Float64Array, before: Float64Array, after: Float64Array): StepTarget {
-  const [strikes, growths, densityRatios, puts, deltas, vegas] = Array.from({ length: 6 }, () =>
-    new Float64Array(CELLS + 1).fill(NaN),
-  );
+  const nodes = new Float32Array(TARGETS * (CELLS + 1));
+  for (let node = 0; node <= CELLS; node++) nodes.set(NO_TARGET, TARGETS * node);
   const midway = before.map((variance, i) => (variance + after[i]) / 2);
   ks.forEach((k, i) => {
     const [left, right] = [k - ks[i - 1], ks[i + 1] - k];
@@ -45,14 +43,17 @@ function stepTarget(width: number, ks: Float64Array, before: Float64Array, after
     const slope = (right * leftSlope + left * rightSlope) / (left + right);
     const curvature = (2 * (rightSlope - leftSlope)) / (left + right);
     const deviation = Math.sqrt(before[i]);
-    strikes[i + 1] = Math.exp(k);
-    growths[i + 1] = Math.max(0, after[i] - before[i]);
-    densityRatios[i + 1] = Math.max(LEAST_DENSITY_RATIO, densityRatio({ value: midway[i], slope, curvature }, k));
-    puts[i + 1] = blackPrice(k, deviation) + Math.max(0, Math.expm1(k));
-    deltas[i + 1] = normalCdf(k / deviation - deviation / 2);
-    vegas[i + 1] = Math.exp(logBlackVega(k, deviation)) / (2 * deviation);
+    const target = [
+      Math.max(0, after[i] - before[i]),
+      Math.max(LEAST_DENSITY_RATIO, densityRatio({ value: midway[i], slope, curvature }, k)),
+      Math.exp(k),
+      blackPrice(k, deviation) + Math.max(0, Math.expm1(k)),
+      normalCdf(k / deviation - deviation / 2),
+      Math.min(LARGEST.perVega, 2 * deviation * Math.exp(-logBlackVega(k, deviation))),
+    ];
+    if (k < LARGEST.logMoneyness && target.every(Number.isFinite)) nodes.set(target, TARGETS * (i + 1));
   });
-  return { width, strikes, growths, densityRatios, puts, deltas, vegas };
+  return { width, nodes };
 }
 
 /** `price` and `times` are in calendar years. */

@@ -4,7 +4,6 @@
  */
 import { mean, pairs, range, sum } from 'd3-array';
 import { decay, meanDecay } from '../curves/curve';
-import { kernels } from './machine';
 import { factorsOn, Memory, type Update } from './memory';
 import { type Process, type Scheme, stepVariance, strayLoading } from './process';
 
@@ -74,20 +73,20 @@ export function lognormalScheme(process: Process, times: readonly number[]): Sch
       const weight = (1 - share) * Math.sqrt(wild.volShare) + share * ratio * Math.sqrt(calm.volShare);
       return [rho * weight * strayLoading(process, times[step + 1] - times[step]), 0];
     },
-    start({ count, bytes, logSpots, moves, variances }) {
-      const memory = new Memory(steps[0].updates.length, count);
+    start({ machine, count, bytes, logSpots, moves, variances }) {
+      const memory = new Memory(machine, steps[0].updates.length, count);
       return {
         expect(step) {
           const { loading, sideLoading, wild, calm } = steps[step];
           const lift = (loading ** 2 + sideLoading ** 2) / 2;
           const logMeans = [wild.logMean + lift, calm.logMean + ratio * ratio * lift] as const;
-          kernels().lognormalMean(bytes, memory.past, variances, ...logMeans, ratio);
+          machine.kernels.lognormalMean(bytes, memory.past, variances, ...logMeans, ratio);
         },
         take(step, normals) {
           const { loading, sideLoading, wild, calm, updates } = steps[step];
           const arrays = [memory.past, logSpots, normals[0], normals[1], normals.at(-1)!, moves, variances] as const;
           const parts = [wild.logMean, wild.volShare, calm.logMean, calm.volShare] as const;
-          kernels().lognormalStep(bytes, ...arrays, loading, sideLoading, ...parts, ratio, elasticity, rho);
+          machine.kernels.lognormalStep(bytes, ...arrays, loading, sideLoading, ...parts, ratio, elasticity, rho);
           memory.remember(updates, normals[0], normals[1]);
         },
       };

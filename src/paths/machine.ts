@@ -1,19 +1,29 @@
-/** The compiled kernels, and the memory that they work in. */
+/** What a batch of paths runs on, and the processor as such a machine. */
 import { instantiate, PAGE } from '../math/simd/instantiate';
+import type { Random } from '../math/random';
+import { sobolNormals } from '../models/monte-carlo/sobol';
 import type * as Kernels from './kernels';
 import code from './kernels/index.ts?assembly';
 
 /** The address of an array of single-precision numbers. */
 export type Address = number;
 
+export interface Machine {
+  readonly kernels: typeof Kernels;
+  /** An array that lasts as long as the batch. */
+  allocate(count: number, value?: number): Address;
+  /** One that the kernels only read. */
+  constant(values: ArrayLike<number>): Address;
+  /** `sobolNormals`, as an array for each dimension. */
+  sobol(count: number, dimensions: number, random: Random): Address[];
+}
+
 /** Tables that last lie below this address, and a batch's arrays above it. */
-const TABLES_END = 2 ** 20;
+export const TABLES_END = 2 ** 20;
 
 const memory = new WebAssembly.Memory({ initial: TABLES_END / PAGE });
 let [nextTable, next] = [PAGE, TABLES_END];
 let instance: typeof Kernels | undefined;
-
-export const kernels = (): typeof Kernels => (instance ??= instantiate<typeof Kernels>(code, memory));
 
 /** A view holds only until the next allocation. */
 export const floatsAt = (address: Address, count: number): Float32Array =>
@@ -37,8 +47,7 @@ export function table(make: () => ArrayLike<number>): () => Address {
   };
 }
 
-/** An array that lasts until `release`. */
-export function allocate(count: number, value = 0): Address {
+function allocate(count: number, value = 0): Address {
   const address = next;
   // Arrays whose distance is a power of two would share a few lines of the cache.
   next += bytesFor(count) + 64;
@@ -48,6 +57,24 @@ export function allocate(count: number, value = 0): Address {
   return address;
 }
 
-export function release(): void {
+function constant(values: ArrayLike<number>): Address {
+  const address = allocate(values.length);
+  floatsAt(address, values.length).set(values);
+  return address;
+}
+
+function sobol(count: number, dimensions: number, random: Random): Address[] {
+  const points = sobolNormals(count, dimensions, random);
+  return Array.from({ length: dimensions }, (_, dimension) => {
+    const address = allocate(count);
+    const values = floatsAt(address, count);
+    for (let path = 0; path < count; path++) values[path] = points[path * dimensions + dimension];
+    return address;
+  });
+}
+
+/** The processor, ready for a new batch. That ends the arrays of the one before. */
+export function freshProcessor(): Machine {
   next = TABLES_END;
+  return { kernels: (instance ??= instantiate<typeof Kernels>(code, memory)), allocate, constant, sobol };
 }

@@ -1,7 +1,7 @@
 /** A kernel that is a sum of exponentials needs no history: each factor remembers one number for each path. */
 import { min, pairs, range } from 'd3-array';
 import type { Factor, Kernel } from '../models/monte-carlo/kernel';
-import { type Address, allocate, kernels } from './machine';
+import type { Address, Machine } from './machine';
 
 /** The kernel's factors for paths on these times. */
 export const factorsOn = (kernel: Kernel, times: readonly number[]): readonly Factor[] =>
@@ -24,17 +24,29 @@ export class Memory {
   private readonly values: Address[];
 
   constructor(
+    private readonly machine: Machine,
     factors: number,
     private readonly count: number,
   ) {
-    this.past = allocate(count);
-    this.values = range(factors).map(() => allocate(count));
+    this.past = machine.allocate(count);
+    this.values = range(factors).map(() => machine.allocate(count));
   }
 
   remember(updates: readonly Update[], shocks: Address, sideShocks = shocks): void {
     const { count, values, past } = this;
     updates.forEach(({ fade, gain, sideGain, weight }, i) =>
-      kernels().remember(4 * count, values[i], past, shocks, sideShocks, fade, gain, sideGain, weight, i > 0 ? 1 : 0),
+      this.machine.kernels.remember(
+        4 * count,
+        values[i],
+        past,
+        shocks,
+        sideShocks,
+        fade,
+        gain,
+        sideGain,
+        weight,
+        i > 0 ? 1 : 0,
+      ),
     );
   }
 }

@@ -1,8 +1,11 @@
 /** The normal variables that drive a batch of paths, a step at a time. */
 import { range, shuffler } from 'd3-array';
 import { Random } from '../math/random';
-import { normalTable, sobolNormals } from '../models/monte-carlo/sobol';
-import { type Address, allocate, floatsAt, kernels, table } from './machine';
+import { normalTable } from '../models/monte-carlo/sobol';
+import { type Address, table } from './machine';
+import type { Batch } from './process';
+
+type Paths = Pick<Batch, 'machine' | 'count'>;
 
 /** Gives the next step's standard normals: an array for each motion, with an entry for each path. The arrays are used again. */
 export type Noise = () => readonly Address[];
@@ -24,53 +27,46 @@ const pool = table(() => {
 const freshNormals = (random: Random): Address => pool() + 4 * random.index(normalTable().length);
 
 /** Puts the normal of a span's first `share` in `out`, and leaves that of the rest in its place. */
-function split(count: number, span: Address, share: number, fresh: Address, out: Address): Address {
-  kernels().split(4 * count, span, fresh, out, Math.sqrt(share), Math.sqrt(1 - share));
+function split({ machine, count }: Paths, span: Address, share: number, fresh: Address, out: Address): Address {
+  machine.kernels.split(4 * count, span, fresh, out, Math.sqrt(share), Math.sqrt(1 - share));
   return out;
 }
 
 /** A normal for each run, by motion and then by run. The earliest Sobol dimensions decide the longest spans. */
-function outline(count: number, runs: number, motions: number, random: Random): Address[][] {
-  const dimensions = runs * motions;
-  const points = sobolNormals(count, dimensions, random);
-  const column = (dimension: number): Address => {
-    const address = allocate(count);
-    const values = floatsAt(address, count);
-    for (let path = 0; path < count; path++) values[path] = points[path * dimensions + dimension];
-    return address;
-  };
+function outline(paths: Paths, runs: number, motions: number, random: Random): Address[][] {
+  const columns = paths.machine.sobol(paths.count, runs * motions, random);
   return range(motions).map((motion) => {
-    let spans = [column(motion)];
+    let spans = [columns[motion]];
     while (spans.length < runs) {
       spans = spans.flatMap((span, i, { length }) => {
-        const detail = column((length + i) * motions + motion);
-        return [split(count, span, 1 / 2, detail, detail), span];
+        const detail = columns[(length + i) * motions + motion];
+        return [split(paths, span, 1 / 2, detail, detail), span];
       });
     }
     return spans;
   });
 }
 
-/** `count` is a power of two, up to 65,536. Each call is an independent replicate. */
-export function drawNoise(count: number, steps: number, motions: number, random: Random): Noise {
+/** The paths' count is a power of two, up to 65,536. Each call is an independent replicate. */
+export function drawNoise(paths: Paths, steps: number, motions: number, random: Random): Noise {
   const runs = Math.min(RUNS, 2 ** Math.floor(Math.log2(steps)));
-  const outlines = outline(count, runs, motions, random);
-  const normals = outlines.map(() => allocate(count));
+  const outlines = outline(paths, runs, motions, random);
+  const normals = outlines.map(() => paths.machine.allocate(paths.count));
   let [run, left] = [-1, 0];
   return () => {
     if (left === 0) left = Math.floor(((++run + 1) * steps) / runs) - Math.floor((run * steps) / runs);
     const share = 1 / left--;
-    return normals.map((out, motion) => split(count, outlines[motion][run], share, freshNormals(random), out));
+    return normals.map((out, motion) => split(paths, outlines[motion][run], share, freshNormals(random), out));
   };
 }
 
 /** The same motions on steps of half the length. */
-export function halved(noise: Noise, count: number, motions: number, random: Random): Noise {
-  const firsts = range(motions).map(() => allocate(count));
+export function halved(noise: Noise, paths: Paths, motions: number, random: Random): Noise {
+  const firsts = range(motions).map(() => paths.machine.allocate(paths.count));
   let seconds: readonly Address[] | undefined;
   return () => {
     const waiting = seconds;
     seconds = waiting ? undefined : noise();
-    return waiting ?? seconds!.map((span, motion) => split(count, span, 1 / 2, freshNormals(random), firsts[motion]));
+    return waiting ?? seconds!.map((span, motion) => split(paths, span, 1 / 2, freshNormals(random), firsts[motion]));
   };
 }

@@ -1,15 +1,22 @@
-/** Keeps what the payoffs read of a batch's paths, and pays each at its expiry. */
+/** Keeps what the payoffs read of a batch's paths. */
 import type { Carry } from '../market/carry';
-import { type Address, addressesAt, allocate, doublesAt, floatsAt, kernels } from './machine';
+import type { Address } from './machine';
 import { expiryOf, type Payoff } from './payoff';
 import type { Batch, Scheme } from './process';
+
+/** The arrays that one payoff reads. */
+export interface Seen {
+  /** One for each of its times that lie ahead. */
+  readonly spots: readonly Address[];
+  readonly survivals?: Address;
+  readonly variances?: Address;
+}
 
 export class Observer {
   /** The realised variance of each path so far, if a payoff reads it. */
   readonly realised: Address | undefined;
-  /** For each payoff, once it has expired: each path's payment, discounted to today. */
-  readonly payments: Float64Array[] = [];
-  private readonly survivals: (Address | undefined)[];
+  /** For each payoff. Its arrays are filled once it has expired. */
+  readonly seen: readonly Seen[];
   private readonly tilts: Address | undefined;
   /** The paths' spots at each time that a payoff reads. */
   private readonly spots = new Map<number, Address>();
@@ -19,69 +26,45 @@ export class Observer {
     private readonly carry: (T: number) => Carry,
     private readonly batch: Batch,
   ) {
-    const { count } = batch;
-    this.realised = payoffs.some(({ readsVariance }) => readsVariance) ? allocate(count) : undefined;
-    this.survivals = payoffs.map(({ corridor }) => corridor && allocate(count, 1));
-    this.tilts = this.survivals.some(Boolean) ? allocate(count) : undefined;
-    for (const time of payoffs.flatMap(({ times }) => times)) {
-      if (time > 0 && !this.spots.has(time)) this.spots.set(time, allocate(count));
-    }
+    const array = (value?: number): Address => batch.machine.allocate(batch.count, value);
+    const spotsAt = (time: number): Address => this.spots.get(time) ?? this.spots.set(time, array()).get(time)!;
+    this.seen = payoffs.map(({ times, corridor, readsVariance }) => ({
+      spots: times.filter((time) => time > 0).map(spotsAt),
+      survivals: corridor && array(1),
+      variances: readsVariance ? array() : undefined,
+    }));
+    this.realised = this.seen.some(({ variances }) => variances) ? array() : undefined;
+    this.tilts = this.seen.some(({ survivals }) => survivals) ? array() : undefined;
   }
 
   /** Call it when the batch holds the model's own variances for a step. */
   tilt(scheme: Scheme, step: number): void {
-    if (this.tilts) kernels().findTilts(this.batch.bytes, this.batch.variances, this.tilts, ...scheme.tilt(step));
+    const { machine, bytes, variances } = this.batch;
+    if (this.tilts) machine.kernels.findTilts(bytes, variances, this.tilts, ...scheme.tilt(step));
   }
 
   /** Call it when the batch holds a step's moves, before they are made. `drift` is what they will be made with. */
   during(from: number, to: number, drift: number): void {
-    const { bytes, logSpots, moves, variances } = this.batch;
-    if (this.realised) kernels().accumulate(bytes, this.realised, variances);
+    const { machine, bytes, logSpots, moves, variances } = this.batch;
+    if (this.realised) machine.kernels.accumulate(bytes, this.realised, variances);
     this.payoffs.forEach((payoff, i) => {
       if (!payoff.corridor || to > expiryOf(payoff)) return;
+      const arrays = [logSpots, moves, variances, this.tilts!, this.seen[i].survivals!] as const;
       [payoff.corridor.lower, payoff.corridor.upper].forEach((level, isUpper) => {
         if (!level) return;
         const [start, end] = [from, to].map((time) => Math.log(level / this.carry(time).forward));
-        const side = isUpper ? -1 : 1;
-        kernels().watch(bytes, logSpots, moves, variances, this.tilts!, this.survivals[i]!, side, start, end - drift);
+        machine.kernels.watch(bytes, ...arrays, isUpper ? -1 : 1, start, end - drift);
       });
     });
   }
 
   /** Call it when the paths have reached a time. */
   at(time: number): void {
-    const spots = this.spots.get(time);
+    const [spots, { machine, bytes, logSpots }] = [this.spots.get(time), this.batch];
     if (!spots) return;
-    kernels().readSpots(this.batch.bytes, this.batch.logSpots, spots, this.carry(time).forward);
-    this.payoffs.forEach((payoff, i) => {
-      if (expiryOf(payoff) === time) this.payments[i] = this.settle(payoff, this.survivals[i]);
+    machine.kernels.readSpots(bytes, logSpots, spots, this.carry(time).forward);
+    this.seen.forEach(({ variances }, i) => {
+      if (variances && expiryOf(this.payoffs[i]) === time) machine.kernels.accumulate(bytes, variances, this.realised!);
     });
-  }
-
-  private settle(payoff: Payoff, survivals: Address | undefined): Float64Array {
-    const { times, fixings = [] } = payoff;
-    const { count } = this.batch;
-    const { discount } = this.carry(expiryOf(payoff));
-    const ahead = times.filter((time) => time > 0).map((time) => this.spots.get(time)!);
-    const [list, row] = [allocate(ahead.length), allocate(2 * times.length)];
-    addressesAt(list, ahead.length).set(ahead);
-    const seen = {
-      spots: doublesAt(row, times.length),
-      // What fell due in the past is no part of the value.
-      growths: times.map((time) => (time > 0 ? this.carry(time).discount / discount : 0)),
-      survival: 1,
-      variance: NaN,
-    };
-    seen.spots.set(times.map((time, i) => fixings[i] ?? (time === 0 ? this.carry(0).forward : NaN)));
-    const [chances, variances] = [survivals, this.realised].map((address) => address && floatsAt(address, count));
-    const [{ readPath }, firstAhead] = [kernels(), row + 8 * (times.length - ahead.length)];
-    const payments = new Float64Array(count);
-    for (let path = 0; path < count; path++) {
-      readPath(list, ahead.length, path, firstAhead);
-      if (chances) seen.survival = chances[path];
-      if (variances) seen.variance = variances[path];
-      payments[path] = discount * payoff.pay(seen);
-    }
-    return payments;
   }
 }

@@ -8,7 +8,7 @@ import { ALL_MODELS, modelById } from '../models/registry';
 import { useWasm } from '../node/wasm';
 import { exactSurface } from '../pricing/surfaces';
 import { HUMPED, typicalPoint } from '../testing/markets';
-import { allocate, floatsAt, kernels, release } from './machine';
+import { floatsAt, freshProcessor } from './machine';
 import { drawNoise, halved } from './noise';
 import { diffusionOf, processOf } from './process';
 import { simulate } from './simulate';
@@ -78,9 +78,9 @@ test.each([0.02, 0.1, 0.3, 0.5])('a few exponentials stand for the rough kernel 
 test('each step’s noise is a standard normal of its own, and halved steps add up to it', () => {
   const [count, steps] = [4096, 37];
   const read = (noise, times) => range(times).map(() => floatsAt(noise()[1], count).slice());
-  release();
-  const whole = read(drawNoise(count, steps, 2, new Random(1)), steps);
-  const halves = read(halved(drawNoise(count, steps, 2, new Random(1)), count, 2, new Random(2)), 2 * steps);
+  const paths = { machine: freshProcessor(), count };
+  const whole = read(drawNoise(paths, steps, 2, new Random(1)), steps);
+  const halves = read(halved(drawNoise(paths, steps, 2, new Random(1)), paths, 2, new Random(2)), 2 * steps);
   whole.forEach((normals, step) => {
     expect(Math.abs(deviation(normals) - 1)).toBeLessThan(0.05);
     if (step > 0) expect(Math.abs(mean(normals, (z, path) => z * whole[step - 1][path]))).toBeLessThan(0.07);
@@ -90,9 +90,9 @@ test('each step’s noise is a standard normal of its own, and halved steps add 
 
 test('the kernels’ exponential has single precision', () => {
   const xs = range(-20, 20, 0.625);
-  const [from, to] = [allocate(xs.length), allocate(xs.length)];
-  floatsAt(from, xs.length).set(xs);
-  kernels().readSpots(4 * xs.length, from, to, 1);
+  const { allocate, constant, kernels } = freshProcessor();
+  const [from, to] = [constant(xs), allocate(xs.length)];
+  kernels.readSpots(4 * xs.length, from, to, 1);
   floatsAt(to, xs.length).forEach((value, i) => expect(Math.abs(value / Math.exp(xs[i]) - 1)).toBeLessThan(2e-6));
 });
 

@@ -6,7 +6,7 @@ import { scaledKernel } from '../models/monte-carlo/kernel';
 import { curveFor } from '../models/own-curve';
 import { modelById } from '../models/registry';
 import type { Setting } from '../models/setting';
-import type { Address } from './machine';
+import type { Address, Machine } from './machine';
 
 export interface Process extends VarianceProcess {
   readonly curve: Curve;
@@ -42,6 +42,7 @@ export const stepVariance = ({ curve }: Process, from: number, to: number): numb
 
 /** A batch of paths. Each array has an entry for each. */
 export interface Batch {
+  readonly machine: Machine;
   readonly count: number;
   /** The size of an array, as the kernels take it. */
   readonly bytes: number;

@@ -1,9 +1,11 @@
 /** Values the same payoffs under several models on common random numbers, so that their differences have little noise. */
+import { range, transpose } from 'd3-array';
 import { meanOf } from '../math/statistics';
+import { type Walk, walkEach } from './batches';
 import type { Payoff } from './payoff';
 import { pacer, type PathOptions } from './simulate';
 import { stepTimes } from './steps';
-import { type PathModel, planOf, walk } from './walk';
+import { type PathModel, planOf } from './walk';
 
 /** Each round is an independent set of so many particles. */
 const ROUND = 16_384;
@@ -27,15 +29,14 @@ export async function simulateScenarios(
   const plans = await Promise.all(models.map((model) => planOf(model, times)));
   const count = Math.max(2, Math.ceil(paths / ROUND));
   const rounds: number[][][] = [];
-  while (rounds.length < count) {
-    const values = payoffs.map((): number[] => []);
-    for (const plan of plans) {
-      walk(plan, payoffs, { seed, index: rounds.length, paths: ROUND }).forEach((paid, i) =>
-        values[i].push(meanOf(paid)),
-      );
-      await pause();
-    }
-    rounds.push(values);
+  const walks = range(count).flatMap((index) => plans.map((plan): Walk => [plan, { seed, index, paths: ROUND }]));
+  let means: number[][] = [];
+  for await (const payments of walkEach(walks, payoffs)) {
+    means.push(payments.map(meanOf));
+    await pause();
+    if (means.length < plans.length) continue;
+    rounds.push(transpose(means));
+    means = [];
     onRound?.(rounds, rounds.length / count);
   }
   return rounds;

@@ -1,10 +1,11 @@
 /** Values payoffs on batches of paths, with an error that covers the sampling and the steps. */
-import { mean } from 'd3-array';
+import { mean, range } from 'd3-array';
 import { standardError } from '../math/statistics';
+import { deviceFor, walkEach } from './batches';
 import type { Payoff } from './payoff';
 import { biasOrder } from './process';
 import { halvedTimes, stepTimes } from './steps';
-import { type PathModel, type Plan, planOf, walk } from './walk';
+import { type PathModel, type Plan, planOf } from './walk';
 
 export interface Estimate {
   readonly value: number;
@@ -23,7 +24,7 @@ export interface PathOptions {
   onProgress?(estimates: readonly Estimate[], done: number): void;
 }
 
-/** Particles need many paths at once, and have less noise. Other batches are kept small enough for the cache. */
+/** Particles need many paths at once, and have less noise. Other batches are kept small enough for the processor's cache. */
 const SIZES = { plain: { paths: 2 ** 18, batch: 1024 }, particles: { paths: 2 ** 17, batch: 16_384 } };
 /** Their scatter gives the error. */
 const FEWEST_BATCHES = 8;
@@ -118,7 +119,8 @@ export async function simulate(
   if (payoffs.length === 0) return [];
   const sizes = SIZES[model.vols ? 'particles' : 'plain'];
   const { paths = sizes.paths, seed = 1, signal, onProgress } = options;
-  const size = Math.max(16, Math.min(sizes.batch, 2 ** Math.floor(Math.log2(paths / FEWEST_BATCHES))));
+  const { batch } = deviceFor(model.process) ? SIZES.particles : sizes;
+  const size = Math.max(16, Math.min(batch, 2 ** Math.floor(Math.log2(paths / FEWEST_BATCHES))));
   const batches = Math.max(FEWEST_BATCHES, Math.ceil(paths / size));
   const pause = pacer(signal);
 
@@ -127,12 +129,17 @@ export async function simulate(
     const order = biasOrder(model.process, whole.clock.at(-1)! / (whole.clock.length - 1));
     const tallies = payoffs.map(() => new Tally(1 / (1 - 2 ** -order)));
     const estimates = (): Estimate[] => tallies.map((tally) => tally.estimate());
-    for (let index = 0; index < batches; index++) {
-      const draw = { seed, index, paths: size };
-      const payments = walk(whole, payoffs, draw);
+    const [onWhole, onHalves] = [whole, halves].map((plan) =>
+      walkEach(
+        range(batches).map((index) => [plan, { seed, index, paths: size, isHalved: plan === halves }]),
+        payoffs,
+      ),
+    );
+    for (let index = 0, needsGap = true; index < batches; index++) {
+      const payments = (await onWhole.next()).value!;
       tallies.forEach((tally, i) => tally.payments.add(payments[i]));
-      if (tallies.some((tally) => tally.needsGap(paths))) {
-        const finer = walk(halves, payoffs, { ...draw, isHalved: true });
+      if ((needsGap &&= tallies.some((tally) => tally.needsGap(paths)))) {
+        const finer = (await onHalves.next()).value!;
         tallies.forEach(({ gaps }, i) => gaps.add(finer[i], payments[i]));
         if (mayGiveUp && index < batches / 4 && tallies.some((tally) => tally.needsSteps(paths))) return undefined;
       }

@@ -6,7 +6,6 @@
 import { pairs, sum } from 'd3-array';
 import { decay, meanDecay } from '../curves/curve';
 import { inverseGaussianTable } from './inverse-gaussian';
-import { allocate, kernels } from './machine';
 import { factorsOn, Memory } from './memory';
 import { type Process, type Scheme, stepVariance, strayLoading } from './process';
 
@@ -30,14 +29,26 @@ export function squareRootScheme(process: Process, times: readonly number[]): Sc
   return {
     motions: 2,
     tilt: (step) => [0, rho * strayLoading(process, lengths[step]) * Math.sqrt(lengths[step])],
-    start({ count, bytes, moves, variances }) {
-      const memory = new Memory(factors.length, count);
-      const [{ past }, shocks] = [memory, allocate(count)];
+    start({ machine, count, bytes, moves, variances }) {
+      const memory = new Memory(machine, factors.length, count);
+      const [{ past }, shocks] = [memory, machine.allocate(count)];
       return {
-        expect: (step) => kernels().squareRootMean(bytes, past, variances, steps[step].mean),
+        expect: (step) => machine.kernels.squareRootMean(bytes, past, variances, steps[step].mean),
         take(step, [normals, own]) {
           const { mean, loading, updates } = steps[step];
-          kernels().squareRootStep(bytes, quantiles, past, normals, own, moves, variances, shocks, mean, loading, rho);
+          machine.kernels.squareRootStep(
+            bytes,
+            quantiles,
+            past,
+            normals,
+            own,
+            moves,
+            variances,
+            shocks,
+            mean,
+            loading,
+            rho,
+          );
           memory.remember(updates, shocks);
         },
       };

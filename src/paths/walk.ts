@@ -7,11 +7,12 @@ import { jumper } from './jumps';
 import { type Leverage, levered, particleLeverage } from './leverage';
 import { leverageTargets } from './leverage-target';
 import { lognormalScheme } from './lognormal';
-import { allocate, kernels, release } from './machine';
+import { freshProcessor, type Machine } from './machine';
 import { drawNoise, halved } from './noise';
-import { Observer } from './observer';
+import { Observer, type Seen } from './observer';
 import type { Payoff } from './payoff';
 import type { Process, Scheme } from './process';
+import { settle } from './settle';
 import { squareRootScheme } from './square-root';
 
 /** What paths are drawn under. Times are calendar years. */
@@ -52,16 +53,15 @@ export interface Draw {
   readonly isHalved?: boolean;
 }
 
-/** Returns each payoff's discounted payments, by path. The plan's times must include the payoffs'. */
-export function walk(plan: Plan, payoffs: readonly Payoff[], draw: Draw): Float64Array[] {
+/** Takes every step, and returns what each payoff reads. The plan's times must include the payoffs'. Jumps need the processor. */
+export function takeSteps(machine: Machine, plan: Plan, payoffs: readonly Payoff[], draw: Draw): readonly Seen[] {
   const { seed, index, paths: count, isHalved } = draw;
   const { process, times, clock, scheme, leverage } = plan;
-  release();
   const [forNoise, forHalves, forJumps] = [0, 1, 2].map((use) => new Random(seed, 3 * index + use));
-  const whole = drawNoise(count, (times.length - 1) / (isHalved ? 2 : 1), scheme.motions, forNoise);
-  const noise = isHalved ? halved(whole, count, scheme.motions, forHalves) : whole;
-  const [logSpots, moves, variances] = [0, 0, 0].map(() => allocate(count));
-  const batch = { count, bytes: 4 * count, logSpots, moves, variances };
+  const [logSpots, moves, variances] = [0, 0, 0].map(() => machine.allocate(count));
+  const batch = { machine, count, bytes: 4 * count, logSpots, moves, variances };
+  const whole = drawNoise(batch, (times.length - 1) / (isHalved ? 2 : 1), scheme.motions, forNoise);
+  const noise = isHalved ? halved(whole, batch, scheme.motions, forHalves) : whole;
   const observer = new Observer(payoffs, plan.carry, batch);
   const { expect, take } = scheme.start(batch);
   const takeAndTilt: typeof take = (step, normals) => {
@@ -75,8 +75,15 @@ export function walk(plan: Plan, payoffs: readonly Payoff[], draw: Draw): Float6
     jump?.(clock[step + 1]);
     diffuse(step, noise());
     observer.during(times[step], times[step + 1], drift);
-    kernels().move(batch.bytes, logSpots, moves, variances, drift);
+    machine.kernels.move(batch.bytes, logSpots, moves, variances, drift);
     observer.at(times[step + 1]);
   }
-  return observer.payments;
+  return observer.seen;
+}
+
+/** Each payoff's discounted payments, by path, from the processor. */
+export function walk(plan: Plan, payoffs: readonly Payoff[], draw: Draw): Float64Array[] {
+  const processor = freshProcessor();
+  const seen = takeSteps(processor, plan, payoffs, draw);
+  return payoffs.map((payoff, i) => settle(processor, payoff, seen[i], draw.paths, plan.carry));
 }

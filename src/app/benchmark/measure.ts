@@ -15,6 +15,7 @@ export const JOB_LABELS = {
   localVol: 'Local vol at every quote',
   wide: `Search from ${WIDE_STARTS} starts`,
   bands: 'Bootstrap of 200 refits',
+  paths: 'A no-touch on 131,072 paths of local-stochastic vol',
   monteCarlo: 'Monte Carlo, 131,072 paths of one expiry',
 };
 export type BenchmarkJob = keyof typeof JOB_LABELS;
@@ -59,7 +60,7 @@ export async function* measure(name: BackendName, { sizes, jobs }: Plan, signal:
       const board = await referenceBoard(engine, size);
       const runners = jobsOn(board);
       // Paths cost the same whatever the quotes.
-      for (const job of jobs.filter((job) => job !== 'monteCarlo' || size === sizes[0])) {
+      for (const job of jobs.filter((job) => !['paths', 'monteCarlo'].includes(job) || size === sizes[0])) {
         const run = (): Promise<unknown> => runners[job](engine);
         let result: { rmse?: number } = {};
         const firstMs = rounded(await timed(async () => (result = (await run()) as object), 1, BUDGET_MS));

@@ -1,14 +1,11 @@
 import { proxy } from 'comlink';
 import { useEffect, useMemo, useState } from 'react';
-import { wasmEngine } from '../engine/wasm-engine';
+import { engines } from '../state/engines';
 import { useSettled } from '../state/hooks';
 import { messageOf } from '../state/notices';
 import { useStore } from '../state/store';
 import type { BookJobName, BookRequest, BookResult, Partly } from './jobs';
 import { selectBookInputs } from './selectors';
-
-/** Work on paths has a worker of its own, so that a drag never waits for it. */
-const pathEngine = wasmEngine();
 
 export interface PathJob<Name extends BookJobName> {
   /** The latest result, which may be a rough one, and the request that it answers, which may be an earlier one. */
@@ -53,12 +50,12 @@ export function usePathJob<Name extends BookJobName>(
       const { value, done } = progress as Partly<BookResult<Name>>;
       show({ value, done: Math.min(done, 0.99) }, false);
     });
-    pathEngine.run('book', id, request, report).then(
+    engines.paths.run('book', id, request, report).then(
       (value) => show({ value: value as BookResult<Name>, done: 1 }, true),
       (error) => show({ error: messageOf(error), done: 1 }, true),
     );
     return () => {
-      if (!isOver) void pathEngine.run('stopBook', id);
+      if (!isOver) void engines.paths.run('stopBook', id);
       isOver = true;
     };
   }, [request, isStopped]);

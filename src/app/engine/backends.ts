@@ -33,9 +33,13 @@ export async function findGpu(): Promise<BackendName | undefined> {
 }
 
 async function activate(name: BackendName): Promise<void> {
-  const { setBackend } = await import('./tensors');
+  const { backend, setBackend } = await import('./tensors');
   if (!(await setBackend(name))) throw new Error(`${name} did not start`);
-  setTensorHost({ start: async () => {}, isGpu: () => true });
+  setTensorHost({
+    start: async () => {},
+    isGpu: () => true,
+    device: () => (backend() as Partial<WebGPUBackend>).device,
+  });
 }
 
 const STARTERS: Record<BackendName, (onLost: () => void) => Promise<Omit<Backend, 'name'>>> = {

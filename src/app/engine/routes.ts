@@ -3,8 +3,10 @@ import { type BackendName, JOB_KINDS, type JobKind } from './backend-names';
 /** The back end that runs each kind of job. */
 export type Routes = Readonly<Record<JobKind, BackendName>>;
 
+/** WebGL has no compute shaders, which wide jobs and paths need. */
 export const allOn = (backend: BackendName): Routes => ({
-  wide: backend,
+  wide: backend === 'webgl' ? 'wasm' : backend,
+  paths: backend === 'webgl' ? 'wasm' : backend,
   monteCarlo: backend,
 });
 
@@ -18,7 +20,8 @@ export async function chooseRoutes(
 ): Promise<Routes> {
   const routes = { ...allOn('wasm') };
   try {
-    for (const kind of JOB_KINDS) if (MARGIN * (await time(kind, gpu)) < (await time(kind, 'wasm'))) routes[kind] = gpu;
+    for (const kind of JOB_KINDS.filter((kind) => allOn(gpu)[kind] === gpu))
+      if (MARGIN * (await time(kind, gpu)) < (await time(kind, 'wasm'))) routes[kind] = gpu;
   } catch {
     // A GPU that fails or runs out of time is not faster.
   }

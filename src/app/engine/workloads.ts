@@ -17,6 +17,8 @@ export const REFERENCE_SETTING: Setting = {
 };
 const SIMULATED: Setting = { ...REFERENCE_SETTING, model: 'rbergomi', params: { H: 0.1, eta: 1.9, rho: -0.7 } };
 
+const NO_TOUCH = { kind: 'no-touch', T: 1, lower: 0.8 };
+
 /** About this many quotes, on as many expiries as a real market of that size has. */
 export async function referenceBoard(engine: Engine, quotes: number): Promise<Board> {
   const expiries = Math.min(Math.round(Math.sqrt(quotes / 2)), 100);
@@ -40,6 +42,7 @@ export function workloads(board: Board, starts: number, paths: number): Workload
   const strips = frameStrips(board);
   return {
     wide: (engine) => engine.run('fit', REFERENCE_SETTING.model, board, { starts }),
+    paths: (engine) => engine.run('levered', REFERENCE_SETTING, NO_TOUCH, paths),
     monteCarlo: (engine) => engine.run('exact', SIMULATED, strips.slice(-1), paths),
     fit: (engine) => engine.run('fit', REFERENCE_SETTING.model, board, {}),
     price: (engine) => engine.run('price', REFERENCE_SETTING, strips),

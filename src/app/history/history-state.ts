@@ -31,7 +31,6 @@ interface History {
 
 export const useHistory = create<History>(() => ({ days: [] }));
 
-const MAX_WORKERS = 4;
 /** Days that a worker fits side by side. On a GPU they share its passes, and on WASM they only share a message. */
 const DAYS_AT_ONCE = { wasm: 12, gpu: 128 };
 
@@ -67,8 +66,8 @@ async function runHistory(read: (engine: Engine) => Promise<readonly HistoryDay[
   const { method, tuning } = settingsOf(getState().workspace);
   let backend = getState().routes.wide;
   const { anchors: isAnchored = false } = useHistory.getState();
-  // An anchored day must wait for the one before it.
-  const workers = backend === 'wasm' && !isAnchored ? Math.min(MAX_WORKERS, navigator.hardwareConcurrency) : 1;
+  // An anchored day must wait for the one before it. A worker starts only when it is given days.
+  const workers = isAnchored ? 1 : navigator.hardwareConcurrency;
   const host = { backend: () => backend, onGpuFailure: () => (backend = 'wasm') };
   const mine = (engines = range(workers).map(() => new Engine(host)));
   useHistory.setState({ stage: 'reading' });

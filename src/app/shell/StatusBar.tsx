@@ -14,6 +14,7 @@ const SAVE_LABELS: Record<State['saveStatus'], string> = {
 
 const KIND_LABELS: Record<JobKind, string> = {
   wide: 'wide searches',
+  paths: 'exotics',
   monteCarlo: 'Monte Carlo',
 };
 

@@ -31,6 +31,7 @@ export const engine = new Engine({
 /** Long jobs have workers of their own, so that a drag never waits for one and cancelling can end it at once. */
 export const engines: Record<JobKind, Engine> = {
   wide: new Engine(hostFor('wide')),
+  paths: new Engine(hostFor('paths')),
   monteCarlo: new Engine(hostFor('monteCarlo')),
 };
 

@@ -1,35 +1,39 @@
 /** The quotes' squared errors under the network, with their derivatives, for a batch of trials. */
 import { sum } from 'd3-array';
-import { tensorHost } from '../../math/tensor-host';
+import { gpuDevice } from '../../math/tensor-host';
 import type { Network } from '../../network/network';
 import { HostLineariser } from './on-host';
-import type { Piece } from './piece';
+import { MOST_FOR_GPU, type Piece } from './piece';
 
 export type Linearise = (pieces: readonly Piece[]) => Promise<void> | void;
 
 /** With fewer expiries than this in all, the processor is done before a GPU could answer. */
 const LEAST_FOR_GPU = 256;
 
+const suitsGpu = ({ trial: { x }, targets }: Piece): boolean =>
+  x.length > 0 && x.length <= MOST_FOR_GPU.coordinates && targets.length <= MOST_FOR_GPU.expiries;
+
 const hosts = new WeakMap<Network, HostLineariser>();
 
 export function lineariser(network: Network): Linearise {
   if (!hosts.has(network)) hosts.set(network, new HostLineariser(network));
   return (pieces) => {
+    const device = gpuDevice();
     // The average over jumps runs only on the processor.
     const isForGpu =
-      tensorHost().isGpu() &&
+      device &&
       !network.model.diffusion &&
-      pieces[0]?.trial.x.length > 0 &&
+      pieces.every(suitsGpu) &&
       sum(pieces, ({ targets }) => targets.length) >= LEAST_FOR_GPU;
     if (!isForGpu) return hosts.get(network)!.add(pieces);
-    return import('./on-device').then(({ lineariseOnDevice }) => lineariseOnDevice(network, pieces));
+    return import('./on-device').then(({ descendOnDevice }) => descendOnDevice(device, network, pieces));
   };
 }
 
 /** Lets fits that run side by side share their passes: each pass takes whatever they have asked for by then. */
 export function shared(linearise: Linearise): Linearise {
   // The processor gains nothing by it.
-  if (!tensorHost().isGpu()) return linearise;
+  if (!gpuDevice()) return linearise;
   let next: { pieces: Piece[]; done: Promise<void> } | undefined;
   let running: Promise<unknown> = Promise.resolve();
   const schedule = (): NonNullable<typeof next> => {
@@ -63,6 +67,6 @@ export async function sideBySide<Item, Result>(
   const lane = async (): Promise<void> => {
     for (const [index, item] of queue) results[index] = await fit(item, index);
   };
-  await Promise.all(Array.from({ length: tensorHost().isGpu() ? SIDE_BY_SIDE : 1 }, lane));
+  await Promise.all(Array.from({ length: gpuDevice() ? SIDE_BY_SIDE : 1 }, lane));
   return results;
 }

@@ -1,74 +1,50 @@
 /**
- * What `HostLineariser` does, wholly as tensor operations, for a GPU. Only each trial's normal equations come back:
- * a few hundred bytes, where its Jacobian would be tens of kilobytes.
+ * What `HostLineariser` does, in one dispatch on a GPU. Each trial also descends there for some steps, so a fit needs
+ * few calls. Only its normal equations and the end of that descent come back.
  */
-import * as tf from '@tensorflow/tfjs-core';
-import { max } from 'd3-array';
-import { forward, type Layer, pushForward, uploadLayer } from '../../network/layers';
+import { range } from 'd3-array';
+import { compute, MOST_SCRATCH } from '../../math/gpu';
 import type { Network } from '../../network/network';
-import { LEAST_RATIO, OUTPUT_COUNT } from '../../network/shape';
-import { shapeGradients } from '../../network/shape-tensors';
-import type { Piece } from './piece';
-import { Rows } from './rows';
+import { LEAST_RATIO, OUTPUT_COUNT, SIDES, WIDTHS } from '../../network/shape';
+import shader from './descend.wgsl?raw';
+import { MOST_FOR_GPU, type Piece } from './piece';
+import { TrialData } from './trial-data';
 
-/** Rows of the widest tensor in one pass. They must stay under the 128 MiB that every WebGPU device allows a buffer. */
-const MOST_ROWS = 200_000;
-/** Each expiry counts for at least this many rows, since WebGPU batches at most 65,535 small products in a dispatch. */
-const LEAST_COPIES = 4;
+const code = `
+const MOST_COORDINATES = ${MOST_FOR_GPU.coordinates};
+const OUTPUT_COUNT = ${OUTPUT_COUNT};
+const LEAST_RATIO = ${LEAST_RATIO};
+const HINGES = ${SIDES.length};
+const SIDES = array<f32, HINGES>(${SIDES});
+const WIDTHS = array<f32, HINGES>(${WIDTHS});
+${shader}`;
 
-const uploaded = new WeakMap<Network, Layer[]>();
+/** The trials must hold the cost's other terms already. */
+export async function descendOnDevice(device: GPUDevice, network: Network, pieces: readonly Piece[]): Promise<void> {
+  const { layers } = network.file;
+  const weights = new Float32Array(await new Blob(layers.map(({ values }) => values.slice())).arrayBuffer());
+  const widths = [layers[0].inputs, ...layers.map(({ outputs }) => outputs)];
+  const data = new TrialData(network.model, pieces);
+  const { coordinates, expiries, nodes } = data;
+  const [size, widest] = [coordinates + 1, Math.max(coordinates + 1, ...widths)];
+  const scratch = expiries * (1 + layers.length * widest + 2 * nodes * (1 + widest)) + 2 * size * size;
+  const results = size * size + size;
+  const sizes = [coordinates, expiries, nodes, layers.length, widest, data.length, scratch, results, ...widths];
 
-export async function lineariseOnDevice(network: Network, pieces: readonly Piece[]): Promise<void> {
-  if (!uploaded.has(network)) uploaded.set(network, network.file.layers.map(uploadLayer));
-  const largest = max(pieces, ({ trial, targets }) => targets.length * Math.max(LEAST_COPIES, trial.x.length + 1))!;
-  const batch = Math.max(1, Math.floor(MOST_ROWS / largest));
-  for (let from = 0; from < pieces.length; from += batch)
-    await addRows(uploaded.get(network)!, new Rows(network.model, pieces.slice(from, from + batch)));
-}
-
-/** z, the target vol, the root of the weight, and the variance, each as [row, node]. Padding has no weight. */
-function nodeTensors({ pieces, count, expiries, variances }: Rows): tf.Tensor2D[] {
-  const nodes = pieces.reduce((most, { targets }) => Math.max(most, ...targets.map(({ vols }) => vols.length)), 0);
-  const [z, vols, roots, variance] = [0, 0, 0, 1].map((padding) => new Float32Array(count * nodes).fill(padding));
-  pieces.forEach(({ targets }, piece) => {
-    targets.forEach((target, i) => {
-      const row = piece * expiries + i;
-      const zPerK = 1 / Math.sqrt(variances[row] * target.T);
-      for (let node = 0; node < target.vols.length; node++) {
-        z[row * nodes + node] = target.logMoneyness[node] * zPerK;
-        vols[row * nodes + node] = target.vols[node];
-        roots[row * nodes + node] = Math.sqrt(target.weights[node]);
-        variance[row * nodes + node] = variances[row];
-      }
+  const atOnce = Math.floor(MOST_SCRATCH / Math.max(scratch, data.length));
+  for (const first of range(0, pieces.length, atOnce)) {
+    const some = pieces.slice(first, first + atOnce);
+    const found = await compute(device, {
+      code,
+      inputs: [Uint32Array.from(sizes), weights, data.pack(some)],
+      scratch: some.length * scratch,
+      results: some.length * results,
+      workgroups: some.length,
     });
-  });
-  return [z, vols, roots, variance].map((values) => tf.tensor2d(values, [count, nodes]));
-}
-
-async function addRows(layers: readonly Layer[], rows: Rows): Promise<void> {
-  const { pieces, count, coordinates } = rows;
-  const size = coordinates + 1;
-  const products = tf.tidy(() => {
-    const [z, targets, roots, variance] = nodeTensors(rows);
-    const pass = forward(layers, tf.tensor2d(rows.inputs, [count, rows.width]));
-    const derivatives = pushForward(layers, pass, tf.tensor2d(rows.tangents, [coordinates * count, rows.width]));
-    const { ratio, byOutput } = shapeGradients(pass.outputs, z);
-    const varianceEffect = Array.from({ length: OUTPUT_COUNT }, (_, output) => [1, -0.5][output] ?? 0);
-    const byCoordinate = tf.add(
-      derivatives,
-      tf.matMul(tf.tensor2d(rows.varianceSlopes, [coordinates * count, 1]), [varianceEffect]),
-    );
-    const ratioSlopes = tf.matMul(
-      byOutput,
-      tf.transpose(tf.reshape(byCoordinate, [coordinates, count, OUTPUT_COUNT]), [1, 2, 0]),
-    );
-
-    const vols = tf.sqrt(tf.mul(variance, tf.maximum(ratio, LEAST_RATIO)));
-    const slopes = tf.mul(ratioSlopes, tf.expandDims(tf.div(tf.mul(roots, variance), tf.mul(vols, 2)), 2));
-    const residuals = tf.expandDims(tf.mul(roots, tf.sub(vols, targets)), 2);
-    const system = tf.reshape(tf.concat([slopes, residuals], 2), [pieces.length, -1, size]);
-    return tf.matMul(system, system, true, false);
-  });
-  const values = await products.data<'float32'>().finally(() => products.dispose());
-  pieces.forEach(({ trial }, piece) => trial.equations.addProducts(values.subarray(piece * size * size), size));
+    some.forEach(({ trial: { equations } }, i) => {
+      const own = found.subarray(i * results, (i + 1) * results);
+      equations.addProducts(own, size);
+      equations.leap = { step: own.slice(size * size, -1), fall: own.at(-1)! };
+    });
+  }
 }

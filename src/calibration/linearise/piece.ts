@@ -1,3 +1,4 @@
+import type { Bounds } from '../levenberg-marquardt';
 import type { Target } from '../targets';
 import type { Trial } from '../term';
 
@@ -5,4 +6,8 @@ import type { Trial } from '../term';
 export interface Piece {
   readonly trial: Trial;
   readonly targets: readonly Target[];
+  readonly bounds: Bounds;
 }
+
+/** Larger pieces stay on the processor. */
+export const MOST_FOR_GPU = { coordinates: 100, expiries: 100 };

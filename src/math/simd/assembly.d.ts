@@ -31,3 +31,8 @@ declare module '*?assembly' {
   const base64: string;
   export default base64;
 }
+
+declare module '*?wgsl' {
+  const code: string;
+  export default code;
+}

@@ -35,7 +35,7 @@ export function between(from: v128, to: v128, share: v128): v128 {
 /** Added to a small number, it rounds that to a whole one, which then stands in the sum's lowest bits. */
 const ROUNDER: f32 = 12582912;
 
-/** eˣ to seven digits. Beyond ±40 it stays as it is there, so that no product of two overflows. */
+/** eˣ to seven digits. Beyond ±40 it stays as it is there, so that no product of two overflows. @processor */
 export function exp(x: v128): v128 {
   const power = times(1.442695041, within(x, -40, 40));
   const rounded = add(power, all(ROUNDER + 127));
@@ -48,7 +48,7 @@ export function exp(x: v128): v128 {
   return mul(add(all(1), mul(rest, series)), i32x4.shl(rounded, 23));
 }
 
-/** The straight line from a table's entry at a whole index to the next, at `share` of the way. */
+/** The straight line from a table's entry at a whole index to the next, at `share` of the way. @processor */
 export function lookUp(table: usize, indices: v128, share: v128): v128 {
   const offsets = i32x4.shl(v128.xor(add(indices, all(ROUNDER)), all(ROUNDER)), 2);
   let early = v128.load64_zero(table + i32x4.extract_lane(offsets, 0));

@@ -58,6 +58,12 @@ function directionNumbers(dimension: number, random: Random): number[] {
   return numbers;
 }
 
+/** A dimension's random shift, and then its direction numbers. A point is the shift XOR those that its row's Gray code picks. */
+export function sobolKey(dimension: number, random: Random): number[] {
+  const directions = directionNumbers(dimension, random);
+  return [random.index(CELLS), ...directions];
+}
+
 /**
  * `count` Sobol points, randomly shifted and mapped to standard normals, one row each. Every aligned run of 2ᵐ rows is
  * evenly spread by itself, and each call is an independent replicate.
@@ -67,8 +73,9 @@ export function sobolNormals(count: number, dimensions: number, random: Random):
   const directions = new Uint16Array(BITS * dimensions);
   const point = new Uint16Array(dimensions);
   for (let d = 0; d < dimensions; d++) {
-    directionNumbers(d, random).forEach((number, bit) => (directions[bit * dimensions + d] = number));
-    point[d] = random.index(CELLS);
+    const [shift, ...numbers] = sobolKey(d, random);
+    numbers.forEach((number, bit) => (directions[bit * dimensions + d] = number));
+    point[d] = shift;
   }
   const normals = new Float32Array(count * dimensions);
   for (let row = 0; row < count; row++) {

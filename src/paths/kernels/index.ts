@@ -1,4 +1,5 @@
-/** The loops over paths. They are compiled to WebAssembly, which `../machine.ts` runs. */
+/** The loops over paths. They are compiled to WebAssembly, which `../machine.ts` runs, and translated for a GPU. */
+export { fitLeverage } from './fit-leverage';
 export { applyLeverage, tally } from './leverage';
 export { split } from './noise';
 export { accumulate, findTilts, move, readPath, readSpots, watch } from './spot';

@@ -1,38 +1,30 @@
-/** The particles' side of local-stochastic vol. The nodes are even in k / (width + |k|), for k = ln(S/F). */
+/** The particles' side of local-stochastic vol. */
 import { add, all, exp, lookUp, mul, sub, times } from '../../math/simd/vector';
+import { CELLS, MIDDLE, SHIFT, SUMS } from './leverage-table';
 
-/** Where k lies among the nodes: at 0 on the first, at 1 on the second, and at twice `middle` on the last. */
-function positionOf(k: v128, width: f32, middle: f32): v128 {
-  return add(all(middle), f32x4.div(times(middle, k), add(all(width), f32x4.abs(k))));
+/** Where k lies among the nodes: at 0 on the first, at 1 on the second, and at `CELLS` on the last. */
+function positionOf(k: v128, width: f32): v128 {
+  return add(all(MIDDLE as f32), f32x4.div(times(MIDDLE as f32, k), add(all(width), f32x4.abs(k))));
 }
 
+/** @processor */
 function addTo(address: usize, value: f32): void {
   store<f64>(address, load<f64>(address) + (value as f64));
 }
 
-/**
- * Adds up five doubles for each cell between two nodes: its paths, their spots, their variances, how far across it
- * they lie, and that times their variances. `scratch` has room for eight numbers.
- */
-export function tally(
-  bytes: usize,
-  logSpots: usize,
-  variances: usize,
-  sums: usize,
-  scratch: usize,
-  width: f32,
-  middle: f32,
-): void {
+/** Adds up the `SUMS` of each cell. @processor */
+export function tally(bytes: usize, logSpots: usize, variances: usize, sums: usize, scratch: usize, width: f32): void {
+  for (let i: usize = 0; i < SUMS * (CELLS + 1); i++) store<f64>(sums + 8 * i, 0);
   for (let at: usize = 0; at < bytes; at += 16) {
     const k = v128.load(logSpots + at);
-    v128.store(scratch, positionOf(k, width, middle));
+    v128.store(scratch, positionOf(k, width));
     v128.store(scratch + 16, exp(k));
     for (let lane: usize = 0; lane < 16; lane += 4) {
       const position = load<f32>(scratch + lane);
-      const cell = position as i32;
+      const cell = position as usize;
       const across = position - (cell as f32);
       const variance = load<f32>(variances + at + lane);
-      const row = sums + 40 * cell;
+      const row = sums + 8 * SUMS * cell;
       addTo(row, 1);
       addTo(row + 8, load<f32>(scratch + 16 + lane));
       addTo(row + 16, variance);
@@ -42,7 +34,7 @@ export function tally(
   }
 }
 
-/** Multiplies the coming step's vol by the leverage, which is linear between its `values` at the nodes, and adds `shift` to its move. */
+/** Multiplies the coming step's vol by the leverage, which is linear between its `values` at the nodes, and shifts its move. */
 export function applyLeverage(
   bytes: usize,
   logSpots: usize,
@@ -50,14 +42,12 @@ export function applyLeverage(
   variances: usize,
   values: usize,
   width: f32,
-  middle: f32,
-  shift: f32,
 ): void {
   for (let at: usize = 0; at < bytes; at += 16) {
-    const position = positionOf(v128.load(logSpots + at), width, middle);
+    const position = positionOf(v128.load(logSpots + at), width);
     const cell = f32x4.floor(position);
     const factor = lookUp(values, cell, sub(position, cell));
-    v128.store(moves + at, add(mul(factor, v128.load(moves + at)), all(shift)));
+    v128.store(moves + at, add(mul(factor, v128.load(moves + at)), all(load<f32>(values + 4 * SHIFT))));
     v128.store(variances + at, mul(mul(factor, factor), v128.load(variances + at)));
   }
 }

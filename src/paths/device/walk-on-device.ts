@@ -1,0 +1,90 @@
+/** Many batches take all their steps in one dispatch. Only what the payoffs read comes back. */
+import { range } from 'd3-array';
+import { compute, MOST_SCRATCH } from '../../math/gpu';
+import type { Walk } from '../batches';
+import { THREADS } from '../kernels/leverage-table';
+import { type Address, freshProcessor } from '../machine';
+import type { Payoff } from '../payoff';
+import { settle } from '../settle';
+import { takeSteps, walk } from '../walk';
+import { Recorder, Recording } from './recorder';
+import { SHADER } from './shader';
+
+/** A dispatch stops growing at so many words of calls, which keeps it short and the first results early. */
+const MOST_CALLS = 2 ** 20;
+
+/** Batches that go to the GPU together. */
+class Load {
+  private readonly recording = new Recording();
+  private readonly groups: number[] = [];
+  private readonly settlers: ((results: Float32Array) => Float64Array[])[] = [];
+  private scratch = 0;
+  private results = 0;
+
+  constructor(private readonly payoffs: readonly Payoff[]) {}
+
+  /** Returns whether there was room. */
+  add([plan, draw]: Walk): boolean {
+    const { recording, payoffs } = this;
+    const [recorder, first, count] = [new Recorder(recording), recording.calls.length, draw.paths];
+    if (first > MOST_CALLS) return false;
+    const seen = takeSteps(recorder, plan, payoffs, draw);
+    if (this.scratch + recorder.size > MOST_SCRATCH) return false;
+
+    const places = new Map<Address, number>();
+    for (const address of seen.flatMap(({ spots, survivals, variances }) => [...spots, survivals, variances])) {
+      if (!address || places.has(address)) continue;
+      places.set(address, this.results);
+      recorder.kernels.keep(4 * count, address, 4 * this.results);
+      this.results += count;
+    }
+    // Particles must meet at every step, which only the threads of one workgroup can do.
+    const stride = recorder.isJoint ? THREADS : Math.max(THREADS, count);
+    for (const path of range(0, stride, THREADS))
+      this.groups.push(first, recording.calls.length, this.scratch, path, stride);
+    this.scratch += recorder.size;
+
+    this.settlers.push((results) => {
+      const processor = freshProcessor();
+      const copies = new Map(
+        Array.from(places, ([address, place]) => [address, processor.constant(results.subarray(place, place + count))]),
+      );
+      const copy = (address: Address | undefined): Address | undefined => address && copies.get(address);
+      return seen.map(({ spots, survivals, variances }, i) => {
+        const own = {
+          spots: spots.map((address) => copy(address)!),
+          survivals: copy(survivals),
+          variances: copy(variances),
+        };
+        return settle(processor, payoffs[i], own, count, plan.carry);
+      });
+    });
+    return true;
+  }
+
+  async *run(device: GPUDevice): AsyncGenerator<Float64Array[], void> {
+    const { recording, groups, scratch } = this;
+    const results = await compute(device, {
+      code: SHADER,
+      inputs: [new Uint32Array(groups), new Uint32Array(recording.calls), recording.memory()],
+      scratch,
+      results: this.results,
+      workgroups: groups.length / 5,
+    });
+    for (const settler of this.settlers) yield settler(results);
+  }
+}
+
+export async function* walkOnDevice(
+  device: GPUDevice,
+  walks: readonly Walk[],
+  payoffs: readonly Payoff[],
+): AsyncGenerator<Float64Array[], void> {
+  for (let next = 0; next < walks.length;) {
+    const [load, first] = [new Load(payoffs), next];
+    while (next < walks.length && load.add(walks[next])) next++;
+    if (next > first) yield* load.run(device);
+    // A batch with thousands of fixings is too large for any dispatch.
+    else yield walk(walks[next][0], payoffs, walks[next++][1]);
+  }
+}
