@@ -2,9 +2,7 @@
 import { gpuDevice } from '../math/tensor-host';
 import type { Payoff } from './payoff';
 import type { Process } from './process';
-import { type Draw, type Plan, walk } from './walk';
-
-export type Walk = readonly [plan: Plan, draw: Draw];
+import { type Walk, walk } from './walk';
 
 export const deviceFor = ({ jumps }: Process): GPUDevice | undefined => (jumps ? undefined : gpuDevice());
 

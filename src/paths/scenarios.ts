@@ -1,11 +1,11 @@
 /** Values the same payoffs under several models on common random numbers, so that their differences have little noise. */
 import { range, transpose } from 'd3-array';
 import { meanOf } from '../math/statistics';
-import { type Walk, walkEach } from './batches';
+import { walkEach } from './batches';
 import type { Payoff } from './payoff';
 import { pacer, type PathOptions } from './simulate';
 import { stepTimes } from './steps';
-import { type PathModel, planOf } from './walk';
+import { type PathModel, planOf, type Walk } from './walk';
 
 /** Each round is an independent set of so many particles. */
 const ROUND = 16_384;

@@ -53,6 +53,8 @@ export interface Draw {
   readonly isHalved?: boolean;
 }
 
+export type Walk = readonly [plan: Plan, draw: Draw];
+
 /** Takes every step, and returns what each payoff reads. The plan's times must include the payoffs'. Jumps need the processor. */
 export function takeSteps(machine: Machine, plan: Plan, payoffs: readonly Payoff[], draw: Draw): readonly Seen[] {
   const { seed, index, paths: count, isHalved } = draw;

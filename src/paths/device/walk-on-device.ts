@@ -1,12 +1,11 @@
 /** Many batches take all their steps in one dispatch. Only what the payoffs read comes back. */
 import { range } from 'd3-array';
 import { compute, MOST_SCRATCH } from '../../math/gpu';
-import type { Walk } from '../batches';
 import { THREADS } from '../kernels/leverage-table';
 import { type Address, freshProcessor } from '../machine';
 import type { Payoff } from '../payoff';
 import { settle } from '../settle';
-import { takeSteps, walk } from '../walk';
+import { takeSteps, type Walk, walk } from '../walk';
 import { Recorder, Recording } from './recorder';
 import { SHADER } from './shader';
 
