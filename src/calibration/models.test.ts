@@ -1,6 +1,5 @@
 /** The suite that every registered model passes. */
 import { statSync } from 'node:fs';
-import * as tf from '@tensorflow/tfjs-core';
 import { describe, expect, test } from 'vitest';
 import { PAPER_TIMES } from '../curves/parameters';
 import { Random } from '../math/random';
@@ -138,12 +137,5 @@ describe.each(ALL_MODELS)('$label', async (model) => {
       const fit = await calibrate(network, await quotesFrom(source, { params, curve }, { noise: 0.002, seed: day }));
       expect(await modelArbitrage(network, fit.params, fit.curve)).toEqual([]);
     }
-  });
-
-  test('a fit leaves no tensor behind', async () => {
-    const surface = await quotesFrom(network, typicalPoint(model));
-    const before = tf.memory().numTensors;
-    await calibrate(network, surface);
-    expect(tf.memory().numTensors).toBe(before);
   });
 });

@@ -44,7 +44,7 @@ export function Settings({ options, days = [], result, problem, onChange }: Prop
       <Select
         label={label}
         value={options[setting] ?? ''}
-        choices={{ '': AUTOMATIC, ...choices }}
+        choices={{ '': problem?.setting === setting ? 'Choose one' : AUTOMATIC, ...choices }}
         onChange={(value) => onChange({ [setting]: value || undefined })}
       />,
     );

@@ -22,7 +22,7 @@ function ModelRow(lines: SmileProps): ReactElement {
     <Segmented
       label="Show"
       value={showsVix ? 'vix' : 'index'}
-      choices={{ index: 'Index', vix: 'VIX' }}
+      choices={{ index: 'Skew', vix: 'VIX' }}
       onChange={(choice) => setState({ showVix: choice === 'vix' })}
     />
   );

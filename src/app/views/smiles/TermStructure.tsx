@@ -96,7 +96,7 @@ export function AtmSkew({ tools, ...props }: SmileProps & { tools?: ReactNode })
       </>
     );
   return (
-    <Panel title={SKEW.label} detail="|∂σ/∂k|" tools={tools} plot>
+    <Panel title={SKEW.label} detail={!tools && '|∂σ/∂k|'} tools={tools} plot>
       <Legend
         items={[
           { series: 'law', label: <span data-testid="quoted-law">Quotes {written(quoted)}</span> },
