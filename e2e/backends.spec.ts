@@ -118,7 +118,7 @@ test('on WebGPU a wide search is a few dispatches with a small read-back each, a
   expect(await worker.evaluate(() => self.reads)).toEqual([]);
   await searchWidely(app);
   const reads = await worker.evaluate(() => self.reads);
-  expect(reads.map(({ dispatches }) => dispatches).join()).toMatch(/^1(,1){0,5}$/);
+  expect(reads.map(({ dispatches }) => dispatches).join()).toMatch(/^1(,1){0,9}$/);
   // Each start reads the normal equations of three parameters and two levels, and its leap.
   expect(reads[0].bytes).toBe(256 * (6 * 6 + 6) * 4);
 

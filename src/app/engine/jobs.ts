@@ -62,6 +62,9 @@ const REPORT_EVERY_MS = 100;
 /** In years, as far as the networks are trained. */
 const LONGEST_ARBITRAGE_CHECK = 10;
 
+/** A lost GPU's reads fail with an `AbortError` too, so a cancellation is known by being this one. */
+export const CANCELLED = new DOMException('Cancelled.', 'AbortError');
+
 export class Jobs {
   readonly #loadNetwork: LoadNetwork;
   readonly #siteUrl: string;
@@ -130,7 +133,7 @@ export class Jobs {
       let reported = performance.now();
       const onProgress = async (progress: Progress): Promise<void> => {
         if (!remote || performance.now() - reported < REPORT_EVERY_MS) return;
-        if (!(await remote(progress))) controller.abort();
+        if (!(await remote(progress))) controller.abort(CANCELLED);
         reported = performance.now();
       };
       const fitFrom = (start = options.start): Promise<Fit> =>
@@ -251,7 +254,7 @@ export class Jobs {
   }
 
   stopBook(id: string): void {
-    this.#bookJobs.get(id)?.abort();
+    this.#bookJobs.get(id)?.abort(CANCELLED);
   }
 
   async #pricingOf({ marks, vix, ...inputs }: BookInputs): Promise<Pricing> {

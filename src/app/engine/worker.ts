@@ -2,7 +2,7 @@
 import { expose } from 'comlink';
 import { type BackendName, GPU_FAILURE } from './backend-names';
 import { type Backend, startBackend } from './backends';
-import { type JobName, Jobs } from './jobs';
+import { CANCELLED, type JobName, Jobs } from './jobs';
 
 const gpuFailure = (): Error =>
   Object.assign(new Error('This back end is not available, or its GPU was lost.'), { name: GPU_FAILURE });
@@ -32,7 +32,7 @@ const api = {
       backend.trim?.();
       return result;
     } catch (error) {
-      const expected = ['InputError', 'AbortError'].includes((error as Error).name);
+      const expected = error === CANCELLED || (error as Error).name === 'InputError';
       throw expected || (await started).name === 'wasm' ? error : gpuFailure();
     }
   },
