@@ -45,6 +45,13 @@ async function findWorker(page, backend) {
   return workers[names.indexOf(backend)];
 }
 
+/** Runs the function in every worker, before the worker's own code. */
+const beforeWorkers = (context, script) =>
+  context.route('**/assets/worker-*.js', async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${script})();${await response.text()}` });
+  });
+
 test('the first fit is made on WASM, without loading TensorFlow.js', async ({ app, page }) => {
   await app.open();
   await expect(page.getByTestId('backend')).toContainText('Running on WASM');
@@ -56,11 +63,9 @@ test('a GPU that passes for real is timed against WASM, and gets no job that it 
   page,
   context,
 }) => {
-  await context.route('**/assets/worker-*.js', async (route) => {
-    const disguise = "Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { get: () => false });";
-    const response = await route.fetch();
-    await route.fulfill({ response, body: disguise + (await response.text()) });
-  });
+  await beforeWorkers(context, () =>
+    Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { get: () => false }),
+  );
   await app.open();
   test.skip(await hasRealGpu(page), 'Only an emulated GPU is sure to lose.');
   await expect(page.getByTestId('backend')).toHaveText('Running on WASM, as WebGPU was no faster', { timeout: 90_000 });
@@ -68,15 +73,13 @@ test('a GPU that passes for real is timed against WASM, and gets no job that it 
 
 const TINY = formulaQuotes({ days: [61, 365], strikes: 7 });
 
-/** Opens quotes whose wide jobs an emulated GPU gets through in seconds, and starts the worker for them. */
+/** Opens quotes whose wide jobs an emulated GPU gets through in seconds. */
 async function openOnWebGpu(app) {
   await app.open();
   await app.load(TINY);
   await app.choose('Model', 'One-factor Bergomi');
   await app.choose('Curve', 'Flat');
   await switchTo(app, 'WebGPU');
-  await searchWidely(app);
-  return workerOn(app.page, 'webgpu');
 }
 
 async function bandsOf(app) {
@@ -97,9 +100,9 @@ async function checkByMonteCarlo(app) {
 test('on WebGPU a wide search is a few dispatches with a small read-back each, and an error that it only reports hands the work to WASM', async ({
   app,
   page,
+  context,
 }) => {
-  const worker = await openOnWebGpu(app);
-  await worker.evaluate(() => {
+  await beforeWorkers(context, () => {
     const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
     const { mapAsync } = GPUBuffer.prototype;
     let dispatches = 0;
@@ -114,26 +117,29 @@ test('on WebGPU a wide search is a few dispatches with a small read-back each, a
       return mapAsync.apply(this, args);
     };
   });
-  await app.click('Calibrate');
-  expect(await worker.evaluate(() => self.reads)).toEqual([]);
+  await openOnWebGpu(app);
   await searchWidely(app);
-  const reads = await worker.evaluate(() => self.reads);
+  const worker = await workerOn(page, 'webgpu');
+  const reads = await worker.evaluate(() => self.reads.splice(0));
   expect(reads.map(({ dispatches }) => dispatches).join()).toMatch(/^1(,1){0,9}$/);
   // Each start reads the normal equations of three parameters and two levels, and its leap.
   expect(reads[0].bytes).toBe(256 * (6 * 6 + 6) * 4);
 
+  await app.click('Calibrate');
+  expect(await worker.evaluate(() => self.reads)).toEqual([]);
+
   // A pipeline that is given no buffers is invalid, so its pass writes nothing.
   await worker.evaluate(() => void (GPUComputePassEncoder.prototype.setBindGroup = () => {}));
-  await app.click('Calibrate');
   await searchWidely(app);
   await expect(app.alert('WebGPU was lost')).toBeVisible();
   await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
 });
 
 test('WebGPU finds the error bands that WASM does, which takes over when its device is lost', async ({ app, page }) => {
-  const worker = await openOnWebGpu(app);
+  await openOnWebGpu(app);
   const onGpu = await bandsOf(app);
   await expect(page.getByTestId('backend')).toContainText('WebGPU');
+  const worker = await workerOn(page, 'webgpu');
 
   await worker.evaluate(LOSE_DEVICE.WebGPU);
   const onWasm = await bandsOf(app);
