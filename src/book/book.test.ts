@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { blackPrice, normalCdf, normalDensity } from '../math/black';
 import { modelById } from '../models/registry';
 import { loadNetwork } from '../node/load';
@@ -129,6 +129,14 @@ test('on paths, the same option has the same value and risks on a skewed surface
   expect(sum(paths.vegas, ({ vega }) => vega)).toBeCloseTo(paths.total.vega, 9);
   expectNear(paths.vegas.at(-1).vega, formula.total.vega, 0.05);
   expect(paths.error).toBeGreaterThan(0);
+});
+
+test('an exotic’s risks need no exact prices at strikes that no path reaches', async () => {
+  const exact = vi.spyOn(pricing.network.model, 'exact');
+  const { total } = await valueBook(pricing, [ON_PATHS], { paths: 4096, steps: 24 });
+  expect(total.minimumVarianceDelta).toBeLessThan(total.stickyStrikeDelta);
+  expect(exact.mock.calls.flatMap(([, , strips]) => strips)).toEqual([]);
+  exact.mockRestore();
 });
 
 test('a ladder is the book valued anew, with or without paths', async () => {

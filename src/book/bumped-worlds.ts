@@ -1,7 +1,7 @@
 /** The risks of products that depend on the whole surface, from their values in a few worlds near the marks. */
 import { least, max, mean, min, range } from 'd3-array';
 import { standardError } from '../math/statistics';
-import type { VolPricer } from '../surface/vol-surface';
+import type { Strip, VolPricer } from '../surface/vol-surface';
 import type { Desk } from './pricing';
 import { type Bumps, riskFrom, riskOf, riskShocks, type UnitRisk } from './risk';
 import { type Shock, shocked, type World } from './world';
@@ -16,11 +16,29 @@ function vegaExpiries({ expiries }: Desk, horizon: number): number[] {
   return [...new Set(nearest)].filter((_, i, all) => i === 0 || all[i - 1] < horizon);
 }
 
-/** The vols after a move in the log spot, by the model's response alone. Where it has none they stay. */
+/**
+ * In at-the-money deviations. Hardly a path goes further, and beyond a network's strikes the exact pricer would take
+ * longer than all the paths do.
+ */
+const REACH = { down: -20, up: 6 };
+
+async function withinReach(vols: VolPricer, strips: readonly Strip[]): Promise<Strip[]> {
+  const atTheMoney = await vols(strips.map(({ T }) => ({ T, logMoneyness: Float64Array.of(0) })));
+  return strips.map(({ T, logMoneyness }, i) => {
+    const deviation = atTheMoney[i][0] * Math.sqrt(T);
+    const [low, high] = [REACH.down * deviation, REACH.up * deviation];
+    return { T, logMoneyness: logMoneyness.map((k) => Math.min(high, Math.max(low, k))) };
+  });
+}
+
+/**
+ * The vols after a move in the log spot, by the model's response alone. Where it has none they stay, and beyond the
+ * paths' reach they respond as at its edge.
+ */
 const responding =
   ({ marked, response }: Desk, move: number): VolPricer =>
   async (strips) => {
-    const [vols, changes] = await Promise.all([marked.vols(strips), response(strips)]);
+    const [vols, changes] = await Promise.all([marked.vols(strips), withinReach(marked.vols, strips).then(response)]);
     // To first order this adds the change, and it cannot take a vol below 0.
     return vols.map((found, i) => found.map((vol, j) => vol * (1 + Math.tanh((move * changes[i][j]) / vol || 0))));
   };
