@@ -1,5 +1,5 @@
 import type { Jumps } from '../models/jumps/parameters';
-import { jumpSmile, QUICK_POINTS } from '../models/jumps/smile';
+import { jumpSmile, QUICK } from '../models/jumps/smile';
 import { strikeLadder } from '../models/strike-ladder';
 import { differencedSmile, type StrikeDerivatives } from '../surface/vol-surface';
 import { NetworkSmile } from './smile';
@@ -10,7 +10,7 @@ export class JumpSmile extends NetworkSmile {
 
   constructor(jumps: Jumps, ...diffusion: ConstructorParameters<typeof NetworkSmile>) {
     super(...diffusion);
-    this.withJumps = this.outside ? () => NaN : jumpSmile(jumps, this, QUICK_POINTS).vol;
+    this.withJumps = this.outside ? () => NaN : jumpSmile(jumps, this, QUICK).vol;
   }
 
   override covers(k: number): boolean {

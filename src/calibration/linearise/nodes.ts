@@ -2,7 +2,7 @@
 import { impliedDeviation, logBlackVega } from '../../math/black';
 import { JumpAverage } from '../../models/jumps/average';
 import { JUMP_PARAMETERS, type Jumps } from '../../models/jumps/parameters';
-import { QUICK_POINTS } from '../../models/jumps/smile';
+import { QUICK } from '../../models/jumps/smile';
 import { LEAST_RATIO, OUTPUT_COUNT, type SmileShape } from '../../network/shape';
 import { MOST_NODES, type Target } from '../targets';
 
@@ -43,7 +43,7 @@ export class Nodes {
     this.slopes.fill(0, 0, this.count * WIDTH);
     const zPerK = 1 / Math.sqrt(variance * T);
     const deviationAt = (k: number): number => Math.sqrt(Math.max(LEAST_RATIO, shape.ratio(k * zPerK))) / zPerK;
-    const average = jumps && new JumpAverage(jumps, T, deviationAt, QUICK_POINTS);
+    const average = jumps && new JumpAverage(jumps, T, deviationAt, QUICK.points);
     for (let node = 0; node < this.count; node++) {
       const k = logMoneyness[node];
       const root = (this.roots[node] = Math.sqrt(weights[node]));

@@ -12,6 +12,7 @@ import { asCase } from '../setting';
 import { JumpAverage } from './average';
 import { netJumps } from './law';
 import { compensation } from './parameters';
+import { withJumps } from './with-jumps';
 
 const curve = { kind: 'flat', level: 0.03 };
 const DIFFUSION = { H: 0.1, nu: 0.35, rho: -0.7 };
@@ -92,6 +93,25 @@ test('a model without a transform averages its own exact smile', async () => {
   strip.logMoneyness.forEach((k, i) =>
     expect(vols[i]).toBeCloseTo(impliedDeviation(k, Math.log(black.price(k))) / Math.sqrt(0.3), 5),
   );
+});
+
+test('past a simulated smile’s last strike, the part of a price that jumps do not make counts as error', async () => {
+  const blackUpTo = (last) =>
+    withJumps({
+      ...modelById('rbergomi'),
+      exact: async (_, __, strips) =>
+        strips.map(({ logMoneyness }) => ({
+          vols: logMoneyness.map((k) => (k <= last ? 0.1 : NaN)),
+          errors: logMoneyness.map(() => 0),
+        })),
+    });
+  const params = { H: 0.1, eta: 1, rho: -0.7, downRate: 0.02, downSize: 0.03, upRate: 0.006, upSize: 0.2 };
+  const strips = [{ T: 0.08, logMoneyness: Float64Array.of(0.07, 0.1) }];
+  const [whole] = await blackUpTo(Infinity).exact(params, curve, strips);
+  const [{ vols, errors }] = await blackUpTo(0.06).exact(params, curve, strips);
+  expect(vols[0]).toBeNaN();
+  expect(vols[1]).toBeCloseTo(whole.vols[1], 10);
+  expect(errors[1] - whole.errors[1]).toBeGreaterThan(1e-4);
 });
 
 test('a strike beyond the network’s domain has a vol only if the jumps make its price', async () => {

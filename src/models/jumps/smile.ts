@@ -12,16 +12,21 @@ export interface DiffusionSmile {
   readonly deviationAt: (k: number) => number;
 }
 
-/** The points in a panel that a network's smiles take. They leave at most 0.3 bp of error. */
-export const QUICK_POINTS = 4;
-/** A price gives a vol only if at most this share of it comes from beyond the trusted range. */
-const UNTRUSTED_SHARE = 0.005;
+export interface Precision {
+  /** The points in a panel of the average. */
+  readonly points: number;
+  /** A price gives a vol only if at most this share of it comes from beyond the trusted range. */
+  readonly untrustedShare: number;
+}
+
+/** For a network's smiles. The points leave at most 0.3 bp of error. */
+export const QUICK: Precision = { points: 4, untrustedShare: 0.005 };
 
 /** Returns the vol with jumps at any ln(K/F), and the `average` that holds the details of the last one. */
 export function jumpSmile(
   jumps: Jumps,
   { T, kMin, kMax, deviationAt }: DiffusionSmile,
-  points: number,
+  { points, untrustedShare }: Precision,
 ): { average: JumpAverage; vol: (k: number) => number } {
   const average = new JumpAverage(jumps, T, deviationAt, points);
   const { strikes, parts } = average;
@@ -31,7 +36,7 @@ export function jumpSmile(
       const price = average.price(k);
       let untrusted = 0;
       for (let i = 0; i < average.count; i++) if (!(strikes[i] >= kMin && strikes[i] <= kMax)) untrusted += parts[i];
-      return untrusted <= UNTRUSTED_SHARE * price ? impliedDeviation(k, Math.log(price)) / Math.sqrt(T) : NaN;
+      return untrusted <= untrustedShare * price ? impliedDeviation(k, Math.log(price)) / Math.sqrt(T) : NaN;
     },
   };
 }

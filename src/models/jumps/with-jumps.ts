@@ -12,11 +12,12 @@ import type { Cumulant } from '../fourier/cumulant';
 import { type ExactSmile, type Model, reliable } from '../model';
 import { curveFor } from '../own-curve';
 import { compensation, JUMP_PARAMETERS, type Jumps, jumpsIn } from './parameters';
-import { jumpSmile } from './smile';
+import { jumpSmile, type Precision } from './smile';
 
 /** What a model's id ends with when it has jumps. */
 export const WITH_JUMPS = '+jumps';
-const EXACT_POINTS = 10;
+/** More may come from beyond the known strikes than for a network, since all of that counts in the vol's error. */
+const EXACT: Precision = { points: 10, untrustedShare: 0.1 };
 /** Fits end either with rare crashes or with many small drops. */
 const STARTS: readonly Params[] = [
   { downRate: 0.04, downSize: 0.3 },
@@ -63,13 +64,14 @@ function averaged(jumps: Jumps, { T, logMoneyness }: Strip, support: Strip, smil
   const deviationAt = (k: number): number =>
     Math.sqrt(k < ks[0] ? wing(k, 0, 1) : k > ks[last] ? wing(k, last, last - 1) : spline(k));
 
-  const { average, vol } = jumpSmile(jumps, { T, kMin: ks[0], kMax: ks[last], deviationAt }, EXACT_POINTS);
+  const { average, vol } = jumpSmile(jumps, { T, kMin: ks[0], kMax: ks[last], deviationAt }, EXACT);
   const carried = new Float64Array(logMoneyness.length);
   const found = logMoneyness.map((k, i) => {
     const result = vol(k);
     const perVega = Math.exp(-logBlackVega(k, result * Math.sqrt(T)));
     for (let at = 0; at < average.count; at++) {
-      carried[i] += perVega * average.vegas[at] * (interpolate(ks, errors, average.strikes[at]) || 0);
+      const error = interpolate(ks, errors, average.strikes[at]);
+      carried[i] += perVega * (Number.isNaN(error) ? average.parts[at] / Math.sqrt(T) : average.vegas[at] * error);
     }
     return result;
   });
