@@ -11,7 +11,19 @@ import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { modelById, MODELS } from 'smilefit';
-import { csvOf, CURVE, jobsFor, nameOf, paramsOf, positionsCsv, positionsOf, quotesOf, SIZES } from './jobs.mjs';
+import {
+  csvOf,
+  CURVE,
+  DAYS,
+  jobsFor,
+  nameOf,
+  paramsOf,
+  positionsCsv,
+  positionsOf,
+  quotesOf,
+  SIZES,
+  vixCsv,
+} from './jobs.mjs';
 
 const { values: options } = parseArgs({
   options: { only: { type: 'string', default: 'library,command,browser' }, match: { type: 'string', default: '' } },
@@ -37,6 +49,8 @@ function commandArguments({ kind, model, ...flags }, size) {
   if (kind === 'mark') return ['mark', write('quotes.csv', csvOf(size)), '--json'];
   if (kind === 'export') return ['mark', write('quotes.csv', csvOf(size)), '--export', scratch];
   if (kind === 'fit') return ['calibrate', write('quotes.csv', csvOf(size)), '--json', '--model', model, ...named];
+  if (kind === 'joint') return ['calibrate', write('quotes.csv', csvOf(size)), '--vix', write('vix.csv', vixCsv())];
+  if (kind === 'history') return ['history', ...Array(DAYS).fill(write('quotes.csv', csvOf(size))), '--csv'];
   if (kind === 'book') {
     const positions = write('positions.csv', positionsCsv(positionsOf(size, flags.held)));
     return ['book', positions, write('quotes.csv', csvOf(5000)), '--json'];

@@ -1,5 +1,5 @@
 /** What is timed, through the library and through the command line. */
-import { formulaQuotes, quoteFile } from '../e2e/market.mjs';
+import { atmVol, formulaQuotes, quoteFile } from '../e2e/market.mjs';
 
 export const SIZES = [100, 5000, 50_000];
 
@@ -15,6 +15,20 @@ export const csvOf = (size) =>
     'quotes.csv',
     quotesOf(size).map((quote, i) => ({ ...quote, strike: quote.strike + i * 1e-7 })),
   ).buffer;
+
+/** 500 VIX quotes that roughly go with those. */
+export function vixCsv() {
+  const rows = Array.from({ length: 500 }, (_, i) => {
+    const T = (10 + 28 * Math.floor(i / 50)) / 365;
+    const [future, k] = [115 * atmVol(2 * T + 0.08), -0.3 + (i % 50) / 35];
+    const mid = 0.45 * T ** -0.25 * (1 + 0.6 * k);
+    return ['VIX', T, (future * Math.exp(k)).toFixed(2), future, mid - 0.02, mid + 0.02];
+  });
+  return ['root,T,strike,forward,bid_iv,ask_iv', ...rows].join('\n');
+}
+
+/** The days of a history. */
+export const DAYS = 64;
 
 /** So many calls and puts among those quotes, or a few exotics. */
 export function positionsOf(count, held) {
@@ -58,9 +72,11 @@ export function jobsFor(models) {
       { kind: 'fit', model, curve: 'adjusted' },
       { kind: 'price', model, pricer: 'network' },
     ]),
-    { kind: 'fit', model: 'rheston', curve: 'parametric', starts: 256, sizes: [5000] },
+    { kind: 'fit', model: 'rheston', curve: 'parametric', starts: 256 },
     { kind: 'fit', model: 'rheston', curve: 'flat', pricer: 'exact', sizes: [5000] },
-    { kind: 'bootstrap', model: 'rheston', sizes: [100, 5000] },
+    { kind: 'bootstrap', model: 'rheston' },
+    { kind: 'joint', model: 'bergomi2f+jumps' },
+    { kind: 'history', sizes: [100, 5000] },
     ...models.map(({ id }) => ({
       kind: 'price',
       model: id,

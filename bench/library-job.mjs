@@ -1,6 +1,6 @@
 /** Times one job at one size in a process of its own, so that its peak memory is its own. Prints one line of JSON. */
 import * as smilefit from 'smilefit';
-import { BARRIER, csvOf, CURVE, paramsOf, positionsOf } from './jobs.mjs';
+import { BARRIER, csvOf, CURVE, DAYS, paramsOf, positionsOf, vixCsv } from './jobs.mjs';
 
 const { kind, model: id = 'rheston', size, ...options } = JSON.parse(process.argv[2]);
 const network = await smilefit.loadNetwork(id);
@@ -40,6 +40,15 @@ const PREPARE = {
   async fit() {
     const quotes = await surface();
     return () => smilefit.calibrate(network, quotes, options);
+  },
+  async joint() {
+    const [quotes, { surface: vix }] = [await surface(), await smilefit.readQuotes(vixCsv())];
+    return () => smilefit.calibrate(network, quotes, { vix });
+  },
+  async history() {
+    const days = Array(DAYS).fill(await surface());
+    return () =>
+      Promise.all([...days.map((day) => smilefit.mark(network, day)), smilefit.calibrateMany(network, days)]);
   },
   async mark() {
     const quotes = await surface();
