@@ -29,7 +29,7 @@ const { values: options } = parseArgs({
   options: { only: { type: 'string', default: 'library,command,browser' }, match: { type: 'string', default: '' } },
 });
 const scratch = mkdtempSync(join(tmpdir(), 'smilefit-bench-'));
-const YARDSTICK = { kind: 'fit', model: 'rheston', curve: 'parametric' };
+const YARDSTICK = { kind: 'fit', model: 'rheston', curve: 'adjusted' };
 
 function library(job, size) {
   const request = JSON.stringify({ ...job, sizes: undefined, size });

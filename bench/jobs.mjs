@@ -72,7 +72,7 @@ export function jobsFor(models) {
       { kind: 'fit', model, curve: 'adjusted' },
       { kind: 'price', model, pricer: 'network' },
     ]),
-    { kind: 'fit', model: 'rheston', curve: 'parametric', starts: 256 },
+    ...['adjusted', 'parametric'].map((curve) => ({ kind: 'fit', model: 'rheston', curve, starts: 256 })),
     { kind: 'fit', model: 'rheston', curve: 'flat', pricer: 'exact', sizes: [5000] },
     { kind: 'bootstrap', model: 'rheston' },
     { kind: 'joint', model: 'bergomi2f+jumps' },

@@ -1,5 +1,5 @@
 /** Smiles as a desk quotes them. Deltas are Black forward deltas, each at its own strike's vol. */
-import { evenGrid, interpolate } from '../math/interpolate';
+import { evenGrid, interpolateRising } from '../math/interpolate';
 import { varianceSwap } from '../surface/variance-swap';
 import type { VolPricer, VolSurface } from '../surface/vol-surface';
 import { putDelta } from './delta';
@@ -32,7 +32,10 @@ export interface TenorQuote {
 /** Strikes in at-the-money deviations. Straight lines between them miss an index smile by under 0.2 bp. */
 const STRIKE_GRID = evenGrid(-2.5, 2.5, 401).map(Math.sinh);
 
-/** For each expiry, the vol at the forward, and the vol and ln(K/F) at each `putDelta`. They are NaN where the pricer does not reach a delta. */
+/**
+ * For each expiry, the vol at the forward, and the vol and ln(K/F) at each `putDelta`, which must rise. They are NaN
+ * where the pricer does not reach a delta.
+ */
 export async function volsByDelta(
   price: VolPricer,
   expiries: readonly number[],
@@ -47,8 +50,11 @@ export async function volsByDelta(
   return (await price(strips)).map((vols, i) => {
     const { T, logMoneyness } = strips[i];
     const found = logMoneyness.map((k, j) => putDelta(k, vols[j] * Math.sqrt(T)));
-    const atDeltas = (values: Float64Array): number[] => deltas.map((delta) => interpolate(found, values, delta));
-    return { atm: atTheMoney[i][0], vols: atDeltas(vols), logMoneyness: atDeltas(logMoneyness) };
+    return {
+      atm: atTheMoney[i][0],
+      vols: interpolateRising(found, vols, deltas),
+      logMoneyness: interpolateRising(found, logMoneyness, deltas),
+    };
   });
 }
 

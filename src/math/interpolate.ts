@@ -1,12 +1,24 @@
-/** The straight line between the two points around `x`, or NaN where `x` lies outside them. `xs` must rise. */
-export function interpolate(xs: ArrayLike<number>, ys: ArrayLike<number>, x: number): number {
-  for (let i = 0; i < xs.length; i++) {
+/**
+ * The straight line between the two points around `x`, or NaN where `x` lies outside them. `xs` must rise, and the search
+ * begins at the index `from`.
+ */
+export function interpolate(xs: ArrayLike<number>, ys: ArrayLike<number>, x: number, from = 0): number {
+  for (let i = from; i < xs.length; i++) {
     if (xs[i] === x) return ys[i];
     if (i > 0 && xs[i - 1] < x && x < xs[i]) {
       return ys[i - 1] + ((ys[i] - ys[i - 1]) * (x - xs[i - 1])) / (xs[i] - xs[i - 1]);
     }
   }
   return NaN;
+}
+
+/** The same at many places, which must rise too, in one pass. */
+export function interpolateRising(xs: ArrayLike<number>, ys: ArrayLike<number>, places: readonly number[]): number[] {
+  let from = 0;
+  return places.map((x) => {
+    while (from < xs.length && !(xs[from] >= x)) from++;
+    return interpolate(xs, ys, x, from);
+  });
 }
 
 /** `count` points from `from` to `to`, both included. */
