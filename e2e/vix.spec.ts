@@ -57,6 +57,7 @@ test('a VIX file alone is marked, joins its index, and is refused beside another
   expect(await app.figure('marks-inside')).toBe(100);
 
   await open([VIX_FILE, indexFile('2025-03-14')], 'spx-2025-03-14.csv');
+  await expect(page.getByTestId('underlying')).toHaveText('SPX');
   const [error, vixError] = [await app.figure('error'), await app.figure('vix-future-error')];
   await app.field('Weight of the VIX').press('Home');
   await app.settled();

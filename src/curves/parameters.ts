@@ -62,7 +62,7 @@ export const LEAST_BACKBONE_TAU = 0.02;
 /** Each step of an adjusted curve has one. */
 const FACTOR: Parameter = {
   name: 'factor',
-  symbol: 'f',
+  symbol: 'Step ',
   description:
     'What this stretch of time adds to the curve above, as a multiple: over 1 for an event, under 1 for a weekend.',
   min: 0.02,

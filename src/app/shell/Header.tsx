@@ -30,6 +30,7 @@ export function Header(): ReactElement {
       </h1>
       <div className="market">
         <strong data-testid="market-name">{name}</strong>
+        {surface.underlying && !generated && <span data-testid="underlying">{surface.underlying}</span>}
         {vix && <span className="badge">with the VIX</span>}
         {generated && <span className="badge">Generated sample</span>}
         {surface.quoteTime && !generated && <time dateTime={surface.quoteTime}>{dateAndTime(surface.quoteTime)}</time>}
