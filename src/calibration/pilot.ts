@@ -80,7 +80,7 @@ export async function shortlist(
   guesses: readonly VarianceGuess[],
 ): Promise<Point[]> {
   const groups = neighbours(problem, SHORTLIST_EXPIRIES);
-  if (starts.length === 1 || groups.length > problem.expiries.length / 2 || problem.exact.size > 0) return starts;
+  if (starts.length === 1 || groups.length > problem.expiries.length / 2 || !problem.exact.isEmpty) return starts;
   const rough = problem.thinned(
     groups,
     guesses.map(({ variance }) => variance),

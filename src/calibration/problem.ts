@@ -11,6 +11,7 @@ import { ExpiryInputs } from '../network/inputs';
 import type { Network } from '../network/network';
 import { priceStrips, type PricedStrip } from '../pricing/price';
 import { backboneTie, pinWeight, withPin } from './adjustments';
+import { ExactShare } from './exact-share';
 import { exactTerm } from './exact-term';
 import { minimise, type Descent, type Objective } from './levenberg-marquardt';
 import type { Linearise } from './linearise/linearise';
@@ -31,8 +32,7 @@ import { vixTerm } from './vix-term';
 export class Problem {
   evaluations = 0;
   targets: readonly Target[] = [];
-  /** The expiries that the exact pricer prices. */
-  readonly exact = new Set<number>();
+  readonly exact = new ExactShare();
   /** The expiries with more variance than any pricer here reaches. Fitting them would bend the curve for the rest. */
   private readonly isBeyond: readonly boolean[];
   /** The cost at which the last descent ended. */
@@ -54,7 +54,7 @@ export class Problem {
     readonly vix?: VixQuotes,
   ) {
     this.pins = new Float64Array(expiries.length);
-    if (!engine) for (const i of expiries.keys()) this.exact.add(i);
+    if (!engine) for (const i of expiries.keys()) this.exact.takeWhole(i);
     const { deviation } = model.limits;
     this.isBeyond = expiries.map(({ T, atmVol }) => !model.cumulant && SWAP_PREMIUM * atmVol ** 2 * T > deviation ** 2);
     if (!this.isBeyond.includes(false)) {
@@ -167,7 +167,7 @@ export class Problem {
       remainder: 0,
     }));
     other.lastCost = this.lastCost;
-    for (const i of this.exact) other.exact.add(i);
+    other.exact.takeAllOf(this.exact);
     return other;
   }
 
@@ -231,27 +231,27 @@ export class Problem {
     const excessOf = domainExcess(this.model);
     return [...this.expiries.keys()].filter(
       (i) =>
-        !this.exact.has(i) && !this.isBeyond[i] && inputs.load(params, curve, this.expiries[i].T).values.some(excessOf),
+        !this.exact.hasWhole(i) &&
+        !this.isBeyond[i] &&
+        inputs.load(params, curve, this.expiries[i].T).values.some(excessOf),
     );
   }
 
-  /** Gives a Fourier pricer the expiries that the network does not wholly cover here. Returns whether there were any. */
+  /** Gives a Fourier pricer the expiries and the far strikes that the network does not cover here. Returns whether any were new. */
   handOver(point: Point, priced: readonly PricedStrip[]): boolean {
     if (!this.model.cumulant) return false;
-    const before = this.exact.size;
-    for (const i of this.atDomainEdge(point)) this.exact.add(i);
-    priced.forEach(({ exact }, i) => exact.includes(1) && this.exact.add(i));
-    return this.exact.size > before;
+    const atEdge = this.atDomainEdge(point);
+    for (const i of atEdge) this.exact.takeWhole(i);
+    const narrowed = priced.filter(({ exact }, i) => this.exact.takeStrikes(i, this.expiries[i].logMoneyness, exact));
+    return atEdge.length + narrowed.length > 0;
   }
 
   private objective(space: FitSpace, constraints: readonly Term[]): Objective {
-    const { engine, exact, remainder } = this;
-    const share = (isExact: boolean): Target[] =>
-      this.targets.filter((target, i) => exact.has(i) === isExact && target.vols.length > 0);
-    const targets = share(false);
+    const { engine, remainder } = this;
+    const { exact, network: targets } = this.exact.split(this.targets);
     const pulls = [priorOf(space), this.anchor].filter((pull) => pull !== undefined);
     const terms: Term[] = [
-      exactTerm(space, share(true), () => this.checkpoint()),
+      exactTerm(space, exact, () => this.checkpoint()),
       ...(this.vix ? [vixTerm(this.model, this.vix.targets)] : []),
       refusalBarrier(space),
       ...((this.isPlain && space.template.kind !== 'adjusted') || !space.fitsCurve || this.lastCost === 0

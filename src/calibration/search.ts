@@ -124,7 +124,7 @@ export async function planSearch(
 
   if (choice === 'parametric') {
     const learned = await pilot(problem, guesses, parameterStarts(problem, guesses, undefined, random), fixed);
-    const count = options.starts ?? (problem.exact.size > 0 ? 2 : DEFAULT_STARTS);
+    const count = options.starts ?? (problem.exact.isEmpty ? DEFAULT_STARTS : 2);
     const starts = parametricStarts(learned.guesses, fixed, count, random).map((start, i) => ({
       params: i < DEFAULT_STARTS || i % 2 === 0 ? learned.params : randomParams(model, random),
       curve: start,
