@@ -23,8 +23,15 @@ test.each([
   '-12\t.XYZ250221P97.5\n\n+3\t.XYZ260106C110\n',
   'Positions on Monday\n\nSymbol,Right,Strike,Expiration,Position,Mult,Last\nXYZ,P,97.5,02/21/2025,(12),100,1\nXYZ,C,110,01/06/2026,3,100,2',
   '\uFEFFType;Strike;Expiry;Buy/Sell;Qty;Multiplier\r\nPut;97,5;21.02.2025;Sell;12;100\r\nCall;110;06.01.2026;Buy;3;100\r\n',
+  'Symbol,Qty,Value\n-,-,-\nXYZ250221P00097500,-12,5\nSubtotal,-12,5\nXYZ260106C00110000,3,7\nTotal,-9,12\n',
+  '```\nnote,type,strike,expiry,quantity\nTotal hedge,put,97.5,2025-02-21,-1200\n,call,110,1Y,300\n```\n',
   'type,strike,expiry,quantity\nput,97.5,21 Feb 2025,"-1,200"\ncall,110,1Y,300',
 ])('%j is the same book', async (text) => expect(await tradesIn(text)).toMatchObject(WANTED));
+
+test('a row of spreadsheet errors stays, as a position with a fault', async () => {
+  const trades = await tradesIn('symbol,quantity\n#REF!,#REF!\nXYZ250221P00097500,-12\n');
+  expect(trades.map(isTrade)).toEqual([false, true]);
+});
 
 test.each([
   [{ symbol: 'ABC250221P00097500' }, 'symbol is "ABC": the quotes are of XYZ'],

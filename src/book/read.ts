@@ -6,6 +6,7 @@ import { parseContract, parseSide } from '../quotes/cells/contracts';
 import { decimalMarkOf, isMissing, isNumber, parseNumber } from '../quotes/cells/numbers';
 import type { Row } from '../quotes/table/row';
 import { loadSheet, type Sheet } from '../quotes/table/sheet';
+import { REMARK } from '../quotes/table/tables';
 import { checkBookSize, FIELDS, type Position } from './position';
 import { vixFutureExpiry } from './vix-symbols';
 
@@ -60,14 +61,23 @@ function symbolFirst(row: Row): Row {
   return isNumber(after) && isSymbol(beforeIt) ? [beforeIt, after] : row;
 }
 
+/** A total, a remark or a rule of dashes. A row that names a product is none, whatever else it says. */
+function isAside(row: Row, names: readonly (string | undefined)[]): boolean {
+  const namesProduct = row.some(
+    (cell, column) => isSymbol(cell.trim()) || (/^(?:kind|type|expiry)$/.test(names[column] ?? '') && !isMissing(cell)),
+  );
+  const first = row.find((cell) => /[^-–—=\s]/.test(cell));
+  return !namesProduct && (first === undefined || REMARK.test(first));
+}
+
 /** Rows of a symbol, a quantity and perhaps a multiplier need no headings. */
-function splitHeader({ rows }: Sheet): { names: (string | undefined)[]; body: Row[] } {
+function splitHeader({ rows }: Sheet): { names: (string | undefined)[]; rows: Row[] } {
   const filled = rows.filter((row) => row.some((cell) => cell.trim()));
   const at = filled.slice(0, 50).findIndex(isHeader);
-  if (at >= 0) return { names: namesOf(filled[at]), body: filled.slice(at + 1).filter((row) => !isHeader(row)) };
+  if (at >= 0) return { names: namesOf(filled[at]), rows: filled.slice(at + 1).filter((row) => !isHeader(row)) };
   const body = filled.map(symbolFirst);
   if (body.some(([symbol]) => isSymbol(symbol)) && body.every(({ length }) => length <= 3)) {
-    return { names: ['symbol', 'quantity', 'multiplier'], body };
+    return { names: ['symbol', 'quantity', 'multiplier'], rows: body };
   }
   throw new InputError(
     'no-positions',
@@ -100,7 +110,8 @@ export async function readPositions(input: Uint8Array | string): Promise<Positio
   const sheet = await loadSheet(input);
   if (sheet.isCutOff)
     throw new InputError('cut-off', 'The file ends in the middle of a row, so it may lack positions.');
-  const { names, body } = splitHeader(sheet);
+  const { names, rows } = splitHeader(sheet);
+  const body = rows.filter((row) => !isAside(row, names));
   if (body.length === 0) throw new InputError('no-positions', 'The table has no row under its headings.');
   checkBookSize(body.length);
   const cellsOf = (holds: (name: string) => boolean): string[] =>

@@ -33,7 +33,7 @@ interface Table extends Header {
 }
 
 const TITLE_ROWS = 5;
-const REMARK = /^\s*(?:#\s|.*\p{L}:\s*$|(?:grand |sub-?)?totals?\b|(?:sum|summe|average|count|gesamt)\b)/iu;
+export const REMARK = /^\s*(?:#\s|```|.*\p{L}:\s*$|(?:grand |sub-?)?totals?\b|(?:sum|summe|average|count|gesamt)\b)/iu;
 const filled = (row: Row) => row.reduce((count, cell) => count + (cell.trim() ? 1 : 0), 0);
 const sizeOf = (tables: readonly Table[]) => sum(tables.map(({ at, end }) => end - at));
 
