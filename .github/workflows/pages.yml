@@ -15,12 +15,12 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    # .ci/run installs Debian's browsers, which Ubuntu does not carry.
+    container: node:20-bookworm
     steps:
       - uses: actions/checkout@v7
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 20
-          cache: npm
+      # The package test clones this checkout, which another user owns.
+      - run: git config --global --add safe.directory "$PWD/.git"
       # This installs, checks, builds and tests, so the site that is published is the one that passed.
       - run: .ci/run
       - uses: actions/upload-pages-artifact@v5
