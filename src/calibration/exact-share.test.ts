@@ -19,3 +19,10 @@ test('the exact pricer takes far strikes and whole expiries, and gives none back
   expect(weightsOf(exact)).toEqual([[1, 5], target.weights]);
   expect(weightsOf(network)).toEqual([[2, 3, 4], target.weights]);
 });
+
+test('a gap among the network’s strikes is taken once, with all that lies beyond it', () => {
+  const [share, gap] = [new ExactShare(), Uint8Array.of(0, 0, 0, 1, 0)];
+  expect(share.takeStrikes(0, strikes, gap)).toBe(true);
+  expect(share.takeStrikes(0, strikes, gap)).toBe(false);
+  expect(weightsOf(share.split([target]).exact)).toEqual([[4, 5]]);
+});

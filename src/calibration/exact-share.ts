@@ -29,8 +29,11 @@ export class ExactShare {
   /** Takes the strikes that `isOutside` marks with 1, and all beyond them. Returns whether any was new. */
   takeStrikes(expiry: number, logMoneyness: Float64Array, isOutside: Uint8Array): boolean {
     const before = this.left.get(expiry) ?? EVERY_STRIKE;
-    if (!isOutside.some((outside, i) => outside && isWithin(logMoneyness[i], before))) return false;
-    const [low, high] = extent(logMoneyness.filter((k, i) => !isOutside[i] && isWithin(k, before)));
+    const outside = logMoneyness.filter((k, i) => isOutside[i] && isWithin(k, before));
+    if (outside.length === 0) return false;
+    // With jumps a network can cover strikes beyond one that it does not.
+    const isNearer = (k: number): boolean => outside.every((other) => (other < 0 ? k > other : k < other));
+    const [low, high] = extent(logMoneyness.filter((k) => isWithin(k, before) && isNearer(k)));
     this.left.set(expiry, low === undefined ? NO_STRIKE : [low, high]);
     return true;
   }
