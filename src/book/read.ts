@@ -63,11 +63,10 @@ function symbolFirst(row: Row): Row {
 
 /** A total, a remark or a rule of dashes. A row that names a product is none, whatever else it says. */
 function isAside(row: Row, names: readonly (string | undefined)[]): boolean {
-  const namesProduct = row.some(
-    (cell, column) => isSymbol(cell.trim()) || (/^(?:kind|type|expiry)$/.test(names[column] ?? '') && !isMissing(cell)),
-  );
   const first = row.find((cell) => /[^-–—=\s]/.test(cell));
-  return !namesProduct && (first === undefined || REMARK.test(first));
+  const namesProduct = (cell: string, column: number): boolean =>
+    isSymbol(cell.trim()) || (/^(?:kind|type|expiry)$/.test(names[column] ?? '') && !isMissing(cell));
+  return first === undefined || (REMARK.test(first) && !row.some(namesProduct));
 }
 
 /** Rows of a symbol, a quantity and perhaps a multiplier need no headings. */
