@@ -1,7 +1,7 @@
 /** Smiles as a desk quotes them. Deltas are Black forward deltas, each at its own strike's vol. */
 import { evenGrid, interpolateRising } from '../math/interpolate';
 import { varianceSwap } from '../surface/variance-swap';
-import type { VolPricer, VolSurface } from '../surface/vol-surface';
+import { type VolPricer, type VolSurface, volsAtForward } from '../surface/vol-surface';
 import { putDelta } from './delta';
 
 /** In calendar days. */
@@ -42,16 +42,16 @@ export async function volsByDelta(
   deltas: readonly number[],
   strikes = STRIKE_GRID,
 ): Promise<{ atm: number; vols: number[]; logMoneyness: number[] }[]> {
-  const atTheMoney = await price(expiries.map((T) => ({ T, logMoneyness: Float64Array.of(0) })));
+  const atTheMoney = await volsAtForward(price, expiries);
   const strips = expiries.map((T, i) => ({
     T,
-    logMoneyness: strikes.map((z) => z * (atTheMoney[i][0] || 0) * Math.sqrt(T)),
+    logMoneyness: strikes.map((z) => z * (atTheMoney[i] || 0) * Math.sqrt(T)),
   }));
   return (await price(strips)).map((vols, i) => {
     const { T, logMoneyness } = strips[i];
     const found = logMoneyness.map((k, j) => putDelta(k, vols[j] * Math.sqrt(T)));
     return {
-      atm: atTheMoney[i][0],
+      atm: atTheMoney[i],
       vols: interpolateRising(found, vols, deltas),
       logMoneyness: interpolateRising(found, logMoneyness, deltas),
     };

@@ -1,7 +1,7 @@
 /** The risks of products that depend on the whole surface, from their values in a few worlds near the marks. */
 import { least, max, mean, min, range } from 'd3-array';
 import { standardError } from '../math/statistics';
-import type { Strip, VolPricer } from '../surface/vol-surface';
+import { type Strip, type VolPricer, volsAtForward } from '../surface/vol-surface';
 import type { Desk } from './pricing';
 import { type Bumps, riskFrom, riskOf, riskShocks, type UnitRisk } from './risk';
 import { type Shock, shocked, type World } from './world';
@@ -23,9 +23,12 @@ function vegaExpiries({ expiries }: Desk, horizon: number): number[] {
 const REACH = { down: -20, up: 6 };
 
 async function withinReach(vols: VolPricer, strips: readonly Strip[]): Promise<Strip[]> {
-  const atTheMoney = await vols(strips.map(({ T }) => ({ T, logMoneyness: Float64Array.of(0) })));
+  const atTheMoney = await volsAtForward(
+    vols,
+    strips.map(({ T }) => T),
+  );
   return strips.map(({ T, logMoneyness }, i) => {
-    const deviation = atTheMoney[i][0] * Math.sqrt(T);
+    const deviation = atTheMoney[i] * Math.sqrt(T);
     const [low, high] = [REACH.down * deviation, REACH.up * deviation];
     return { T, logMoneyness: logMoneyness.map((k) => Math.min(high, Math.max(low, k))) };
   });
@@ -52,7 +55,7 @@ export interface BumpedWorlds {
 /** `terms` are the years up to which each product depends on the surface. */
 export async function bumpedWorlds(desk: Desk, terms: readonly number[]): Promise<BumpedWorlds> {
   const { marked, timeOf } = desk;
-  const [[vol]] = await marked.vols([{ T: min(terms)!, logMoneyness: Float64Array.of(0) }]);
+  const [vol] = await volsAtForward(marked.vols, [min(terms)!]);
   const bumps: Bumps = { spot: BUMP.spot * vol * Math.sqrt(min(terms)!), vol: BUMP.vol * vol };
   const expiries = vegaExpiries(desk, max(terms)!);
   // Bumping one expiry alone could bring calendar arbitrage, so each bump takes all later expiries along.

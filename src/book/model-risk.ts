@@ -5,6 +5,7 @@ import type { Setting } from '../models/setting';
 import type { Estimate, PathOptions } from '../paths/simulate';
 import type { Basis } from '../products/product';
 import { valueProducts } from '../products/value';
+import { volsAtForward } from '../surface/vol-surface';
 import { type Position, splitTrades, tradesOf } from './position';
 import { deskOf, type Pricing } from './pricing';
 
@@ -62,7 +63,7 @@ async function forwardSmile(
   options: PathOptions,
 ): Promise<ForwardSmile> {
   const [{ start, T }, { carry, surface, timeOf }] = [PERIOD, basis];
-  const [[vol]] = await surface.price([{ T: timeOf(T), logMoneyness: Float64Array.of(0) }]);
+  const [vol] = await volsAtForward(surface.price, [timeOf(T)]);
   const [growth, root] = [carry(T).forward / carry(start).forward, Math.sqrt(T - start)];
   const logMoneyness = DEVIATIONS.map((z) => z * vol * root);
   const forwardStarts = Array.from(logMoneyness, (k) => ({

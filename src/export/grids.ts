@@ -9,7 +9,7 @@ import { expiryAfter, yearsToExpiry } from '../market/expiry-dates';
 import { isoDate, parseIso } from '../market/days';
 import type { Market } from '../market/surface';
 import { evenGrid } from '../math/interpolate';
-import type { VolPricer } from '../surface/vol-surface';
+import { type VolPricer, volsAtForward } from '../surface/vol-surface';
 import type { Cell } from '../text-table';
 import { thin } from './thin';
 
@@ -122,8 +122,8 @@ async function strikeByDate(market: Market, price: VolPricer, source: string): P
         logMoneyness: Float64Array.from(strikes, (K) => Math.log(K / forwards[row])),
       })),
     );
-  const atTheMoney = await price(times.map((T) => ({ T, logMoneyness: Float64Array.of(0) })));
-  const deviations = times.map((T, row) => (atTheMoney[row][0] || 1) * Math.sqrt(T));
+  const atTheMoney = await volsAtForward(price, times);
+  const deviations = times.map((T, row) => (atTheMoney[row] || 1) * Math.sqrt(T));
   const listed = new Set(market.slices.map(({ T }) => times.indexOf(T)));
 
   const fine = candidateStrikes(market, [deviations[0], deviations.at(-1)!]);

@@ -48,6 +48,11 @@ export function surfaceOfVariance(
   return { smiles, price };
 }
 
+/** The vol at the forward of each expiry. */
+export async function volsAtForward(price: VolPricer, expiries: readonly number[]): Promise<number[]> {
+  return (await price(expiries.map((T) => ({ T, logMoneyness: Float64Array.of(0) })))).map(([vol]) => vol);
+}
+
 /** The same option prices in calendar time, from a pricer whose clock `timeOf` maps calendar years to. */
 export function inCalendarTime(price: VolPricer, timeOf: (T: number) => number): VolPricer {
   return async (strips) => {
