@@ -15,7 +15,7 @@ export default defineConfig({
         index: 'src/index.ts',
         cli: 'src/cli/main.ts',
         'training-worker': 'src/training/worker.ts',
-        'history-worker': 'src/cli/history-worker.ts',
+        'history-worker': 'src/cli/history/history-worker.ts',
       },
       output: { chunkFileNames: '[name]-[hash].js' },
     },

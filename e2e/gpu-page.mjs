@@ -1,12 +1,12 @@
 /** Runs in a page: the same work on the processor and on WebGPU, for `gpu.spec.ts` to compare. */
 import { range } from 'd3-array';
-import { bootstrap } from '../src/calibration/bootstrap';
+import { bootstrap } from '../src/calibration/bands/bootstrap';
 import { calibrate } from '../src/calibration/calibrate';
 import { descendOnDevice } from '../src/calibration/linearise/on-device';
 import { HostLineariser } from '../src/calibration/linearise/on-host';
-import { linksOf } from '../src/calibration/links';
-import { NormalEquations } from '../src/calibration/normal-equations';
-import { FitSpace } from '../src/calibration/space';
+import { linksOf } from '../src/calibration/search/chain-rule';
+import { NormalEquations } from '../src/calibration/solver/normal-equations';
+import { FitSpace } from '../src/calibration/search/space';
 import { noCarry } from '../src/market/carry';
 import { setTensorHost } from '../src/math/tensor-host';
 import { networkLoader } from '../src/network/loader';

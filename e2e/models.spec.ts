@@ -2,7 +2,7 @@ import { ALL_MODELS, MODELS } from '../src/models/registry';
 import { errorAt } from '../src/network/file';
 import { formulaQuotes } from './market.mjs';
 import { expect, expectNear, test, toNumber } from './workbench';
-import { stripVarianceSwaps } from '../src/calibration/variance-swap';
+import { stripVarianceSwaps } from '../src/calibration/quotes/variance-swap';
 
 test('each model’s network is fetched when it is chosen, and its sliders follow', async ({ app, page, context }) => {
   const fetched = new Set();

@@ -75,9 +75,9 @@ export type { Risk } from './book/risk';
 export type { BookRow, BookValue } from './book/rows';
 export type { Explained } from './book/scenarios';
 export type { Shock } from './book/world';
-export type { Band, Bootstrap, BootstrapOptions } from './calibration/bootstrap';
+export type { Band, Bootstrap, BootstrapOptions } from './calibration/bands/bootstrap';
 export type { ManyOptions } from './calibration/many';
-export type { Misfits } from './calibration/misfit';
+export type { Misfits } from './calibration/quotes/misfit';
 export type {
   Anchoring,
   CalibrationOptions,

@@ -11,8 +11,8 @@ import { inSteps } from '../testing/arbitraries';
 import { HUMPED, quotesFrom, stripsFor, surfaceOf } from '../testing/markets';
 import { calibrate } from './calibrate';
 import { calibrateMany } from './many';
-import { misfitMeter } from './misfit';
-import { stripVarianceSwaps } from './variance-swap';
+import { misfitMeter } from './quotes/misfit';
+import { stripVarianceSwaps } from './quotes/variance-swap';
 
 const network = await loadNetwork('rheston');
 const TRUTH = { params: { H: 0.12, nu: 0.4, rho: -0.65 }, curve: HUMPED };
@@ -65,10 +65,10 @@ test('standard errors match the scatter of fits to fresh noise', async () => {
 });
 
 describe('default weights', () => {
-  test.each([3, 0.002])('a wild vol of %d does not steer the fit', async (wild) => {
+  test.each([3, 0.002])('an outlying vol of %d does not steer the fit', async (outlier) => {
     const surface = await quotesFrom(network, TRUTH, NOISY);
     const clean = await calibrate(network, surface);
-    for (const side of ['bid', 'mid', 'ask']) surface.slices[2][side][26] = wild;
+    for (const side of ['bid', 'mid', 'ask']) surface.slices[2][side][26] = outlier;
     expectParams(await calibrate(network, surface), clean.params, 1e-3);
   });
 

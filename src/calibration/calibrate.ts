@@ -8,18 +8,18 @@ import type { PricedStrip } from '../pricing/price';
 import type { Surface } from '../market/surface';
 import { isVix, NEEDS_INDEX } from '../market/vix';
 import { findEvents } from '../market/events';
-import type { Descent } from './levenberg-marquardt';
+import type { Descent } from './solver/levenberg-marquardt';
 import { lineariser, type Linearise } from './linearise/linearise';
-import { prepareExpiries } from './expiry-quotes';
-import { admissibleCurve, constraintMargins } from './penalties';
+import { prepareExpiries } from './quotes/expiry-quotes';
+import { admissibleCurve, constraintMargins } from './terms/penalties';
 import { Problem } from './problem';
-import { anchorOf, distancesFrom, priorOf } from './pulls';
-import { describeFit } from './result';
-import { planSearch } from './search';
-import type { FitSpace, Point } from './space';
-import { DeepSteps } from './deep-steps';
+import { anchorOf, distancesFrom, priorOf } from './terms/priors';
+import { describeFit } from './report/result';
+import { planSearch } from './search/search';
+import type { FitSpace, Point } from './search/space';
+import { DeepSteps } from './search/deep-steps';
 import { MAX_STARTS, type CalibrationOptions, type Fit } from './types';
-import { VixQuotes } from './vix-quotes';
+import { VixQuotes } from './vix/vix-quotes';
 
 /** A fit has converged when a step would lower its RMSE by less than this share: a tenth of a standard error. */
 const TOLERANCE = 1e-5;

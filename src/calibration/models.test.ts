@@ -11,9 +11,9 @@ import { priceByNetwork } from '../pricing/price';
 import { EXPIRIES, HUMPED, quotesFrom, stripsFor, typicalPoint } from '../testing/markets';
 import { calibrate } from './calibrate';
 import { HostLineariser } from './linearise/on-host';
-import { NormalEquations } from './normal-equations';
-import { FitSpace } from './space';
-import { linksOf } from './links';
+import { NormalEquations } from './solver/normal-equations';
+import { FitSpace } from './search/space';
+import { linksOf } from './search/chain-rule';
 
 const CURVES = {
   flat: { kind: 'flat', level: 0.05 },

@@ -10,24 +10,24 @@ import type { Strip } from '../surface/vol-surface';
 import { ExpiryInputs } from '../network/inputs';
 import type { Network } from '../network/network';
 import { priceStrips, type PricedStrip } from '../pricing/price';
-import { backboneTie, pinWeight, withPin } from './adjustments';
-import { ExactShare } from './exact-share';
-import { exactTerm } from './exact-term';
-import { minimise, type Descent, type Objective } from './levenberg-marquardt';
+import { backboneTie, pinWeight, withPin } from './terms/adjustments';
+import { ExactShare } from './quotes/exact-share';
+import { exactTerm } from './terms/exact-term';
+import { minimise, type Descent, type Objective } from './solver/levenberg-marquardt';
 import type { Linearise } from './linearise/linearise';
 import { domainExcess } from './linearise/domain-penalty';
-import { SWAP_PREMIUM, type ExpiryQuotes } from './expiry-quotes';
-import { NormalEquations } from './normal-equations';
-import { calmCurve, refusalBarrier } from './penalties';
-import { priorOf, type Pull, pullTerm } from './pulls';
-import type { FitSpace, Point } from './space';
-import { NODES, reduceQuotes, type Target, weightOf } from './targets';
-import type { Term } from './term';
+import { SWAP_PREMIUM, type ExpiryQuotes } from './quotes/expiry-quotes';
+import { NormalEquations } from './solver/normal-equations';
+import { calmCurve, refusalBarrier } from './terms/penalties';
+import { priorOf, type Pull, pullTerm } from './terms/priors';
+import type { FitSpace, Point } from './search/space';
+import { NODES, reduceQuotes, type Target, weightOf } from './quotes/targets';
+import type { Term } from './terms/term';
 import type { CalibrationOptions, Progress } from './types';
-import { baseWeights, discountWild, normalise, weightsAtFit } from './weights';
-import { linksOf } from './links';
-import type { VixQuotes } from './vix-quotes';
-import { vixTerm } from './vix-term';
+import { baseWeights, discountOutliers, normalise, weightsAtFit } from './quotes/weights';
+import { linksOf } from './search/chain-rule';
+import type { VixQuotes } from './vix/vix-quotes';
+import { vixTerm } from './vix/vix-term';
 
 export class Problem {
   evaluations = 0;
@@ -99,7 +99,7 @@ export class Problem {
         )
       : isPlain
         ? base.map((slice) => slice.slice())
-        : discountWild(expiries, base);
+        : discountOutliers(expiries, base);
     weights.forEach((slice, i) => this.isBeyond[i] && slice.fill(0));
     this.targets = normalise(weights).map((slice, i) =>
       withPin(reduceQuotes(expiries[i], slice, this.nodes), expiries[i], this.pins[i]),

@@ -1,17 +1,17 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { addBookCommand } from './book';
-import { addCalibrateCommand } from './calibrate';
+import { addBookCommand } from './book/book';
+import { addCalibrateCommand } from './fit/calibrate';
 import { reportFault, watchOutput } from './faults';
-import { addHistoryCommand } from './history';
-import { addMarkCommand } from './mark';
-import { addModelsCommand } from './models';
-import { addPriceCommand } from './price';
-import { addQuotesCommand } from './quotes';
-import { addReproduceCommand } from './reproduce';
+import { addHistoryCommand } from './history/history';
+import { addMarkCommand } from './marks/mark';
+import { addModelsCommand } from './fit/models';
+import { addPriceCommand } from './fit/price';
+import { addQuotesCommand } from './quotes/quotes';
+import { addReproduceCommand } from './research/reproduce';
 import { addServeCommand } from './serve';
-import { addTrainCommand } from './train';
-import { addValueCommand } from './value';
+import { addTrainCommand } from './research/train';
+import { addValueCommand } from './book/value';
 
 const program = new Command('smilefit')
   .description('Marks option quotes, and calibrates volatility models to them with neural networks.')

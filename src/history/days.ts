@@ -1,7 +1,7 @@
 /** The days of a history. One that cannot be read or fitted keeps its place, with the reason. */
 import { mainParametersOf, valueOf } from '../models/setting';
-import { describeAnchoring } from '../calibration/anchoring';
-import { flagMessages } from '../calibration/flag-messages';
+import { describeAnchoring } from '../calibration/report/anchoring';
+import { flagMessages } from '../calibration/report/flag-messages';
 import type { CalibrationOptions, Fit } from '../calibration/types';
 import { InputError } from '../errors';
 import type { OpenedQuotes } from '../quotes/read';

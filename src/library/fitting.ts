@@ -1,10 +1,10 @@
 /** The library's functions that read, fit and mark quotes. */
 import { quoteArbitrage as coreQuoteArbitrage } from '../analytics/arbitrage';
-import { bootstrap as coreBootstrap, smileBands as coreSmileBands } from '../calibration/bootstrap';
+import { bootstrap as coreBootstrap, smileBands as coreSmileBands } from '../calibration/bands/bootstrap';
 import { calibrate as coreCalibrate } from '../calibration/calibrate';
 import { calibrateMany as coreCalibrateMany } from '../calibration/many';
-import { misfitMeter as coreMisfitMeter } from '../calibration/misfit';
-import { stripVarianceSwaps as coreStripVarianceSwaps } from '../calibration/variance-swap';
+import { misfitMeter as coreMisfitMeter } from '../calibration/quotes/misfit';
+import { stripVarianceSwaps as coreStripVarianceSwaps } from '../calibration/quotes/variance-swap';
 import { volGrids as coreVolGrids } from '../export/grids';
 import { changesBetween as coreChangesBetween } from '../history/changes';
 import { retime as coreRetime } from '../market/clock';

@@ -51,14 +51,14 @@ interface Stretch {
 }
 
 /** A vol further than this share from the median of the quotes around it is taken for a mistake. */
-const WILD = 0.1;
+const OUTLIER = 0.1;
 
-/** The vol at the forward, or null where one side has no quote. One wild quote cannot move it far. */
+/** The vol at the forward, or null where one side has no quote. One outlying quote cannot move it far. */
 function soundAtmVol(slice: Slice): number | null {
   const vol = atmVol(slice);
   const above = slice.strikes.findIndex((strike) => strike >= slice.forward);
   const [lower, upper] = [above - 1, above].map((i) => median(slice.mid.subarray(Math.max(0, i - 1), i + 2))!);
-  return vol && (Math.abs((2 * vol) / (lower + upper) - 1) > WILD ? (lower + upper) / 2 : vol);
+  return vol && (Math.abs((2 * vol) / (lower + upper) - 1) > OUTLIER ? (lower + upper) / 2 : vol);
 }
 
 function stretchesOf(market: Market, yearsTo: (slice?: Slice) => number, timeOf: (T: number) => number): Stretch[] {

@@ -7,7 +7,7 @@ import { range } from 'd3-array';
 import { densityRatio } from '../surface/density';
 import type { StrikeDerivatives } from '../surface/vol-surface';
 import type { Condition, Conditions } from './constraints';
-import type { Layout } from './layout';
+import type { SplineGrid } from './spline-grid';
 import { blend } from './surface';
 import { strikeAt, totalVarianceAt } from './spline';
 
@@ -25,7 +25,7 @@ function positions(count: number, perKnot: number): number[] {
   return [...TAIL.map((knots) => -knots).reverse(), ...inner, ...TAIL.map((knots) => count - 1 + knots)];
 }
 
-export function firstConditions({ expiries, count }: Layout): Conditions {
+export function firstConditions({ expiries, count }: SplineGrid): Conditions {
   const [butterflies, calendars]: Condition[][] = [[], []];
   for (const position of positions(count, COARSE)) {
     expiries.forEach((knots, expiry) => {
@@ -57,7 +57,7 @@ function lowestBeyond(last: StrikeDerivatives, k: number): number {
  * The conditions to add where less than half a margin is left. A time between expiries, or after the last, has no
  * spline of its own. Its density is raised by asking more of its neighbours', since their curvature carries over.
  */
-export function failingConditions({ expiries, count }: Layout): Conditions {
+export function failingConditions({ expiries, count }: SplineGrid): Conditions {
   const [butterflies, calendars]: Condition[][] = [[], []];
   const fine = positions(count, FINE);
   expiries.forEach((spline, expiry) => {

@@ -1,6 +1,6 @@
 /** The conditions for no arbitrage at chosen strikes, as a cost that is slight while they hold and huge once they fail. */
 import { Hinges } from './hinges';
-import type { Layout } from './layout';
+import type { SplineGrid } from './spline-grid';
 import { growthStencil } from './smoothness';
 import { apply, Stencil } from './spline';
 import type { NewtonSystem } from './system';
@@ -46,8 +46,8 @@ export class Constraints {
   private readonly hinges: Hinges;
   private readonly slopes = new Float64Array(4);
 
-  constructor(layout: Layout, { butterflies, calendars }: Conditions) {
-    const { expiries, count } = layout;
+  constructor(grid: SplineGrid, { butterflies, calendars }: Conditions) {
+    const { expiries, count } = grid;
     this.butterflies = new Float64Array(17 * butterflies.length);
     this.butterflyStarts = new Int32Array(butterflies.length);
     this.calendars = new Float64Array(10 * calendars.length);
@@ -62,7 +62,7 @@ export class Constraints {
     });
     calendars.forEach(({ expiry, k, least }, i) => {
       [this.calendarStarts[2 * i], this.calendarStarts[2 * i + 1]] = growthStencil(
-        layout,
+        grid,
         expiry,
         k,
         this.calendars,

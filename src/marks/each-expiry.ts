@@ -1,6 +1,6 @@
 import { groups } from 'd3-array';
 import type { Market } from '../market/surface';
-import { layOut } from './layout';
+import { splineGridOf } from './spline-grid';
 import type { Marks } from './marks';
 import { marksOf } from './result';
 import { solve } from './solve';
@@ -11,15 +11,15 @@ import { solve } from './solve';
  */
 export function markEachExpiry(market: Market): Marks {
   const began = performance.now();
-  const layouts = groups(market.slices, ({ T }) => T).map(([T, slices]) => {
-    const layout = layOut(
+  const grids = groups(market.slices, ({ T }) => T).map(([T, slices]) => {
+    const grid = splineGridOf(
       slices,
       slices.map(() => ({ T, vol: () => 1 })),
     );
-    solve(layout);
-    return layout;
+    solve(grid);
+    return grid;
   });
-  const expiries = layouts.flatMap((layout) => layout.expiries);
-  const targets = layouts.flatMap((layout, expiry) => layout.targets.map((target) => ({ ...target, expiry })));
+  const expiries = grids.flatMap((grid) => grid.expiries);
+  const targets = grids.flatMap((grid, expiry) => grid.targets.map((target) => ({ ...target, expiry })));
   return { ...marksOf(market, { expiries, targets }), elapsedMs: performance.now() - began };
 }

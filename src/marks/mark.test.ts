@@ -23,10 +23,10 @@ const params = { v0: 0.02, theta: 0.05, kappa: 2.5, sigma: 0.9, rho: -0.7 };
 const point = { params, curve: heston.ownCurve(params) };
 const truth = exactSurface(heston, params, point.curve);
 
-async function hestonQuotes(layout = {}) {
-  const strips = stripsFor(point, { strikes: 41, z: [-5, 2], ...layout });
+async function hestonQuotes(grid = {}) {
+  const strips = stripsFor(point, { strikes: 41, z: [-5, 2], ...grid });
   const smiles = (await truth.price(strips)).map((vols) => ({ vols }));
-  return surfaceOf(strips, smiles, layout);
+  return surfaceOf(strips, smiles, grid);
 }
 
 const marked = async (market, options) => marksSurface(await mark(network, market, options));
@@ -161,12 +161,12 @@ test('has no arbitrage at any strike or time, however bad the quotes are', async
     level: fc.constantFrom(0.3, 1, 5),
     wrongExpiry: fc.constantFrom(0.5, 1, 2),
   });
-  const property = fc.asyncProperty(faults, async ({ level, wrongExpiry, ...layout }) => {
-    const random = new Random(layout.seed);
+  const property = fc.asyncProperty(faults, async ({ level, wrongExpiry, ...grid }) => {
+    const random = new Random(grid.seed);
     const expiries = range(1 + random.index(8))
       .map(() => random.logUniform(0.002, 3))
       .sort((a, b) => a - b);
-    const quotes = await hestonQuotes({ ...layout, expiries, z: [random.uniform(-6, -1), random.uniform(-0.5, 2)] });
+    const quotes = await hestonQuotes({ ...grid, expiries, z: [random.uniform(-6, -1), random.uniform(-0.5, 2)] });
     const wrong = random.index(expiries.length);
     quotes.slices.forEach(({ mid }, j) =>
       mid.forEach((_, i) =>

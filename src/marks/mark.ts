@@ -1,10 +1,10 @@
-import { roughFit } from '../calibration/rough-fit';
+import { roughFit } from '../calibration/search/rough-fit';
 import { InputError } from '../errors';
 import { clockRecord, DEFAULT_CLOCK, MAX_YEARS, retime, timeOn, type Clock } from '../market/clock';
 import type { Market } from '../market/surface';
 import type { Network } from '../network/network';
 import { markEachExpiry } from './each-expiry';
-import { layOut } from './layout';
+import { splineGridOf } from './spline-grid';
 import type { Marks } from './marks';
 import { marksOf } from './result';
 import { solve } from './solve';
@@ -40,7 +40,7 @@ export async function mark(
     curve,
     quoted.slices.map(({ T }) => T),
   );
-  const layout = layOut(quoted.slices, shapes);
-  solve(layout);
-  return { ...marksOf(market, layout), clock: running, elapsedMs: performance.now() - began };
+  const grid = splineGridOf(quoted.slices, shapes);
+  solve(grid);
+  return { ...marksOf(market, grid), clock: running, elapsedMs: performance.now() - began };
 }

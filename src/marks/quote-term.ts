@@ -1,7 +1,7 @@
 /** What the quotes ask of the marks: a mild pull to the middle of each spread, and a steep rise near its edges. */
 import { sum } from 'd3-array';
 import { Hinges } from './hinges';
-import type { Layout } from './layout';
+import type { SplineGrid } from './spline-grid';
 import { apply, Stencil } from './spline';
 import type { NewtonSystem } from './system';
 
@@ -20,7 +20,7 @@ export class QuoteTerm {
   private readonly weights: Float64Array;
   private readonly hinges: Hinges;
 
-  constructor({ expiries, count, targets }: Layout) {
+  constructor({ expiries, count, targets }: SplineGrid) {
     const size = sum(targets, ({ middle }) => middle.length);
     this.starts = new Int32Array(size);
     this.stencils = new Float64Array(5 * size);

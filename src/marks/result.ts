@@ -1,6 +1,6 @@
-/** A solved layout as marks, judged against its quotes. */
+/** A solved grid as marks, judged against its quotes. */
 import { type Market, quoteCount } from '../market/surface';
-import type { Layout } from './layout';
+import type { SplineGrid } from './spline-grid';
 import type { Marks, MissedQuote } from './marks';
 import { totalVarianceAt } from './spline';
 
@@ -10,7 +10,7 @@ const LEAST_MISS = 0.02;
 
 export function marksOf(
   { slices }: Market,
-  { expiries, targets }: Pick<Layout, 'expiries' | 'targets'>,
+  { expiries, targets }: Pick<SplineGrid, 'expiries' | 'targets'>,
 ): Omit<Marks, 'elapsedMs'> {
   const missed: MissedQuote[] = [];
   let [twoSided, inside] = [0, 0];

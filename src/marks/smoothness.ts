@@ -4,7 +4,7 @@
  * model's shape, bent as their neighbours bend it.
  */
 import { positionOf, SPACING, Stencil, strikeAt } from './spline';
-import type { Layout } from './layout';
+import type { SplineGrid } from './spline-grid';
 import { NewtonSystem } from './system';
 
 /** The coefficients' differences of orders 0 to 3, each with the weight of its square. */
@@ -25,7 +25,7 @@ const LEAST_GAP = 0.01;
 const GROWTH = 0.6;
 
 /** For each coefficient, the lowest one that it can share a term with: the previous expiry's at the same strikes. */
-export function bandOf({ expiries, count }: Layout): Int32Array {
+export function bandOf({ expiries, count }: SplineGrid): Int32Array {
   return Int32Array.from({ length: expiries.length * count }, (_, row) => {
     const [j, i] = [Math.floor(row / count), row % count];
     if (j === 0) return Math.max(0, i - 3);
@@ -41,7 +41,7 @@ const stencil = new Stencil();
  * to `out` from `at`, as the stencils of the two expiries, and their first coefficients are returned.
  */
 export function growthStencil(
-  { expiries, count }: Layout,
+  { expiries, count }: SplineGrid,
   j: number,
   k: number,
   out: Float64Array,
@@ -60,9 +60,9 @@ export class Smoothness {
   private readonly model: Float64Array;
   private readonly distance: Float64Array;
 
-  /** The layout's coefficients must still be the model's. */
-  constructor(layout: Layout, band: Int32Array) {
-    const { expiries, count, coefficients } = layout;
+  /** The grid's coefficients must still be the model's. */
+  constructor(grid: SplineGrid, band: Int32Array) {
+    const { expiries, count, coefficients } = grid;
     const quadratic = (this.quadratic = new NewtonSystem(band));
     this.model = coefficients.slice();
     this.distance = coefficients.slice();
@@ -75,7 +75,7 @@ export class Smoothness {
         if (j > 0) quadratic.addDifference(start, start - count, BEND, 0, 0, BETWEEN_SHAPES / gap);
       }
       for (let knot = 0; j > 0 && knot < count; knot++) {
-        const [start, earlier] = growthStencil(layout, j, strikeAt(expiry, knot), growth, 0);
+        const [start, earlier] = growthStencil(grid, j, strikeAt(expiry, knot), growth, 0);
         quadratic.addDifference(start, earlier, growth, 0, 0, GROWTH);
       }
     });

@@ -2,7 +2,7 @@
 import { InputError } from '../errors';
 import { failingConditions, firstConditions, LEAST_DENSITY_RATIO } from './conditions';
 import { Constraints } from './constraints';
-import type { Layout } from './layout';
+import type { SplineGrid } from './spline-grid';
 import { QuoteTerm } from './quote-term';
 import { bandOf, Smoothness } from './smoothness';
 import { NewtonSystem } from './system';
@@ -32,18 +32,18 @@ class Descent {
   readonly quotes: QuoteTerm;
   readonly constraints: Constraints[];
 
-  constructor(private readonly layout: Layout) {
-    const band = bandOf(layout);
+  constructor(private readonly grid: SplineGrid) {
+    const band = bandOf(grid);
     this.system = new NewtonSystem(band);
-    this.smoothness = new Smoothness(layout, band);
-    this.quotes = new QuoteTerm(layout);
-    this.constraints = [new Constraints(layout, firstConditions(layout))];
+    this.smoothness = new Smoothness(grid, band);
+    this.quotes = new QuoteTerm(grid);
+    this.constraints = [new Constraints(grid, firstConditions(grid))];
   }
 
   /** Takes a step unless it promises less than `tolerance`, and says whether it did. `hardness` runs from 0 to 1. */
   step(hardness: number, tolerance: number): boolean {
     const { system } = this;
-    const { coefficients } = this.layout;
+    const { coefficients } = this.grid;
     const cost = this.evaluate(hardness, system);
     const direction = system.gradient.slice();
     system.hessian.solve(direction);
@@ -63,7 +63,7 @@ class Descent {
   }
 
   private evaluate(hardness: number, system?: NewtonSystem): number {
-    const { coefficients } = this.layout;
+    const { coefficients } = this.grid;
     const [width, barrier, penalty, ample] = [EDGE_WIDTH, BARRIER, PENALTY, AMPLE_SLACK].map(
       ({ first, last }) => first * (last / first) ** hardness,
     );
@@ -73,23 +73,23 @@ class Descent {
   }
 }
 
-/** Moves the layout's coefficients from the model's shape to the marks. It never leaves them with arbitrage. */
-export function solve(layout: Layout): void {
-  const descent = new Descent(layout);
+/** Moves the grid's coefficients from the model's shape to the marks. It never leaves them with arbitrage. */
+export function solve(grid: SplineGrid): void {
+  const descent = new Descent(grid);
   const { quotes, constraints } = descent;
   for (let step = 0; step < SOFT_STEPS; step++) {
     descent.step(step / SOFT_STEPS, 0);
-    if (step + 1 >= FIRST_REWEIGHING) quotes.reweigh(layout.coefficients, 1);
+    if (step + 1 >= FIRST_REWEIGHING) quotes.reweigh(grid.coefficients, 1);
   }
   for (let round = 1, strength = 1; round <= MAX_ROUNDS; round++) {
     for (let step = 0; step < ROUND_STEPS && descent.step(1, TOLERANCE);) step++;
     const holds = constraints.every(({ worst }) => worst > -LEAST_DENSITY_RATIO / 4);
     if (holds) {
-      const failing = failingConditions(layout);
+      const failing = failingConditions(grid);
       if (failing.butterflies.length + failing.calendars.length === 0) return;
-      constraints.push(new Constraints(layout, failing));
+      constraints.push(new Constraints(grid, failing));
     }
-    if (!holds || round > PATIENT_ROUNDS) quotes.reweigh(layout.coefficients, (strength /= WEAKENING));
+    if (!holds || round > PATIENT_ROUNDS) quotes.reweigh(grid.coefficients, (strength /= WEAKENING));
   }
   throw new InputError('cannot-mark', 'no surface that is free of arbitrage lies near these quotes');
 }

@@ -1,5 +1,5 @@
 /** Generated quotes for tests. */
-import type { Point } from '../calibration/space';
+import type { Point } from '../calibration/search/space';
 import { totalVariance } from '../curves/curve';
 import { Random } from '../math/random';
 import type { Model } from '../models/model';
@@ -21,7 +21,7 @@ export function typicalPoint(model: Model, curve: Point['curve'] = HUMPED): Poin
   return { params, curve: curveFor(model, params, curve) };
 }
 
-export interface Layout {
+export interface QuoteGrid {
   readonly expiries?: readonly number[];
   readonly strikes?: number;
   /** The range of z = ln(K/F)/√w. */
@@ -34,7 +34,7 @@ export interface Layout {
 
 export function stripsFor(
   { curve }: Point,
-  { expiries = EXPIRIES, strikes = 13, z = [-3, 1.5] }: Layout = {},
+  { expiries = EXPIRIES, strikes = 13, z = [-3, 1.5] }: QuoteGrid = {},
 ): Strip[] {
   return expiries.map((T) => ({
     T,
@@ -48,7 +48,7 @@ export function stripsFor(
 export function surfaceOf(
   strips: readonly Strip[],
   smiles: readonly { vols: Float64Array }[],
-  { noise = 0, seed = 1, halfSpread = 0 }: Layout = {},
+  { noise = 0, seed = 1, halfSpread = 0 }: QuoteGrid = {},
 ): Surface {
   const random = new Random(seed);
   const slices = strips.map(({ T, logMoneyness }, i) => {
@@ -60,9 +60,9 @@ export function surfaceOf(
 }
 
 /** Quotes from the network, and beyond its domain from the exact pricer. */
-export async function quotesFrom(network: Network, point: Point, layout: Layout = {}): Promise<Surface> {
-  const strips = stripsFor(point, layout);
-  return surfaceOf(strips, await priceStrips(network, point.params, point.curve, strips), layout);
+export async function quotesFrom(network: Network, point: Point, grid: QuoteGrid = {}): Promise<Surface> {
+  const strips = stripsFor(point, grid);
+  return surfaceOf(strips, await priceStrips(network, point.params, point.curve, strips), grid);
 }
 
 export function toCsv({ slices }: Surface): string {

@@ -1,6 +1,6 @@
 /** Random parameters, curves, maturities and strikes: the random grids that networks learn from. */
 import { mean, range } from 'd3-array';
-import type { Point } from '../calibration/space';
+import type { Point } from '../calibration/search/space';
 import { forwardVariance, lowestPoint, totalVariance, type Curve } from '../curves/curve';
 import { PAPER_TIMES } from '../curves/parameters';
 import { type Params, valueAtShare } from '../math/parameter';

@@ -2,17 +2,17 @@ import type { ReactElement } from 'react';
 import { Segmented } from '../controls/choices';
 import { useTicket } from '../state/ticket';
 import './book.css';
-import { Explained } from './Explained';
-import { Ladder } from './Ladder';
-import { LeveragePanels } from './Leverage';
-import { ModelRisk } from './ModelRisk';
-import { Payoff } from './Payoff';
-import { Positions } from './Positions';
-import { Summary } from './Summary';
-import { Tenors } from './Tenors';
-import { Ticket } from './Ticket';
+import { Explained } from './risks/Explained';
+import { Ladder } from './risks/Ladder';
+import { LeveragePanels } from './risks/Leverage';
+import { ModelRisk } from './risks/ModelRisk';
+import { Payoff } from './ticket/Payoff';
+import { Positions } from './positions/Positions';
+import { Summary } from './positions/Summary';
+import { Tenors } from './ticket/Tenors';
+import { Ticket } from './ticket/Ticket';
 import { useBook } from './useBook';
-import { Vegas } from './Vegas';
+import { Vegas } from './risks/Vegas';
 
 const PAGES = { positions: 'Positions', risk: 'Risk', models: 'Exotics and models' };
 

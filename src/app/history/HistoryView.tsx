@@ -1,5 +1,5 @@
 import { type ReactElement, useRef, useState } from 'react';
-import { flagMessages } from '../../calibration/flag-messages';
+import { flagMessages } from '../../calibration/report/flag-messages';
 import { anchoringOf, type FittedDay, historyRows } from '../../history/days';
 import { modelById } from '../../models/registry';
 import { type AxisStyle, BP_AXIS, PERCENT_AXIS } from '../chart/scales';

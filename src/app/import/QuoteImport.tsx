@@ -39,7 +39,7 @@ export function QuoteImport(): ReactElement {
 
   const receive = async ([file, ...others]: readonly File[]): Promise<void> => {
     if (!file) return;
-    if (isOnBook && (await (await import('../book/import')).addIfPositions(file))) return;
+    if (isOnBook && (await (await import('../book/import/import')).addIfPositions(file))) return;
     cancel();
     if (file.name.toLowerCase().endsWith(SAVED_FILE_SUFFIX)) await openSavedFile(file);
     else if (others.length !== 1) await open(file);

@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { flagMessages } from '../../calibration/flag-messages';
+import { flagMessages } from '../../calibration/report/flag-messages';
 import { counted } from '../format';
 import { selectMisfits, selectStepSpans } from '../state/selectors';
 import { useStore } from '../state/store';

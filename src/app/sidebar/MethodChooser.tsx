@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
-import { describeAnchoring } from '../../calibration/anchoring';
+import { describeAnchoring } from '../../calibration/report/anchoring';
 import { daysTo } from '../../market/limits';
 import { modelById, MODELS, switchJumps } from '../../models/registry';
 import { Segmented, Select } from '../controls/choices';

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { cannotFitVix, fitsVix } from '../../calibration/joint';
+import { cannotFitVix, fitsVix } from '../../calibration/vix/joint';
 import { modelById } from '../../models/registry';
 import { IconButton } from '../controls/IconButton';
 import { plain } from '../format';

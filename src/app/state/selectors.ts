@@ -1,6 +1,6 @@
 /** What follows from the state. Each result keeps its identity until its inputs change. */
 import memoize from 'memoize-one';
-import { misfitMeter, type Misfits } from '../../calibration/misfit';
+import { misfitMeter, type Misfits } from '../../calibration/quotes/misfit';
 import type { WeightChoice } from '../../calibration/types';
 import { stepTimes } from '../../curves/curve';
 import type { Clock } from '../../market/clock';

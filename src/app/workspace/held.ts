@@ -1,5 +1,5 @@
-import { adjustmentTimes } from '../../calibration/adjustments';
-import { fitsVix } from '../../calibration/joint';
+import { adjustmentTimes } from '../../calibration/terms/adjustments';
+import { fitsVix } from '../../calibration/vix/joint';
 import type { CalibrationOptions } from '../../calibration/types';
 import { stepTimes } from '../../curves/curve';
 import { PARAMETRIC_PARAMETERS } from '../../curves/parameters';

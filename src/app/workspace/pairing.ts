@@ -1,5 +1,5 @@
 /** How the VIX's quotes and the index's come together, in whichever order they are opened. */
-import { JOINT_MODEL } from '../../calibration/joint';
+import { JOINT_MODEL } from '../../calibration/vix/joint';
 import { faultInPair, isVix, mayHaveVix } from '../../market/vix';
 import type { Method, NamedQuotes, Workspace } from './workspace';
 

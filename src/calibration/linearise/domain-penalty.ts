@@ -1,8 +1,8 @@
 /** A penalty that keeps a search inside the network's domain, so that it never follows an extrapolation. */
 import type { Model } from '../../models/model';
 import { type ExpiryInputs, passableLimits } from '../../network/inputs';
-import { byCoordinate } from '../links';
-import type { Trial } from '../term';
+import { byCoordinate } from '../search/chain-rule';
+import type { Trial } from '../terms/term';
 
 /** The penalty begins this far inside each limit, so that a fit which it holds back is still inside the domain. */
 const MARGIN = 0.03;

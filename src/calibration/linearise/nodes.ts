@@ -4,7 +4,7 @@ import { JumpAverage } from '../../models/jumps/average';
 import { JUMP_PARAMETERS, type Jumps } from '../../models/jumps/parameters';
 import { QUICK } from '../../models/jumps/smile';
 import { LEAST_RATIO, OUTPUT_COUNT, type SmileShape } from '../../network/shape';
-import { MOST_NODES, type Target } from '../targets';
+import { MOST_NODES, type Target } from '../quotes/targets';
 
 export const JUMP_COUNT = JUMP_PARAMETERS.length;
 const WIDTH = OUTPUT_COUNT + JUMP_COUNT;

@@ -4,9 +4,9 @@ import { type CompiledLayers, MOST_DERIVATIVES, MOST_ROWS } from '../../network/
 import { ExpiryInputs } from '../../network/inputs';
 import type { Network } from '../../network/network';
 import { OUTPUT_COUNT, SmileShape } from '../../network/shape';
-import { byCoordinate } from '../links';
-import { MOST_NODES, type Target } from '../targets';
-import type { Trial } from '../term';
+import { byCoordinate } from '../search/chain-rule';
+import { MOST_NODES, type Target } from '../quotes/targets';
+import type { Trial } from '../terms/term';
 import { domainPenalty } from './domain-penalty';
 import type { Piece } from './piece';
 import { JUMP_COUNT, Nodes } from './nodes';

@@ -1,6 +1,6 @@
-import type { Bounds } from '../levenberg-marquardt';
-import type { Target } from '../targets';
-import type { Trial } from '../term';
+import type { Bounds } from '../solver/levenberg-marquardt';
+import type { Target } from '../quotes/targets';
+import type { Trial } from '../terms/term';
 
 /** A trial with the quotes that the network prices for it. One batch may mix the trials of many fits. */
 export interface Piece {

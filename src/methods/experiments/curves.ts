@@ -1,7 +1,7 @@
 /** Tables 3 and 4 of the random-grids paper: does the parametric curve give the same fit as eight steps? */
 import { max, mean, median, range } from 'd3-array';
 import { calibrate } from '../../calibration/calibrate';
-import type { Point } from '../../calibration/space';
+import type { Point } from '../../calibration/search/space';
 import { forwardVariance } from '../../curves/curve';
 import { roughHeston } from '../../models/rheston';
 import { fitQuotes } from '../papers/fit-quotes';

@@ -1,6 +1,6 @@
 /** Generated quotes for the experiments. */
 import { range } from 'd3-array';
-import type { Point } from '../../calibration/space';
+import type { Point } from '../../calibration/search/space';
 import { Random } from '../../math/random';
 import type { Strip } from '../../surface/vol-surface';
 import { roughHeston } from '../../models/rheston';

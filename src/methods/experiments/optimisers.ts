@@ -1,6 +1,6 @@
 /** The comparison of optimisers in "Deep Learning Volatility", on its own network: rough Bergomi on the fixed grid. */
 import { mean, median, min, quantile, range } from 'd3-array';
-import type { NormalEquations } from '../../calibration/normal-equations';
+import type { NormalEquations } from '../../calibration/solver/normal-equations';
 import { Random } from '../../math/random';
 import { unpack } from '../../training/design';
 import { bergomiFixedGrid } from '../papers/methods';

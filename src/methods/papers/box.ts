@@ -1,6 +1,6 @@
 /** The parameters that a paper's network takes, and the ranges that it is trained and fitted in. */
-import type { Bounds } from '../../calibration/levenberg-marquardt';
-import type { Point } from '../../calibration/space';
+import type { Bounds } from '../../calibration/solver/levenberg-marquardt';
+import type { Point } from '../../calibration/search/space';
 import { type Curve, lowestPoint } from '../../curves/curve';
 import type { Random } from '../../math/random';
 import type { Model } from '../../models/model';

@@ -29,7 +29,7 @@ test.each(Object.keys(PARAMS))('recognises exact prices of %s, though it learned
 
 test('declines quotes that are too short, or unlike its training', async () => {
   const network = shipped(classifierDesign);
-  const [short, wild] = [await exactSurface('heston', STRIPS.slice(0, 4)), await exactSurface('heston', STRIPS, 30)];
+  const [short, extreme] = [await exactSurface('heston', STRIPS.slice(0, 4)), await exactSurface('heston', STRIPS, 30)];
   expect(() => recognise(network, short)).toThrow('14 of its 35 points');
-  expect(() => recognise(network, wild)).toThrow('outside what it was trained on');
+  expect(() => recognise(network, extreme)).toThrow('outside what it was trained on');
 });

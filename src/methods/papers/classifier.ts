@@ -1,6 +1,6 @@
 /** Model recognition, after "Deep Learning Volatility": the weights of three models in a mixture of their surfaces. */
 import { range, sum } from 'd3-array';
-import type { Point } from '../../calibration/space';
+import type { Point } from '../../calibration/search/space';
 import { InputError } from '../../errors';
 import type { Random } from '../../math/random';
 import { modelById } from '../../models/registry';

@@ -1,5 +1,5 @@
 /** Calibrates to quotes by a paper's method. What lies outside its reach is left out, and a remark says so. */
-import type { Point } from '../../calibration/space';
+import type { Point } from '../../calibration/search/space';
 import { InputError } from '../../errors';
 import { quoteCount, type Surface } from '../../market/surface';
 import type { Perceptron } from '../../network/perceptron';

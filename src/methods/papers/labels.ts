@@ -42,7 +42,7 @@ async function label(box: Box, strips: readonly Strip[], random: Random, purpose
 }
 
 /** A grid network's own grid, or how a pointwise network's contracts are drawn. */
-export type Layout = readonly Strip[] | ((random: Random) => readonly Strip[]);
+export type LabelPoints = readonly Strip[] | ((random: Random) => readonly Strip[]);
 
 const gridExample = ({ x, smiles }: Labelled): ExampleRow => ({ inputs: x, targets: flatten(smiles) });
 
@@ -53,11 +53,11 @@ function pointExamples({ x, smiles }: Labelled, strips: readonly Strip[]): Examp
   );
 }
 
-export async function labelShard(box: Box, layout: Layout, random: Random, purpose: Purpose): Promise<Examples> {
-  const isPointwise = typeof layout === 'function';
+export async function labelShard(box: Box, points: LabelPoints, random: Random, purpose: Purpose): Promise<Examples> {
+  const isPointwise = typeof points === 'function';
   const examples: ExampleRow[] = [];
   for (let calls = 0, latest = 0; calls + latest / 2 < CALLS_PER_SHARD; calls += latest) {
-    const strips = isPointwise ? layout(random) : layout;
+    const strips = isPointwise ? points(random) : points;
     const surfaces = await label(box, strips, random, purpose);
     examples.push(...surfaces.flatMap((each) => (isPointwise ? pointExamples(each, strips) : gridExample(each))));
     latest = surfaces.length * strips.length;
@@ -71,13 +71,13 @@ export const SURFACES_PER_SHARD = 500;
  * A shard for a large budget. Its labels come from smilefit's own network, which is a hundred times as quick as the exact
  * pricer, and from that pricer outside the network's domain.
  */
-export async function quickShard(network: Network, box: Box, layout: Layout, random: Random): Promise<Examples> {
+export async function quickShard(network: Network, box: Box, points: LabelPoints, random: Random): Promise<Examples> {
   const examples: ExampleRow[] = [];
   for (let surface = 0; surface < SURFACES_PER_SHARD; surface++) {
-    const [strips, x] = [typeof layout === 'function' ? layout(random) : layout, box.draw(random)];
+    const [strips, x] = [typeof points === 'function' ? points(random) : points, box.draw(random)];
     const { params, curve } = box.decode(x);
     const labelled = { x, smiles: (await priceStrips(network, params, curve, strips)).map(({ vols }) => vols) };
-    examples.push(...(strips === layout ? [gridExample(labelled)] : pointExamples(labelled, strips)));
+    examples.push(...(strips === points ? [gridExample(labelled)] : pointExamples(labelled, strips)));
   }
   return pack(examples);
 }

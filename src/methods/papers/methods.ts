@@ -1,11 +1,11 @@
-/** The papers' methods, each with its own layout and network. */
+/** The papers' methods, each with its own label points and network. */
 import { PAPER_TIMES } from '../../curves/parameters';
 import type { Strip } from '../../surface/vol-surface';
 import { roughBergomi } from '../../models/rbergomi';
 import { roughHeston } from '../../models/rheston';
 import { type Design, pack, unpack } from '../../training/design';
 import { Box } from './box';
-import { labelShard, type Layout } from './labels';
+import { labelShard, type LabelPoints } from './labels';
 import { ADAPTIVE_GRID, FIXED_GRID, randomGrid, randomPoint, randomSmile } from './layouts';
 import { NARROW, PAPER_TRAINING, WIDE } from './training';
 
@@ -18,9 +18,9 @@ export interface PaperMethod extends Design {
   readonly isDirect?: boolean;
 }
 
-function methodOf(id: string, label: string, box: Box, layout: Layout): PaperMethod {
-  const source: Design['source'] = { id, shard: (random, purpose) => labelShard(box, layout, random, purpose) };
-  const grid = typeof layout === 'function' ? undefined : layout;
+function methodOf(id: string, label: string, box: Box, points: LabelPoints): PaperMethod {
+  const source: Design['source'] = { id, shard: (random, purpose) => labelShard(box, points, random, purpose) };
+  const grid = typeof points === 'function' ? undefined : points;
   return { ...PAPER_TRAINING, id, label, box, grid, hidden: grid ? NARROW : WIDE, source };
 }
 

@@ -1,7 +1,7 @@
 /** The rivals of Levenberg–Marquardt in "Deep Learning Volatility" that no maintained JavaScript library offers. */
 import { minIndex, range, sum } from 'd3-array';
 import { Matrix } from 'ml-matrix';
-import type { Bounds } from '../../calibration/levenberg-marquardt';
+import type { Bounds } from '../../calibration/solver/levenberg-marquardt';
 import type { Random } from '../../math/random';
 
 const MAX_ITERATIONS = 1000;

@@ -1,6 +1,6 @@
 /** A paper's trained network as a pricer, and the least-squares fit through it. */
-import { minimise } from '../../calibration/levenberg-marquardt';
-import { NormalEquations } from '../../calibration/normal-equations';
+import { minimise } from '../../calibration/solver/levenberg-marquardt';
+import { NormalEquations } from '../../calibration/solver/normal-equations';
 import type { StopReason } from '../../calibration/types';
 import type { Strip } from '../../surface/vol-surface';
 import type { Perceptron } from '../../network/perceptron';

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, Eye, EyeOff, ZoomOut } from 'lucide-react';
 import { memo, type ReactElement, useMemo, useState } from 'react';
 import { interpolate } from '../../../math/interpolate';
-import type { Band as Bounds } from '../../../calibration/bootstrap';
+import type { Band as Bounds } from '../../../calibration/bands/bootstrap';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
 import { Band, Bars, Line, Markers, Rule } from '../../chart/marks';

@@ -33,7 +33,7 @@ export interface Positions {
   readonly forward: number;
 }
 
-/** The median of each five neighbours, so that one wild quote does not fold the delta axis over. */
+/** The median of each five neighbours, so that one outlying quote does not fold the delta axis over. */
 function smoothed(vols: Float64Array): Float64Array {
   return vols.map((_, i) => {
     const reach = Math.min(2, i, vols.length - 1 - i);

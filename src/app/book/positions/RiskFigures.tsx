@@ -1,0 +1,28 @@
+import type { ReactElement } from 'react';
+import { type Risk, SHOWN_RISKS } from '../../../book/risk';
+import { Figure } from '../../controls/Figure';
+import { amount } from '../../format';
+
+const MEANINGS: Partial<Record<keyof Risk, string>> = {
+  stickyStrikeDelta: 'In units of the underlying, with each strike’s vol held.',
+  minimumVarianceDelta:
+    'The hedge that leaves the least risk: vols move as the model expects them to with a small move.',
+  gamma: 'The change in the sticky-strike delta when the spot rises by 1.',
+  vega: 'For a rise of one point in every vol.',
+  vanna: 'The change in the sticky-strike delta for one vol point.',
+  volga: 'The change in the vega for one vol point.',
+  theta: 'The change over the next 24 hours, with the spot and each strike’s vol held.',
+};
+
+/** All but the value. Each has the test id `prefix` + its name. */
+export function RiskFigures({ risk, prefix }: { risk?: Risk; prefix: string }): ReactElement[] {
+  return SHOWN_RISKS.slice(1).map(({ name, label, unit }) => (
+    <Figure
+      key={name}
+      label={label}
+      title={MEANINGS[name]}
+      testId={prefix + name}
+      value={amount(unit * (risk?.[name] ?? NaN))}
+    />
+  ));
+}

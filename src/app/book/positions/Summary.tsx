@@ -1,0 +1,37 @@
+import type { ReactElement } from 'react';
+import { Figure } from '../../controls/Figure';
+import { amount, counted, plain, signed } from '../../format';
+import { Refining } from './Refining';
+import { RiskFigures } from './RiskFigures';
+import type { ValuedBook } from '../useBook';
+
+/** The book's totals. */
+export function Summary({ book, isStale, error, exotics }: ValuedBook): ReactElement {
+  const faults = book.rows.filter(({ fault }) => fault).length;
+  const quoted = book.rows.filter(({ overMarket }) => overMarket !== undefined).length;
+  return (
+    <section className="panel book-summary" aria-label="Book totals" aria-busy={isStale}>
+      <dl className="figures">
+        <Figure
+          label="Book value"
+          testId="book-value"
+          value={amount(book.total.value)}
+          note={book.error > 0 && `± ${plain(book.error, 2)}`}
+        />
+        <Figure
+          label="Over the market"
+          testId="book-over-market"
+          title={`The value of the ${counted(quoted, 'quoted position')}, less their value at the market’s mids.`}
+          value={quoted > 0 ? signed(amount(book.overMarket)) : '–'}
+        />
+        <RiskFigures risk={book.total} prefix="book-" />
+      </dl>
+      <Refining job={exotics} label="Refining the exotics" />
+      {(error || faults > 0) && (
+        <p className="footnote doubtful" role="alert">
+          {error ?? `These totals leave out ${counted(faults, 'position')} that cannot be valued.`}
+        </p>
+      )}
+    </section>
+  );
+}

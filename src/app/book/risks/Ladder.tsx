@@ -1,0 +1,62 @@
+import { type ReactElement, useMemo, useState } from 'react';
+import { LADDER, ladderShocks } from '../../../book/ladder';
+import type { Position } from '../../../book/position';
+import type { Shock } from '../../../book/world';
+import { NumberField } from '../../controls/NumberField';
+import { Panel } from '../../controls/Panel';
+import { type Column, Table } from '../../controls/Table';
+import { amount, plain, signed } from '../../format';
+import { useStore } from '../../state/store';
+import { Refining } from '../positions/Refining';
+import { selectPositions } from '../selectors';
+import { usePathJob } from '../usePathJob';
+
+const inPercent = (share: number): string => signed(plain(100 * share));
+
+export function Ladder(): ReactElement {
+  const positions = useStore(selectPositions);
+  const [added, setAdded] = useState<number>();
+  const job = usePathJob(
+    'profits',
+    useMemo((): [readonly Position[], Shock[]] => {
+      const spots = [...new Set([...LADDER.spots, (added ?? 0) / 100])].sort((a, b) => a - b);
+      return [positions, ladderShocks({ ...LADDER, spots })];
+    }, [positions, added]),
+  );
+  const shocks = job.answers?.args[1] ?? ladderShocks();
+  const profitAt = (spot: number, vol: number): number =>
+    job.value?.[shocks.findIndex((shock) => shock.spot === spot && shock.vol === vol)] ?? NaN;
+  const columns: Column<number>[] = [
+    { title: 'Spot', text: true, cell: (spot) => `${inPercent(spot)}%` },
+    ...LADDER.vols.toReversed().map((vol): Column<number> => ({
+      title: vol === 0 ? 'Vols held' : `Vols ${inPercent(vol)}`,
+      cell: (spot) => (
+        <span className={profitAt(spot, vol) < 0 ? 'loss' : ''}>{signed(amount(profitAt(spot, vol)))}</span>
+      ),
+    })),
+  ];
+  const tools = (
+    <>
+      <Refining job={job} label="Working out the ladder" />
+      <label className="inline">
+        Add a shift, %
+        <NumberField
+          label="Add a shift, %"
+          value={added}
+          min={-99}
+          max={1000}
+          onCommit={setAdded}
+          onClear={() => setAdded(undefined)}
+        />
+      </label>
+    </>
+  );
+  return (
+    <Panel title="Ladder" detail="profit at once" tools={tools} busy={job.isStale}>
+      <Table label="Ladder" columns={columns} rows={[...new Set(shocks.map(({ spot = 0 }) => spot))]} />
+      <p className="footnote">
+        {job.error ?? 'Each strike keeps its vol, or moves by so many points, down to zero at most.'}
+      </p>
+    </Panel>
+  );
+}

@@ -1,0 +1,48 @@
+import { memo, type ReactElement } from 'react';
+import { PRODUCTS, productOf } from '../../../products/registry';
+import { Select } from '../../controls/choices';
+import { Panel } from '../../controls/Panel';
+import { useStore } from '../../state/store';
+import { useTicket } from '../../state/ticket';
+import { selectOffersVix, selectVix } from '../../state/vix';
+import { addPositions } from '../actions';
+import { OptionTicket } from './OptionTicket';
+import { PositionForm } from '../positions/PositionForm';
+import { selectMarket } from '../selectors';
+import { usualPosition, usualVixPosition } from '../positions/usual';
+
+const kindsOf = (hasVix: boolean): Record<string, string> => ({
+  '': 'Call or put',
+  ...Object.fromEntries(
+    PRODUCTS.flatMap(({ kind, label, exercise, payoff }) => (exercise || !(payoff || hasVix) ? [] : [[kind, label]])),
+  ),
+});
+
+/** Where a position is entered by hand. */
+export const Ticket = memo(function Ticket(): ReactElement {
+  const [kinds, vix] = [kindsOf(useStore(selectOffersVix)), useStore(selectVix)];
+  const exotic = useTicket((ticket) => (ticket.exotic && ticket.exotic in kinds ? ticket.exotic : undefined));
+  const market = useStore(selectMarket);
+  const name = useStore((state) => state.workspace.market.name);
+  const chooser = (
+    <Select<string>
+      label="Product"
+      value={exotic ?? ''}
+      choices={kinds}
+      onChange={(exotic) => useTicket.setState({ exotic })}
+    />
+  );
+  if (!exotic) return <OptionTicket chooser={chooser} />;
+  const product = productOf({ kind: exotic });
+  return (
+    <Panel title="New position" tools={chooser}>
+      <PositionForm
+        key={`${exotic} ${name} ${market.quoteTime}`}
+        start={product.payoff ? usualPosition(product, market) : usualVixPosition(product, vix)}
+        verb="Add to the book"
+        onSubmit={(position) => addPositions([position])}
+      />
+      <p className="footnote">One unit pays: {product.pays}</p>
+    </Panel>
+  );
+});

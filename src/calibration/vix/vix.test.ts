@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import { SAMPLES } from '../../app/samples/samples';
+import { clockRecord, DEFAULT_CLOCK, timeOn } from '../../market/clock';
+import { loadNetwork } from '../../node/load';
+import { INDEX, VIX } from '../../testing/joint-market';
+import { quotesFrom } from '../../testing/markets';
+import { vixSmiles } from '../../vix/model';
+import { bootstrap } from '../bands/bootstrap';
+import { calibrate } from '../calibrate';
+import { linksOf } from '../search/chain-rule';
+import { NormalEquations } from '../solver/normal-equations';
+import { FitSpace } from '../search/space';
+import { VixQuotes } from './vix-quotes';
+import { vixTerm } from './vix-term';
+
+const network = await loadNetwork('bergomi2f+jumps');
+const scaled = (market, vols, level = 1) => ({
+  ...market,
+  slices: market.slices.map((slice) => ({
+    ...slice,
+    forward: level * slice.forward,
+    strikes: slice.strikes.map((strike) => level * strike),
+    ...Object.fromEntries(['bid', 'mid', 'ask'].map((side) => [side, slice[side].map((vol) => vol * vols)])),
+  })),
+});
+
+test('a joint fit finds the parameters that shape the VIX, and its bands keep to them', async () => {
+  const fit = await calibrate(network, INDEX, { vix: VIX });
+  expect(fit.vix.volError).toBeLessThan(0.005);
+  expect(fit.vix.futureError).toBeLessThan(0.03);
+  expect(fit.misfit.inside).toBeGreaterThan(0.9);
+  for (const name of ['kappa2', 'eta2', 'mix', 'ratio'])
+    expect(fit.params[name] / SAMPLES.joint.params[name]).toBeCloseTo(1, 1);
+  expect(fit.flags.map(({ code }) => code)).not.toContain('poor-fit');
+  const { bands } = await bootstrap(network, INDEX, fit, { vix: VIX, draws: 8 });
+  expect(bands.mix.high - bands.mix.low).toBeLessThan(0.05);
+});
+
+test('the weight trades the index against a VIX that disagrees with it', async () => {
+  const vix = scaled(VIX, 1.25);
+  const [alone, none, some, much] = await Promise.all(
+    [{}, ...[0, 0.5, 3].map((vixWeight) => ({ vix, vixWeight }))].map((options) => calibrate(network, INDEX, options)),
+  );
+  expect(none.misfit.error).toBeCloseTo(alone.misfit.error, 6);
+  expect(much.vix.volError).toBeLessThan(some.vix.volError);
+  expect(some.vix.volError).toBeLessThan(none.vix.volError);
+  expect(much.misfit.error).toBeGreaterThan(some.misfit.error);
+  expect(some.misfit.error).toBeGreaterThan(none.misfit.error);
+});
+
+test('in trading time the VIX keeps its 30 calendar days', async () => {
+  const clock = clockRecord(INDEX, { ...DEFAULT_CLOCK, trading: true });
+  const smiles = vixSmiles(SAMPLES.joint, VIX.slices, timeOn(clock));
+  const slices = smiles.map(({ future, vols }, i) => ({
+    ...VIX.slices[i],
+    forward: future,
+    bid: vols,
+    mid: vols,
+    ask: vols,
+  }));
+  const [surface, vix] = [await quotesFrom(network, SAMPLES.joint), { slices }];
+  const { futureError } = (await calibrate(network, surface, { vix, clock })).vix;
+  expect(futureError).toBeLessThan(0.01);
+  expect((await calibrate(network, surface, { vix })).vix.futureError).toBeGreaterThan(10 * futureError);
+});
+
+test.each([
+  { kind: 'parametric', beta0: 0.04, beta1: -0.02, beta2: 0.02, tau1: 0.4, tau2: 0.1 },
+  {
+    kind: 'adjusted',
+    beta0: 0.04,
+    beta1: -0.02,
+    beta2: 0.02,
+    tau1: 0.4,
+    tau2: 0.1,
+    times: [0.1, 0.3, 1],
+    factors: [1.2, 0.9, 1],
+  },
+])('the slopes of the VIX’s cost are its differences, under a $kind curve', (curve) => {
+  const space = new FitSpace(network.model, curve, {}, 1);
+  const quotes = VixQuotes.of(network.model, INDEX, { vix: VIX });
+  quotes.weigh();
+  const at = (x) => {
+    const [point, equations] = [space.decode(x), new NormalEquations(space.size)];
+    vixTerm(network.model, quotes.targets)([{ ...point, x, links: linksOf(space, point), equations }]);
+    return equations;
+  };
+  const x = space.encode({ params: { ...SAMPLES.joint.params, eta2: 3.5 }, curve });
+  const base = at(x);
+  x.forEach((value, i) => {
+    const slope = (at(x.with(i, value + 1e-6)).cost - at(x.with(i, value - 1e-6)).cost) / 4e-6;
+    expect(Math.abs(base.gradient[i] - slope), `coordinate ${i}`).toBeLessThan(
+      0.02 * Math.sqrt(base.hessian(i, i) * base.cost) + 1e-11,
+    );
+  });
+});
+
+test('what cannot be fitted together is refused, and futures of another level are flagged', async () => {
+  await expect(calibrate(network, VIX)).rejects.toThrow('A model needs the index too');
+  await expect(calibrate(network, { ...INDEX, underlying: 'NDX' }, { vix: VIX })).rejects.toThrow('these are on NDX');
+  await expect(calibrate(network, INDEX, { vix: INDEX })).rejects.toThrow('options on SPX, not on the VIX');
+  await expect(calibrate(network, INDEX, { vix: { ...VIX, quoteTime: '2025-01-03T12:00-05:00' } })).rejects.toThrow(
+    /2025-01-03T16:00.*2025-01-03T12:00/,
+  );
+  await expect(calibrate(await loadNetwork('rheston'), INDEX, { vix: VIX })).rejects.toThrow('only the Bergomi models');
+  const { flags } = await calibrate(network, INDEX, { vix: scaled(VIX, 1, 1.7) });
+  expect(flags.map(({ message }) => message).join()).toContain('Are both chains of the same moment?');
+});
