@@ -87,6 +87,8 @@ const ALIASES: readonly (readonly [RegExp, string])[] = [
   [/^(?:NDXP|NASDAQ[- ]100(?: INDEX)?)$/, 'NDX'],
   [/^(?:RUT[WQ]|RUSSELL 2000(?: INDEX)?)$/, 'RUT'],
   [/^VIXW$/, 'VIX'],
+  // Options on CME's index futures may be named after their future, as ESM5.
+  [/^\/?(M?ES|M?NQ|RTY|M2K|M?YM)(?:[HMUZ]\d\d?)?$/, '$1'],
   [/^EURO STOXX 50(?: INDEX)?$/, 'SX5E'],
   [new RegExp(`^(${COINS})[-/]?USD[CT]?$`), '$1'],
   [new RegExp(`^(${CURRENCY})[-/](${CURRENCY})$`), '$1$2'],

@@ -1,5 +1,6 @@
 import { thirdFriday } from '../../market/calendar';
 import { dayNumber } from '../../market/days';
+import { exchangeOf, underlyingOf } from '../../market/exchanges';
 import type { Side } from '../../market/surface';
 import type { DecimalMark } from '../options';
 import { dateOrderOf, findDate, monthNumber } from './dates';
@@ -22,6 +23,14 @@ const sideOf = (letter: string): Side => (letter[0] === 'C' ? 'call' : 'put');
 const sideOfMonth = (letter: string): Side => (letter < 'M' ? 'call' : 'put');
 const monthOfLetter = (letter: string) => ((letter.charCodeAt(0) - 65) % 12) + 1;
 
+/** The OCC's eight digits count thousandths. Some brokers drop their leading zeros, which leaves more digits than a US strike has. */
+function isInThousandths(strike: string, root: string): boolean {
+  if (strike.length < 5 || strike.includes('.')) return false;
+  if (strike.length === 8) return true;
+  const underlying = underlyingOf(root);
+  return exchangeOf(underlying).closed === 'us-holidays' && (strike.length > 5 || underlying !== 'NDX');
+}
+
 /** The forms of symbol, each with its reading. Text is in capitals by now. */
 const FORMS: readonly (readonly [RegExp, (parts: string[]) => OptionSymbol])[] = [
   [
@@ -36,12 +45,12 @@ const FORMS: readonly (readonly [RegExp, (parts: string[]) => OptionSymbol])[] =
   ],
   [
     // OCC and its relatives: SPXW240105C04700000, O:SPY240105C00470000, .SPY240105C470.5, SPX 240105C4700000.
-    /^(?:O:|[-.^$])?([A-Z\d][A-Z./]{0,5}\d?)[ _]*(\d\d)(\d\d)(\d\d)([CP])(\d+(?:\.\d+)?)(?:\.[A-Z]+)?$/,
+    /^(?:O:|US\.|[-.^$])?([A-Z\d][A-Z./]{0,5}\d?)[ _]*(\d\d)(\d\d)(\d\d)([CP])(\d+(?:\.\d+)?)(?:\.[A-Z]+)?$/,
     ([, root, year, month, day, side, strike]) => ({
       root,
       expiry: dayNumber(+year, +month, +day),
       side: sideOf(side),
-      strike: strike.length === 8 && !strike.includes('.') ? +strike / 1000 : +strike,
+      strike: isInThousandths(strike, root) ? +strike / 1000 : +strike,
     }),
   ],
   [
