@@ -6,7 +6,7 @@ import { onShortcut } from './shell/shortcuts';
 import { startChecks } from './state/checks';
 import { engine, tuneBackends, warmUp } from './state/engines';
 import { startFitting } from './state/fitting';
-import { endGesture } from './state/history';
+import { endGesture } from './state/undo';
 import { startMarking } from './state/marking';
 import { startPricing } from './state/pricing';
 import { selectBusy } from './state/selectors';

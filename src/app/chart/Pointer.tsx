@@ -1,7 +1,7 @@
 import { polygonContains } from 'd3-polygon';
 import { type PointerEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { beginGesture } from '../state/history';
+import { beginGesture } from '../state/undo';
 import { type Domain, type Plot, usePlot, type Values } from './scales';
 
 type Pixel = [x: number, y: number];

@@ -6,7 +6,7 @@ import { dateAndTime } from '../format';
 import { QuoteImport } from '../import/QuoteImport';
 import { SAMPLES, type SampleId } from '../samples/samples';
 import { loadSample } from '../state/actions';
-import { redo, undo } from '../state/history';
+import { redo, undo } from '../state/undo';
 import { setState, useStore } from '../state/store';
 import { FileMenu } from './FileMenu';
 import { Help } from './Help';

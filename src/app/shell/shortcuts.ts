@@ -1,7 +1,7 @@
 import { runExport } from '../export/run';
 import { pin, returnToFit, stepFocus } from '../state/actions';
 import { cancelFit, requestFit } from '../state/fitting';
-import { redo, undo } from '../state/history';
+import { redo, undo } from '../state/undo';
 import { cancelLongJob } from '../state/long-jobs';
 import { AXES, TABS } from '../state/preferences';
 import { getState, setState } from '../state/store';

@@ -13,7 +13,7 @@ import { joinsOpenIndex, methodFor, paired, withoutVix, withVix } from '../works
 import { holdsWork, isOtherMarket, type Method, type NamedQuotes, type Workspace } from '../workspace/workspace';
 import { engine } from './engines';
 import { refitAround } from './fitting';
-import { edit, replace } from './history';
+import { edit, replace } from './undo';
 import { messageOf, notify, tell, warn } from './notices';
 import { selectBoard, selectFocus, selectFocusExpiry, selectMarked } from './selectors';
 import { selectTrading } from './source';

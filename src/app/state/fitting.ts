@@ -7,7 +7,7 @@ import { describeReleased, fitOptionsOf, heldValues } from '../workspace/held';
 import { QUOTE_FIELDS } from '../workspace/workspace';
 import { faultOf, settingOf, valuesOf, withValues } from '../../models/setting';
 import { engine } from './engines';
-import { amend, edit } from './history';
+import { amend, edit } from './undo';
 import { messageOf, notify, tell, warn } from './notices';
 import { selectFitSurface, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';

@@ -11,7 +11,7 @@ import type { FitReport } from '../workspace/workspace';
 import { parametersOf, settingOf } from '../../models/setting';
 import { compareWithExact, recordChecks, useChecks } from './checks';
 import { engines } from './engines';
-import { edit } from './history';
+import { edit } from './undo';
 import { dismiss, isAbort, messageOf, tell, warn } from './notices';
 import { priceFrame } from './pricing';
 import { selectBoard, selectFitSurface, selectMeter } from './selectors';

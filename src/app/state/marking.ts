@@ -4,7 +4,7 @@ import { marksClock } from '../../market/events';
 import { latestOnly } from '../engine/latest-only';
 import { hasQuotes } from '../workspace/workspace';
 import { engine } from './engines';
-import { amend } from './history';
+import { amend } from './undo';
 import { messageOf } from './notices';
 import { selectMarked } from './selectors';
 import { getState, setState, type State, subscribe } from './store';

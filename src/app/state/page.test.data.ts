@@ -42,7 +42,7 @@ const engineOf = (page) =>
   };
 
 const STATE =
-  'actions checks comparison fitting history long-jobs marking notices pricing selectors session source storage store';
+  'actions checks comparison fitting long-jobs marking notices pricing selectors session source storage store undo';
 
 /** Opens the app, alone in its browser. With the `stored` and `session` of an earlier page, that is a reload. */
 export async function openPage({ stored = new Map(), session = new Map() } = {}) {

@@ -4,7 +4,7 @@ import { readLink } from '../workspace/link';
 import { readWorkspace, writeWorkspace } from '../workspace/saved-file';
 import { hasQuotes, type Workspace } from '../workspace/workspace';
 import { loadSample } from './actions';
-import { edit, replace } from './history';
+import { edit, replace } from './undo';
 import { dismiss, messageOf, tell, warn, warnLastingly } from './notices';
 import { pickPreferences, savePreferences } from './preferences';
 import { claimSlot, listSlots, newSlot, readSlot, restoreOnReload, slotToRestore, writeSlot } from './storage';

@@ -11,7 +11,7 @@ import { EMPTY_WORKSPACE, type Workspace } from '../workspace/workspace';
 import { loadPreferences, type Preferences } from './preferences';
 
 export interface State extends Preferences {
-  /** Saved, and undoable. Change it through `history.ts`. */
+  /** Saved, and undoable. Change it through `undo.ts`. */
   readonly workspace: Workspace;
   readonly past: readonly Workspace[];
   readonly future: readonly Workspace[];
