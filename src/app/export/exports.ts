@@ -4,7 +4,7 @@ import { asCase } from '../../models/setting';
 import { checker, engine } from '../state/engines';
 import { tell } from '../state/notices';
 import { priceFrame } from '../state/pricing';
-import { selectBoard, selectMadeMarksFrame, selectMeter, selectMoved, selectUsed } from '../state/selectors';
+import { selectShownMarket, selectMadeMarksFrame, selectMeter, selectMoved, selectUsed } from '../state/selectors';
 import { getState } from '../state/store';
 import { writeLink } from '../workspace/link';
 import { SAVED_FILE_SUFFIX, writeWorkspace } from '../workspace/saved-file';
@@ -38,7 +38,7 @@ export async function copyLink(): Promise<void> {
 export async function saveFit(): Promise<void> {
   const state = getState();
   const { setting, fit, fitStatus, market, clock, locks } = state.workspace;
-  const { total } = selectMeter(state)(await priceFrame(selectBoard(state), setting));
+  const { total } = selectMeter(state)(await priceFrame(selectShownMarket(state), setting));
   const calibrated = fitStatus === 'current' && !selectMoved(state);
   const result = {
     ...asCase(calibrated && fit ? { ...fit, locks } : setting),
@@ -53,7 +53,7 @@ export async function saveFit(): Promise<void> {
 
 export async function saveQuotes(): Promise<void> {
   const state = getState();
-  const frame = await priceFrame(selectBoard(state), state.workspace.setting);
+  const frame = await priceFrame(selectShownMarket(state), state.workspace.setting);
   download('-quotes.csv', toCsv(quoteRows(frame, selectMadeMarksFrame(state), selectUsed(state))), 'text/csv');
 }
 
@@ -80,7 +80,7 @@ export async function saveVols(ending: '-strike-by-date.csv' | '-delta-by-tenor.
 
 /** A row for each quoted expiry, and a column for each K/F. */
 export async function saveLocalVols(): Promise<void> {
-  const { slices } = selectBoard(getState());
+  const { slices } = selectShownMarket(getState());
   const { source, suffix } = chosenSource();
   const strips = slices.map(({ T }) => ({ T, logMoneyness: GRID_MONEYNESS.map(Math.log) }));
   const grid = await engine.run('localVols', source, strips);

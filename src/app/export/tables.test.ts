@@ -4,7 +4,7 @@ import { DEFAULT_CLOCK } from '../../market/clock';
 import { onlyUsed } from '../../market/limits';
 import { ALL, longTable, occ, table } from '../../quotes/market.test.data';
 import { readQuotes } from '../../quotes/read';
-import { makeBoard } from '../workspace/board';
+import { makeShownMarket } from '../workspace/shown-market';
 import { quoteRows } from './tables';
 
 /** 20 June 2025 is a third Friday, when SPX options settle at the open and SPXW options at the close. */
@@ -32,10 +32,10 @@ const essence = (market) =>
 
 test.each(Object.keys(FILES))('the export of %s reads back as the same market, whatever the clock', async (name) => {
   const { surface } = await readQuotes(FILES[name]);
-  const board = makeBoard(surface, { ...DEFAULT_CLOCK, trading: true });
-  const smiles = board.slices.map(({ mid }) => ({ vols: mid.map((vol) => 1.1 * vol), exact: [] }));
-  const used = board.slices.map(({ strikes }, i) => Uint8Array.from(strikes, (_, j) => i === 0 && j !== 1));
-  const again = await readQuotes(toCsv(quoteRows({ board, smiles }, undefined, used)));
+  const shownMarket = makeShownMarket(surface, { ...DEFAULT_CLOCK, trading: true });
+  const smiles = shownMarket.slices.map(({ mid }) => ({ vols: mid.map((vol) => 1.1 * vol), exact: [] }));
+  const used = shownMarket.slices.map(({ strikes }, i) => Uint8Array.from(strikes, (_, j) => i === 0 && j !== 1));
+  const again = await readQuotes(toCsv(quoteRows({ shownMarket, smiles }, undefined, used)));
 
   expect(essence(again.whole.surface)).toEqual(essence(surface));
   expect(essence(again.surface)).toEqual(essence(onlyUsed(surface, used)));

@@ -17,12 +17,12 @@ function settlementOf(expiry: string | undefined, underlying: string | undefined
  * of the market, so that the file reads back as the same quotes. A column with nothing in it is left out.
  */
 export function quoteRows(
-  { board, smiles }: Frame,
+  { shownMarket, smiles }: Frame,
   marks: MarksFrame | undefined,
   used: readonly Uint8Array[],
 ): Cell[][] {
-  const { underlying, quoteTime, spot, exercise } = board;
-  const records = board.slices.flatMap((slice, i) => {
+  const { underlying, quoteTime, spot, exercise } = shownMarket;
+  const records = shownMarket.slices.flatMap((slice, i) => {
     const { T, calendarT, expiry, forward, discount, strikes, bid, ask, mid, contracts } = slice;
     const { vols, exact } = smiles[i];
     const scale = Math.sqrt(T / calendarT);

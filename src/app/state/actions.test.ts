@@ -137,7 +137,7 @@ test('a pin and the steps of a curve name their dates', async () => {
   expect(describePin(page.work().pinned)).toBe('14 Mar 25 16:00 · curve: step per expiry · calendar time');
   const spans = page.selectStepSpans(page.getState());
   expect(spans).toEqual({ level1: 'to 25 Apr 25', level2: 'to 27 Jun 25', level3: 'after 27 Jun 25' });
-  expect(stepSpans('piecewise', [1], page.selectBoard(page.getState()))).toEqual({ level1: 'to 14 Mar 26' });
+  expect(stepSpans('piecewise', [1], page.selectShownMarket(page.getState()))).toEqual({ level1: 'to 14 Mar 26' });
 });
 
 describe('storage', () => {

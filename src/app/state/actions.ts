@@ -15,7 +15,7 @@ import { engine } from './engines';
 import { refitAround } from './fitting';
 import { edit, replace } from './undo';
 import { messageOf, notify, tell, warn } from './notices';
-import { selectBoard, selectFocus, selectFocusExpiry, selectMarked } from './selectors';
+import { selectShownMarket, selectFocus, selectFocusExpiry, selectMarked } from './selectors';
 import { selectTrading } from './source';
 import { newSlot } from './storage';
 import { getState, setState } from './store';
@@ -174,7 +174,7 @@ export function unpin(): void {
 }
 
 export function focusExpiry(index: number): void {
-  const expiry = selectBoard(getState()).slices[index];
+  const expiry = selectShownMarket(getState()).slices[index];
   if (expiry) setState({ focusT: expiry.calendarT, focusIndex: index });
 }
 

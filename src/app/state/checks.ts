@@ -42,7 +42,7 @@ export async function compareWithExact(
   const { frame } = useChecks.getState();
   if (!frame) return;
   const used = selectUsed(getState());
-  const strips = frame.board.slices.map(({ T, logMoneyness }) => ({ T, logMoneyness }));
+  const strips = frame.shownMarket.slices.map(({ T, logMoneyness }) => ({ T, logMoneyness }));
   const reference = await engine.run('exact', settingOf(frame.setting), strips, paths, onProgress);
   recordChecks(frame, { network: checkNetwork(frame, used, reference) });
 }

@@ -14,7 +14,7 @@ import { engines } from './engines';
 import { edit } from './undo';
 import { dismiss, isAbort, messageOf, tell, warn } from './notices';
 import { priceFrame } from './pricing';
-import { selectBoard, selectFitSurface, selectMeter } from './selectors';
+import { selectShownMarket, selectFitSurface, selectMeter } from './selectors';
 import { getState } from './store';
 
 interface LongJob {
@@ -78,7 +78,7 @@ export const findBands = (): Promise<void> =>
     // The fit's own locks, which the user may have changed since: a held parameter has no standard error.
     const held = parametersOf(fit).flatMap(({ name }) => (name in fit.standardErrors ? [] : name));
     const fixed = heldValues({ ...workspace, setting: fit }, surface, held);
-    const strips = frame.board.slices.map(({ T, grid }) => ({ T, logMoneyness: grid }));
+    const strips = frame.shownMarket.slices.map(({ T, grid }) => ({ T, logMoneyness: grid }));
     const bands = await engine.run(
       'bands',
       surface,
@@ -98,7 +98,7 @@ export const searchWidely = (): Promise<void> =>
     const { workspace } = getState();
     const { fit: holder, locks } = workspace;
     if (!holder) return;
-    const [board, meter] = [selectBoard(getState()), selectMeter(getState())];
+    const [shownMarket, meter] = [selectShownMarket(getState()), selectMeter(getState())];
     const method = { ...workspace.method, pricer: 'network' } as const;
     const surface = selectFitSurface(getState());
     const options = {
@@ -112,7 +112,7 @@ export const searchWidely = (): Promise<void> =>
     };
     const fit = await engine.run('fit', method.model, surface, options, proxy(listener));
     const errorOf = async (found: Omit<FitReport, 'method'>): Promise<number> =>
-      found.vix?.jointError ?? meter(await priceFrame(board, found)).total.error;
+      found.vix?.jointError ?? meter(await priceFrame(shownMarket, found)).total.error;
     const error = await errorOf(fit);
     const ratio = error / (await errorOf(holder));
     if (!(ratio < BETTER)) return tell('long-job', `${WIDE_STARTS} starts found no better fit.`);

@@ -3,13 +3,13 @@ import memoize from 'memoize-one';
 import { shallow } from 'zustand/shallow';
 import { clockTime } from '../../market/clock';
 import { latestOnly } from '../engine/latest-only';
-import { type Board } from '../workspace/board';
+import { type ShownMarket } from '../workspace/shown-market';
 import { type Frame, frameStrips, makeFrame, smileOf } from '../workspace/frame';
 import { type Setting, settingOf } from '../../models/setting';
 import type { Pin } from '../workspace/workspace';
 import { engine } from './engines';
 import { dismiss, messageOf, warnLastingly } from './notices';
-import { selectBoard, selectVixAlone } from './selectors';
+import { selectShownMarket, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
 import { marksOnClock, marksSurface } from '../../marks/surface';
 import { selectTrading } from './source';
@@ -18,26 +18,30 @@ const HALF_A_FRAME_MS = 8;
 
 const stripsOf = memoize(frameStrips);
 
-export async function priceFrame(board: Board, setting: Setting | Pin): Promise<Frame> {
-  let strips = stripsOf(board);
+export async function priceFrame(shownMarket: ShownMarket, setting: Setting | Pin): Promise<Frame> {
+  let strips = stripsOf(shownMarket);
   if ('clock' in setting) {
-    const timeOf = clockTime(board, setting.clock);
-    strips = strips.map((strip, i) => ({ ...strip, T: timeOf(board.slices[i].calendarT) }));
+    const timeOf = clockTime(shownMarket, setting.clock);
+    strips = strips.map((strip, i) => ({ ...strip, T: timeOf(shownMarket.slices[i].calendarT) }));
   }
-  return makeFrame(board, setting, strips, await engine.run('price', settingOf(setting), strips));
+  return makeFrame(shownMarket, setting, strips, await engine.run('price', settingOf(setting), strips));
 }
 
 function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State) => Setting | undefined): void {
   const schedule = latestOnly();
   const update = async (): Promise<void> => {
     const state = getState();
-    const [board, setting] = [selectBoard(state), select(state)];
+    const [shownMarket, setting] = [selectShownMarket(state), select(state)];
     if (selectVixAlone(state)) return;
     // New quotes are not priced at the old parameters on the way to their own fit.
-    if (board.slices.length === 0 || (state.workspace.fitStatus === 'due' && state[key]?.board !== board)) return;
+    if (
+      shownMarket.slices.length === 0 ||
+      (state.workspace.fitStatus === 'due' && state[key]?.shownMarket !== shownMarket)
+    )
+      return;
     const started = performance.now();
     try {
-      setState({ [key]: setting && (await priceFrame(board, setting)) });
+      setState({ [key]: setting && (await priceFrame(shownMarket, setting)) });
       dismiss(key);
       // A second drawing within one frame would never be seen, but a slow pricer must go on at once to keep up.
       const isQuick = performance.now() - started < HALF_A_FRAME_MS;
@@ -48,7 +52,7 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
     }
   };
   subscribe(
-    (state) => [selectBoard(state), select(state), state.workspace.fitStatus === 'due'] as const,
+    (state) => [selectShownMarket(state), select(state), state.workspace.fitStatus === 'due'] as const,
     () => schedule(update),
     { equalityFn: shallow },
   );
@@ -57,14 +61,16 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
 /** The marks need no network, so they are priced here, and appear without waiting for a fit in the worker. */
 async function priceMarks(): Promise<void> {
   const state = getState();
-  const [board, { marks }] = [selectBoard(state), state.workspace];
+  const [shownMarket, { marks }] = [selectShownMarket(state), state.workspace];
   if (!marks) return;
-  const vols = await marksSurface(marksOnClock(marks, selectTrading(state))).price(stripsOf(board));
-  setState({ marksFrame: { board, marks, smiles: board.slices.map((expiry, i) => smileOf(expiry, vols[i])) } });
+  const vols = await marksSurface(marksOnClock(marks, selectTrading(state))).price(stripsOf(shownMarket));
+  setState({
+    marksFrame: { shownMarket, marks, smiles: shownMarket.slices.map((expiry, i) => smileOf(expiry, vols[i])) },
+  });
 }
 
 export function startPricing(): void {
-  subscribe((state) => [selectBoard(state), state.workspace.marks], priceMarks, { equalityFn: shallow });
+  subscribe((state) => [selectShownMarket(state), state.workspace.marks], priceMarks, { equalityFn: shallow });
   follow('frame', (state) => state.workspace.setting);
   follow('fitFrame', (state) => state.workspace.fit);
   follow('pinnedFrame', (state) => state.workspace.pinned);

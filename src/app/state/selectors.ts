@@ -8,7 +8,7 @@ import { eventDates, findEvents, type MarketEvent } from '../../market/events';
 import { type AtTheMoney, atTheMoney } from '../../market/skew';
 import type { Market, Surface } from '../../market/surface';
 import { isVix } from '../../market/vix';
-import { type Board, type Expiry, makeBoard } from '../workspace/board';
+import { type ShownMarket, type Expiry, makeShownMarket } from '../workspace/shown-market';
 import { onlyUsed, withinLimits } from '../../market/limits';
 import { type Exclusions, isExpiryExcluded, usedQuotes } from '../workspace/exclusions';
 import { carryFrame, type Frame, type MarksFrame } from '../workspace/frame';
@@ -16,14 +16,15 @@ import { stepSpans } from '../workspace/labels';
 import { sameSetting } from '../../models/setting';
 import type { State } from './store';
 
-const boardOf = memoize(makeBoard);
+const shownMarketOf = memoize(makeShownMarket);
 const usedOf = memoize(usedQuotes);
 const withinOf = memoize(withinLimits);
 const fitSurfaceOf = memoize(onlyUsed);
 const markedOf = memoize(onlyUsed);
 const carriedOf = memoize(carryFrame);
 
-export const selectBoard = ({ workspace }: State): Board => boardOf(workspace.market.surface, workspace.clock);
+export const selectShownMarket = ({ workspace }: State): ShownMarket =>
+  shownMarketOf(workspace.market.surface, workspace.clock);
 
 /** Quotes of the VIX without the index's have marks, and no model. */
 export const selectVixAlone = ({ workspace }: State): boolean => isVix(workspace.market.surface);
@@ -31,12 +32,12 @@ export const selectVixAlone = ({ workspace }: State): boolean => isVix(workspace
 export const selectWithin = ({ workspace }: State): Uint8Array[] => withinOf(workspace.market.surface, workspace.range);
 
 export const selectUsed = (state: State): Uint8Array[] =>
-  usedOf(selectBoard(state), selectWithin(state), state.workspace.excluded, state.workspace.excludedExpiries);
+  usedOf(selectShownMarket(state), selectWithin(state), state.workspace.excluded, state.workspace.excludedExpiries);
 
 /** What a calibration sees. */
-export const selectFitSurface = (state: State): Surface => fitSurfaceOf(selectBoard(state), selectUsed(state));
+export const selectFitSurface = (state: State): Surface => fitSurfaceOf(selectShownMarket(state), selectUsed(state));
 
-const atmsOf = memoize(({ slices }: Board, used: readonly Uint8Array[]) =>
+const atmsOf = memoize(({ slices }: ShownMarket, used: readonly Uint8Array[]) =>
   slices.map(({ logMoneyness, mid, T }, i) => {
     const [ks, vols] = [logMoneyness, mid].map((values) => values.filter((_, j) => used[i][j]));
     return atTheMoney(ks, vols, T);
@@ -44,7 +45,7 @@ const atmsOf = memoize(({ slices }: Board, used: readonly Uint8Array[]) =>
 );
 
 /** Each expiry's at-the-money vol and skew, from the mids of the quotes in use. */
-export const selectQuotedAtms = (state: State): AtTheMoney[] => atmsOf(selectBoard(state), selectUsed(state));
+export const selectQuotedAtms = (state: State): AtTheMoney[] => atmsOf(selectShownMarket(state), selectUsed(state));
 
 /** What the marks see: the same quotes, in calendar time. */
 export const selectMarked = (state: State): Market => markedOf(state.workspace.market.surface, selectUsed(state));
@@ -54,41 +55,42 @@ const eventsOf = memoize((market: Market, clock: Clock) => findEvents(market, ev
 /** Those that the quotes in use show, and those that the user has dated. */
 export const selectEvents = (state: State): MarketEvent[] => eventsOf(selectMarked(state), state.workspace.clock);
 
-const nearestExpiry = memoize((board: Board, T: number, chosen = -1): number => {
-  if (board.slices[chosen]?.calendarT === T) return chosen;
-  const distances = board.slices.map(({ calendarT }) => Math.abs(calendarT - T));
+const nearestExpiry = memoize((shownMarket: ShownMarket, T: number, chosen = -1): number => {
+  if (shownMarket.slices[chosen]?.calendarT === T) return chosen;
+  const distances = shownMarket.slices.map(({ calendarT }) => Math.abs(calendarT - T));
   return distances.indexOf(Math.min(...distances));
 });
 
-export const selectFocus = (state: State): number => nearestExpiry(selectBoard(state), state.focusT, state.focusIndex);
+export const selectFocus = (state: State): number =>
+  nearestExpiry(selectShownMarket(state), state.focusT, state.focusIndex);
 
-export const selectFocusExpiry = (state: State): Expiry => selectBoard(state).slices[selectFocus(state)];
+export const selectFocusExpiry = (state: State): Expiry => selectShownMarket(state).slices[selectFocus(state)];
 
 const excludedOf = memoize(
-  (board: Board, slice: number, excluded: Exclusions['excluded'], excludedExpiries?: readonly number[]) =>
-    isExpiryExcluded(board, { excluded, excludedExpiries }, slice),
+  (shownMarket: ShownMarket, slice: number, excluded: Exclusions['excluded'], excludedExpiries?: readonly number[]) =>
+    isExpiryExcluded(shownMarket, { excluded, excludedExpiries }, slice),
 );
 
 export const selectFocusExcluded = (state: State): boolean =>
-  excludedOf(selectBoard(state), selectFocus(state), state.workspace.excluded, state.workspace.excludedExpiries);
+  excludedOf(selectShownMarket(state), selectFocus(state), state.workspace.excluded, state.workspace.excludedExpiries);
 
 const spansOf = memoize(stepSpans);
 
 /** It keeps its identity while the curve's levels are dragged. */
 export function selectStepSpans(state: State): Record<string, string> {
   const { curve } = state.workspace.setting;
-  return spansOf(curve.kind, stepTimes(curve), selectBoard(state));
+  return spansOf(curve.kind, stepTimes(curve), selectShownMarket(state));
 }
 
-const onBoard = <F extends { board: Board }>(state: State, frame?: F): F | undefined =>
-  frame?.board === selectBoard(state) ? frame : undefined;
+const onShownMarket = <F extends { shownMarket: ShownMarket }>(state: State, frame?: F): F | undefined =>
+  frame?.shownMarket === selectShownMarket(state) ? frame : undefined;
 
-export const selectFrame = (state: State): Frame | undefined => onBoard(state, state.frame);
+export const selectFrame = (state: State): Frame | undefined => onShownMarket(state, state.frame);
 
-export const selectPinnedFrame = (state: State): Frame | undefined => onBoard(state, state.pinnedFrame);
+export const selectPinnedFrame = (state: State): Frame | undefined => onShownMarket(state, state.pinnedFrame);
 
 export const selectFitFrame = (state: State): Frame | undefined =>
-  state.fitFrame?.setting === state.workspace.fit ? onBoard(state, state.fitFrame) : undefined;
+  state.fitFrame?.setting === state.workspace.fit ? onShownMarket(state, state.fitFrame) : undefined;
 
 /** Whether the sliders have left the calibrated fit. */
 export const selectMoved = ({ workspace: { fit, setting } }: State): boolean => !!fit && !sameSetting(fit, setting);
@@ -99,7 +101,7 @@ export const selectGhostFrame = (state: State): Frame | undefined =>
 /** Whether the marks are a what-if: moved as the model has been moved from its fit. */
 export const selectWhatIf = (state: State): boolean => !!state.workspace.carryMarks && selectMoved(state);
 
-export const selectMadeMarksFrame = (state: State): MarksFrame | undefined => onBoard(state, state.marksFrame);
+export const selectMadeMarksFrame = (state: State): MarksFrame | undefined => onShownMarket(state, state.marksFrame);
 
 /** The marks as they are drawn. */
 export function selectMarksFrame(state: State): MarksFrame | undefined {
@@ -130,14 +132,14 @@ export function selectArbitrage(state: State): State['arbitrage'] {
 
 type Priced = Frame | MarksFrame;
 
-const meterOf = memoize((board: Board, weights: WeightChoice, used: readonly Uint8Array[]) => {
-  const meter = misfitMeter(board, weights, used);
+const meterOf = memoize((shownMarket: ShownMarket, weights: WeightChoice, used: readonly Uint8Array[]) => {
+  const meter = misfitMeter(shownMarket, weights, used);
   return ({ smiles }: Priced): Misfits => meter(smiles.map(({ vols }) => vols));
 });
 
-/** Measures a frame of the present board against the quotes in the fit, under the chosen weights. */
+/** Measures a frame of the present shown market against the quotes in the fit, under the chosen weights. */
 export const selectMeter = (state: State): ((frame: Priced) => Misfits) =>
-  meterOf(selectBoard(state), state.workspace.method.weights, selectUsed(state));
+  meterOf(selectShownMarket(state), state.workspace.method.weights, selectUsed(state));
 
 function misfitSelector(select: (state: State) => Priced | undefined): (state: State) => Misfits | undefined {
   const measure = memoize((frame: Priced, meter: (frame: Priced) => Misfits) => meter(frame));
@@ -151,3 +153,5 @@ export const selectMisfits = misfitSelector(selectFrame);
 export const selectFitMisfits = misfitSelector(selectFitFrame);
 export const selectPinnedMisfits = misfitSelector(selectPinnedFrame);
 export const selectMarksMisfits = misfitSelector(selectMarksFrame);
+
+export { selectShownMarket as selectBoard };

@@ -4,7 +4,7 @@ import { onlyUsed, withinLimits } from '../../market/limits';
 import { Random } from '../../math/random';
 import { rms } from '../../math/statistics';
 import { parametersOf, settingOf, valueOf, valuesOf } from '../../models/setting';
-import { makeBoard } from '../workspace/board';
+import { makeShownMarket } from '../workspace/shown-market';
 import { usedQuotes } from '../workspace/exclusions';
 import { readWorkspace, writeWorkspace } from '../workspace/saved-file';
 import { MARKETS } from './markets.test.data';
@@ -81,16 +81,21 @@ async function expectFiguresOfFile(page) {
   expect(JSON.parse(writeWorkspace(saved))).toEqual(JSON.parse(text));
 
   const { market, clock, setting, fit, marks } = saved;
-  const board = makeBoard(market.surface, clock);
-  const used = usedQuotes(board, withinLimits(market.surface, saved.range), saved.excluded, saved.excludedExpiries);
-  const volsFrom = async (source) => (await jobs.vols(source, board.slices)).flatMap((vols) => [...vols]);
+  const shownMarket = makeShownMarket(market.surface, clock);
+  const used = usedQuotes(
+    shownMarket,
+    withinLimits(market.surface, saved.range),
+    saved.excluded,
+    saved.excludedExpiries,
+  );
+  const volsFrom = async (source) => (await jobs.vols(source, shownMarket.slices)).flatMap((vols) => [...vols]);
   expectSameVols(volsOf(page.selectFrame(state)), await volsFrom(setting));
   const { found, error } = page.selectArbitrage(state);
   if (used.some((flags) => flags.includes(1))) expect(error ?? state.marksFault).toBeUndefined();
-  if (found) expect(found).toEqual(await jobs.arbitrage(setting, onlyUsed(board, used)));
+  if (found) expect(found).toEqual(await jobs.arbitrage(setting, onlyUsed(shownMarket, used)));
 
   if (saved.fitStatus === 'current') {
-    const [isUsed, mids] = [used.flatMap((flags) => [...flags]), board.slices.flatMap(({ mid }) => [...mid])];
+    const [isUsed, mids] = [used.flatMap((flags) => [...flags]), shownMarket.slices.flatMap(({ mid }) => [...mid])];
     const misses = (await volsFrom(settingOf(fit))).map((vol, i) => (isUsed[i] ? vol - mids[i] : NaN));
     expect(rms(misses.filter(Number.isFinite))).toBeCloseTo(fit.rmse, 4);
     expect(saved.method).toEqual(fit.method);

@@ -6,20 +6,20 @@ import { Pointer } from '../chart/Pointer';
 import { type AxisStyle, BP_AXIS, extent, LOG_TIME_AXIS, padded } from '../chart/scales';
 import { bp, expiryLabel } from '../format';
 import { focusExpiry } from '../state/actions';
-import { selectBoard } from '../state/selectors';
+import { selectShownMarket } from '../state/selectors';
 import { useStore } from '../state/store';
 
 export interface ErrorSeries {
   readonly series: string;
   readonly label: string;
-  /** A vol error for each expiry of the board. */
+  /** A vol error for each expiry of the shown market. */
   readonly errors: readonly number[];
 }
 
 const LOG_BP_AXIS: AxisStyle = { ...BP_AXIS, scale: 'log' };
 
 export function ErrorsByExpiry({ label, lines }: { label: string; lines: readonly ErrorSeries[] }): ReactElement {
-  const { slices } = useStore(selectBoard);
+  const { slices } = useStore(selectShownMarket);
   const xs = slices.map(({ T }) => T);
   const y = padded(extent(lines.flatMap(({ errors }) => errors.filter((error) => error > 0))), 0.08, 'log');
   return (

@@ -2,7 +2,7 @@ import { memo, type ReactElement } from 'react';
 import { Select } from '../controls/choices';
 import { expiryLabel } from '../format';
 import { focusExpiry } from '../state/actions';
-import { selectBoard, selectFocus } from '../state/selectors';
+import { selectShownMarket, selectFocus } from '../state/selectors';
 import { useStore } from '../state/store';
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
 }
 
 export const ExpiryChooser = memo(function ExpiryChooser({ other, onChange }: Props): ReactElement {
-  const { slices } = useStore(selectBoard);
+  const { slices } = useStore(selectShownMarket);
   const focus = useStore(selectFocus);
   const choices = { ...Object.fromEntries(slices.map(expiryLabel).entries()), ...(other && { other }) };
   const choose = (index: string): void => {

@@ -1,6 +1,6 @@
 import type { AtTheMoney } from '../../market/skew';
 import type { Strip } from '../../surface/vol-surface';
-import type { Board, Expiry } from './board';
+import type { ShownMarket, Expiry } from './shown-market';
 import type { Setting } from '../../models/setting';
 import type { Marks } from '../../marks/marks';
 import type { PricedStrip } from '../../pricing/price';
@@ -21,16 +21,17 @@ export interface ModelSmile extends PricedSmile {
   readonly lineExact: Uint8Array;
 }
 
-/** One setting priced at every quote and grid point of a board. */
+/** One setting priced at every quote and grid point of a shown market. */
 export interface Frame {
-  readonly board: Board;
+  readonly shownMarket: ShownMarket;
+  readonly board: ShownMarket;
   readonly setting: Setting;
   readonly smiles: readonly ModelSmile[];
 }
 
 /** The same for the marks. */
 export interface MarksFrame {
-  readonly board: Board;
+  readonly shownMarket: ShownMarket;
   readonly marks: Marks;
   readonly smiles: readonly PricedSmile[];
 }
@@ -39,8 +40,8 @@ export interface MarksFrame {
 const SKEW_STEP = 0.02;
 
 /** One strip for each expiry: its quotes, its grid, and three points around the forward. */
-export function frameStrips(board: Board): Strip[] {
-  return board.slices.map(({ T, logMoneyness, grid, deviation }) => {
+export function frameStrips(shownMarket: ShownMarket): Strip[] {
+  return shownMarket.slices.map(({ T, logMoneyness, grid, deviation }) => {
     const step = SKEW_STEP * deviation;
     return { T, logMoneyness: Float64Array.from([...logMoneyness, ...grid, -step, 0, step]) };
   });
@@ -54,14 +55,14 @@ export function atTheMoneyOf({ deviation }: Expiry, { centre: [below, vol, above
   return { vol, skew: (above - below) / (2 * SKEW_STEP * deviation) };
 }
 
-/** `priced` answers `strips`. Where those run on another clock than the board, the vols are brought onto the board's. */
+/** `priced` answers `strips`. Where those run on another clock than the shown market, the vols are brought onto the shown market's. */
 export function makeFrame(
-  board: Board,
+  shownMarket: ShownMarket,
   setting: Setting,
   strips: readonly Strip[],
   priced: readonly PricedStrip[],
 ): Frame {
-  const smiles = board.slices.map((expiry, i) => {
+  const smiles = shownMarket.slices.map((expiry, i) => {
     const scale = Math.sqrt(strips[i].T / expiry.T);
     const { exact, vols } = priced[i];
     return {
@@ -70,7 +71,7 @@ export function makeFrame(
       lineExact: exact.subarray(expiry.strikes.length, -3),
     };
   });
-  return { board, setting, smiles };
+  return { shownMarket, board: shownMarket, setting, smiles };
 }
 
 /** The marks, moved as the model moves from one frame to another. */

@@ -7,7 +7,7 @@ import type { Limits } from '../../market/limits';
 import { takesCurve } from '../../models/own-curve';
 import { modelById } from '../../models/registry';
 import { counted, dateAndTime, expiryDate, listed, plain, shortDate, tenor } from '../format';
-import type { Board } from './board';
+import type { ShownMarket } from './shown-market';
 import type { Method, Pin } from './workspace';
 
 export const CURVE_LABELS: Record<Method['curve'], string> = {
@@ -61,7 +61,7 @@ export function describePin({ model, curve, curveChoice, quoteTime, clock }: Pin
 export function stepSpans(
   kind: Curve['kind'],
   times: readonly number[],
-  { slices, quoteTime }: Board,
+  { slices, quoteTime }: ShownMarket,
 ): Record<string, string> {
   const isCalendar = slices.every(({ T, calendarT }) => T === calendarT);
   const dates = times.map((time) => {

@@ -5,7 +5,7 @@ import { InputError } from '../../errors';
 import { MODELS } from '../../models/registry';
 import { withinLimits } from '../../market/limits';
 import { marksSurface } from '../../marks/surface';
-import { makeBoard } from './board';
+import { makeShownMarket } from './shown-market';
 import { usedQuotes } from './exclusions';
 import { readLink, writeLink } from './link';
 import { readWorkspace, writeWorkspace } from './saved-file';
@@ -78,9 +78,9 @@ describe('a saved file', () => {
     const property = fc.property(fc.constantFrom(...pathsIn(JSON.parse(VERSION_2))), anything, (path, value) => {
       const workspace = attempt(() => readWorkspace('It', changed(path, value)));
       if (!workspace) return;
-      const board = makeBoard(workspace.market.surface, workspace.clock);
+      const shownMarket = makeShownMarket(workspace.market.surface, workspace.clock);
       const within = withinLimits(workspace.market.surface, workspace.range);
-      expect(usedQuotes(board, within, workspace.excluded, workspace.excludedExpiries)).toHaveLength(3);
+      expect(usedQuotes(shownMarket, within, workspace.excluded, workspace.excludedExpiries)).toHaveLength(3);
       const saved = writeWorkspace(workspace);
       expect(writeWorkspace(readWorkspace('It', saved))).toBe(saved);
     });

@@ -5,7 +5,7 @@ import { carryAt } from '../../../market/carry';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
 import { counted, expiryLabel, percent, plain, tenor } from '../../format';
-import { selectBoard } from '../../state/selectors';
+import { selectShownMarket } from '../../state/selectors';
 import { useStore } from '../../state/store';
 
 interface Props {
@@ -17,11 +17,11 @@ interface Props {
 }
 
 export function Arbitrage({ title, method, violations }: Props): ReactElement {
-  const board = useStore(selectBoard);
+  const shownMarket = useStore(selectShownMarket);
   const legLine = ({ quantity, type, strike, T }: Leg, i: number): ReactElement => (
     <div key={i}>
       {`${quantity < 0 ? 'Sell' : 'Buy'} ${plain(Math.abs(quantity), 2)} × ${plain(strike)} ${type}, `}
-      {expiryLabel(board.slices.find((slice) => slice.T === T) ?? { calendarT: T })}
+      {expiryLabel(shownMarket.slices.find((slice) => slice.T === T) ?? { calendarT: T })}
     </div>
   );
   const trade: Column<Violation> = {
@@ -33,7 +33,10 @@ export function Arbitrage({ title, method, violations }: Props): ReactElement {
   const place: Column<Violation>[] = [
     { title: 'Kind', text: true, cell: ({ kind }) => kind },
     { title: 'Expiry', cell: ({ T }) => tenor(T), sortBy: ({ T }) => T },
-    { title: 'Strike', cell: ({ T, logMoneyness }) => plain(carryAt(board, T).forward * Math.exp(logMoneyness), 5) },
+    {
+      title: 'Strike',
+      cell: ({ T, logMoneyness }) => plain(carryAt(shownMarket, T).forward * Math.exp(logMoneyness), 5),
+    },
     {
       title: 'K/F',
       cell: ({ logMoneyness }) => percent(Math.exp(logMoneyness), 1),

@@ -4,9 +4,15 @@ import { Panel } from '../../controls/Panel';
 import { Table } from '../../controls/Table';
 import { counted, expiryLabel } from '../../format';
 import { useSettled } from '../../state/hooks';
-import { selectBoard, selectFrame, selectMadeMarksFrame, selectUsed, selectVixAlone } from '../../state/selectors';
+import {
+  selectShownMarket,
+  selectFrame,
+  selectMadeMarksFrame,
+  selectUsed,
+  selectVixAlone,
+} from '../../state/selectors';
 import { useStore } from '../../state/store';
-import type { Board } from '../../workspace/board';
+import type { ShownMarket } from '../../workspace/shown-market';
 import { ArbitragePanels } from '../checks/ArbitragePanels';
 import { AGAINST_MARKS, AGAINST_MODEL } from './columns';
 import { markIs, rowsOf, unmet } from './rows';
@@ -16,7 +22,7 @@ const WITHOUT_BOOK = AGAINST_MARKS.filter(({ title }) => title !== 'Book');
 const USES = { used: 'In the fit', unused: 'Left out', all: 'Both' };
 
 function RichAndCheap({ pages }: { pages: ReactNode }): ReactElement {
-  const board = useStore(selectBoard);
+  const shownMarket = useStore(selectShownMarket);
   // A what-if says nothing about a quote, so these are the marks as they were made.
   const marks = useStore(selectMadeMarksFrame);
   const model = useSettled(selectFrame);
@@ -25,22 +31,22 @@ function RichAndCheap({ pages }: { pages: ReactNode }): ReactElement {
   const { name, notes } = useStore((state) => state.workspace.market);
   const [side, setSide] = useState<keyof typeof SIDES>('all');
   const [use, setUse] = useState<keyof typeof USES>('used');
-  const [chosen, setChosen] = useState<{ board: Board; expiry: string }>();
-  const expiry = chosen?.board === board ? chosen.expiry : 'all';
+  const [chosen, setChosen] = useState<{ shownMarket: ShownMarket; expiry: string }>();
+  const expiry = chosen?.shownMarket === shownMarket ? chosen.expiry : 'all';
 
   const rows = useMemo(
     () =>
-      rowsOf(board, marks, model?.board === board ? model : undefined).filter(
+      rowsOf(shownMarket, marks, model?.shownMarket === shownMarket ? model : undefined).filter(
         ({ slice, index }) =>
           (expiry === 'all' || expiry === `at ${slice}`) && use !== (used[slice][index] ? 'unused' : 'used'),
       ),
-    [board, marks, model, used, use, expiry],
+    [shownMarket, marks, model, used, use, expiry],
   );
   const missed = useMemo(() => (marks ? unmet(rows, marks) : []), [rows, marks]);
   const compared = useMemo(() => rows.filter((row) => side === 'all' || markIs(row) === side), [rows, side]);
   const expiries = Object.fromEntries([
     ['all', 'All expiries'],
-    ...board.slices.map((slice, i) => [`at ${i}`, expiryLabel(slice)]),
+    ...shownMarket.slices.map((slice, i) => [`at ${i}`, expiryLabel(slice)]),
   ]);
   return (
     <div className="view quotes-view">
@@ -50,7 +56,7 @@ function RichAndCheap({ pages }: { pages: ReactNode }): ReactElement {
           label="Expiries shown"
           value={expiry}
           choices={expiries}
-          onChange={(expiry) => setChosen({ board, expiry })}
+          onChange={(expiry) => setChosen({ shownMarket, expiry })}
         />
         <Segmented label="Quotes shown" value={use} choices={USES} onChange={setUse} />
       </div>

@@ -1,7 +1,7 @@
 /** Each quote beside its mark and the model's vol. */
 import { premium } from '../../../analytics/greeks';
 import { sideOf } from '../../../analytics/listed';
-import type { Board, Expiry } from '../../workspace/board';
+import type { ShownMarket, Expiry } from '../../workspace/shown-market';
 import type { Frame, MarksFrame } from '../../workspace/frame';
 
 export interface QuoteRow {
@@ -13,8 +13,8 @@ export interface QuoteRow {
   readonly model: number;
 }
 
-export function rowsOf(board: Board, marks: MarksFrame | undefined, model: Frame | undefined): QuoteRow[] {
-  return board.slices.flatMap((expiry, slice) =>
+export function rowsOf(shownMarket: ShownMarket, marks: MarksFrame | undefined, model: Frame | undefined): QuoteRow[] {
+  return shownMarket.slices.flatMap((expiry, slice) =>
     Array.from(expiry.strikes, (strike, index) => ({
       slice,
       index,

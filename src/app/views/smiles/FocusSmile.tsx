@@ -14,9 +14,9 @@ import { Panel } from '../../controls/Panel';
 import { bp, expiryLabel, percent, plain, signed } from '../../format';
 import { stepFocus, toggleQuotes, toggleWholeExpiry } from '../../state/actions';
 import { useChecks } from '../../state/checks';
-import { selectBoard, selectFocus, selectFocusExcluded, selectUsed, selectWithin } from '../../state/selectors';
+import { selectShownMarket, selectFocus, selectFocusExcluded, selectUsed, selectWithin } from '../../state/selectors';
 import { setState, useStore } from '../../state/store';
-import { type Expiry } from '../../workspace/board';
+import { type Expiry } from '../../workspace/shown-market';
 import { drawn, type SmileProps } from './series';
 import { selectShown } from '../shown';
 import { selectTrading } from '../../state/source';
@@ -30,16 +30,16 @@ const LEAST_RESIDUAL = 5e-4;
 /** One expiry's quotes under the marks and the models, with the last model's residuals below. */
 export function FocusSmile(props: SmileProps): ReactElement {
   const { series, marks } = props;
-  const board = useStore(selectBoard);
+  const shownMarket = useStore(selectShownMarket);
   const index = useStore(selectFocus);
   const used = useStore(selectUsed)[index];
   const axis = useStore((state) => state.axis);
   const within = useStore(selectWithin)[index];
   const shown = useStore(selectShown)[index];
   const trading = useStore(selectTrading);
-  const expiry = board.slices[index];
+  const expiry = shownMarket.slices[index];
   const { strikes, bid, mid, ask } = expiry;
-  const positions = positionsOf(board, axis)[index];
+  const positions = positionsOf(shownMarket, axis)[index];
   const xs = positions.quotes;
 
   const whole = axis === 'delta' ? ([0, 1] as const) : padded(extent(xs), 0.02);
@@ -71,7 +71,9 @@ export function FocusSmile(props: SmileProps): ReactElement {
   const inside = (i: number): boolean => spread[0][i] <= residuals[i] && residuals[i] <= spread[1][i];
 
   const bands = useChecks(({ frame, bands }) =>
-    frame?.board === board && frame.setting.model === front?.frame.setting.model ? bands?.smiles[index] : undefined,
+    frame?.shownMarket === shownMarket && frame.setting.model === front?.frame.setting.model
+      ? bands?.smiles[index]
+      : undefined,
   );
   const bandAt = (side: Float64Array, i: number): string =>
     percent(interpolate(expiry.grid, side, expiry.logMoneyness[i]), 3);
@@ -197,7 +199,7 @@ const Quotes = memo(function Quotes({ expiry, xs, used }: { expiry: Expiry; xs: 
 const FocusTools = memo(function FocusTools() {
   const axis = useStore((state) => state.axis);
   const index = useStore(selectFocus);
-  const { slices } = useStore(selectBoard);
+  const { slices } = useStore(selectShownMarket);
   const hidden = useStore(selectFocusExcluded);
   return (
     <>

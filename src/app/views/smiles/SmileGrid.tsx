@@ -5,7 +5,7 @@ import { Panel } from '../../controls/Panel';
 import { counted, expiryLabel, fixed, tenorLabels } from '../../format';
 import { focusExpiry, stepFocus } from '../../state/actions';
 import { useSettled } from '../../state/hooks';
-import { selectBoard, selectFocus, selectMeter, selectUsed } from '../../state/selectors';
+import { selectShownMarket, selectFocus, selectMeter, selectUsed } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import type { Frame, MarksFrame } from '../../workspace/frame';
 import { drawn, type SmileProps } from './series';
@@ -18,11 +18,11 @@ import { type Picture, picture, tile, type Tiling } from './tiling';
  * it rescale and update their figures when the drag ends.
  */
 export function SmileGrid(props: SmileProps): ReactElement {
-  const board = useStore(selectBoard);
+  const shownMarket = useStore(selectShownMarket);
   const used = useStore(selectUsed);
   const shown = useStore(selectShown);
   const positions = positionsOf(
-    board,
+    shownMarket,
     useStore((state) => state.axis),
   );
   const front = props.series.at(-1)?.frame;
@@ -30,11 +30,11 @@ export function SmileGrid(props: SmileProps): ReactElement {
   const pinned = props.series.find(({ series }) => series === 'pinned')?.frame;
   const [box, setBox] = useState<HTMLElement | null>(null);
   const size = useSize(box);
-  const count = board.slices.length;
+  const count = shownMarket.slices.length;
   const tiling = useMemo(() => tile(count, size), [count, size]);
   const pictures = useMemo(
     () =>
-      board.slices.map((expiry, i) => {
+      shownMarket.slices.map((expiry, i) => {
         const spanned = shown[i].map((isShown, j) => isShown & used[i][j]);
         return picture(
           tiling,
@@ -45,7 +45,7 @@ export function SmileGrid(props: SmileProps): ReactElement {
           [settled, pinned].map((frame) => frame?.smiles[i]?.vols),
         );
       }),
-    [board, positions, shown, used, settled, pinned, tiling],
+    [shownMarket, positions, shown, used, settled, pinned, tiling],
   );
   const bands = useMemo(() => pictures.map(({ band }) => band).join(''), [pictures]);
   const sheet = { width: tiling.columns * tiling.width, height: tiling.rows * tiling.height };
@@ -59,7 +59,7 @@ export function SmileGrid(props: SmileProps): ReactElement {
       plot
     >
       <div className="tiles" ref={setBox}>
-        <Tiles tiling={tiling} frame={settled?.board === board ? settled : undefined} exact={exact} />
+        <Tiles tiling={tiling} frame={settled?.shownMarket === shownMarket ? settled : undefined} exact={exact} />
         <svg {...sheet} aria-hidden>
           <path className="band quote" d={bands} />
         </svg>
@@ -86,7 +86,7 @@ const Lines = memo(function Lines(props: {
 
 /** A list box whose selection is the expiry in focus. `exact` has a `y` for each expiry that needs the exact pricer. */
 const Tiles = memo(function Tiles({ tiling, frame, exact }: { tiling: Tiling; frame?: Frame; exact: string }) {
-  const { slices } = useStore(selectBoard);
+  const { slices } = useStore(selectShownMarket);
   const used = useStore(selectUsed);
   const focus = useStore(selectFocus);
   const labels = useMemo(() => tenorLabels(slices), [slices]);

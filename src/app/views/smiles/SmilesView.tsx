@@ -1,7 +1,7 @@
 import { lazy, type ReactElement, Suspense } from 'react';
 import { Segmented } from '../../controls/choices';
 import { focusExpiry } from '../../state/actions';
-import { selectBoard, selectFocus, selectVixAlone } from '../../state/selectors';
+import { selectShownMarket, selectFocus, selectVixAlone } from '../../state/selectors';
 import { setState, useStore } from '../../state/store';
 import { selectOffersVix, selectShowsVix } from '../../state/vix';
 import { VixFutures } from '../vix/VixFutures';
@@ -44,7 +44,7 @@ function ModelRow(lines: SmileProps): ReactElement {
 }
 
 function VixAloneRow(lines: SmileProps): ReactElement {
-  const expiries = useStore(selectBoard).slices.map(({ T, forward }) => ({ T, future: forward }));
+  const expiries = useStore(selectShownMarket).slices.map(({ T, forward }) => ({ T, future: forward }));
   return (
     <>
       <VixFutures expiries={expiries} focus={useStore(selectFocus)} onFocus={focusExpiry} />

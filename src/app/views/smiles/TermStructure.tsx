@@ -8,7 +8,7 @@ import { type AxisStyle, extent, LOG_TIME_AXIS, padded, PERCENT_AXIS, useSteadyD
 import { Panel } from '../../controls/Panel';
 import { expiryLabel, fixed, percent, significant } from '../../format';
 import { focusExpiry } from '../../state/actions';
-import { selectBoard, selectFocusExpiry, selectQuotedAtms, selectUsed } from '../../state/selectors';
+import { selectShownMarket, selectFocusExpiry, selectQuotedAtms, selectUsed } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { atTheMoneyOf } from '../../workspace/frame';
 import { drawn, type SmileProps } from './series';
@@ -35,7 +35,7 @@ const SKEW: Measure = {
 };
 
 function ByExpiry({ measure, law, ...props }: SmileProps & { measure: Measure; law?: PowerLaw }): ReactElement {
-  const { slices } = useStore(selectBoard);
+  const { slices } = useStore(selectShownMarket);
   const focusT = useStore((state) => selectFocusExpiry(state).T);
   const xs = useMemo(() => slices.map(({ T }) => T), [slices]);
   const quotedAtms = useStore(selectQuotedAtms);
@@ -79,7 +79,7 @@ export function AtmVol(props: SmileProps): ReactElement {
 }
 
 export function AtmSkew({ tools, ...props }: SmileProps & { tools?: ReactNode }): ReactElement {
-  const { slices } = useStore(selectBoard);
+  const { slices } = useStore(selectShownMarket);
   const used = useStore(selectUsed);
   const smiles = props.series.at(-1)?.frame.smiles ?? [];
   const lawOf = (points: readonly AtTheMoney[]): PowerLaw | undefined =>

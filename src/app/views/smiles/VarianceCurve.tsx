@@ -13,7 +13,7 @@ import { percent, significant, tenor } from '../../format';
 import { setValues } from '../../state/actions';
 import { engine } from '../../state/engines';
 import { useJob } from '../../state/hooks';
-import { selectBoard, selectFitSurface, selectFocusExpiry, selectMoved } from '../../state/selectors';
+import { selectShownMarket, selectFitSurface, selectFocusExpiry, selectMoved } from '../../state/selectors';
 import { getState, useStore } from '../../state/store';
 import { pullCurve } from '../../workspace/curve-drag';
 
@@ -49,7 +49,7 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
   const ghost = useStore((state) => (selectMoved(state) ? state.workspace.fit?.curve : undefined));
   const model = useStore((state) => modelById(state.workspace.setting.model));
   const draggable = takesCurve(model);
-  const end = useStore((state) => 1.02 * selectBoard(state).slices.at(-1)!.T);
+  const end = useStore((state) => 1.02 * selectShownMarket(state).slices.at(-1)!.T);
   const focusT = useStore((state) => selectFocusExpiry(state).T);
   const surface = useStore(selectFitSurface);
   const marks = useStore(selectMadeMarks);

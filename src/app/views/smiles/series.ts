@@ -13,16 +13,16 @@ export interface DrawnFrame<F = Frame> {
   readonly label: string;
 }
 
-const formulaOf = memoize(({ board, setting }: Frame): DrawnFrame | undefined => {
+const formulaOf = memoize(({ shownMarket, setting }: Frame): DrawnFrame | undefined => {
   const { formula } = modelById(setting.model);
   if (!formula) return undefined;
-  const strips = frameStrips(board);
+  const strips = frameStrips(shownMarket);
   const priced = strips.map(({ T, logMoneyness }) => ({
     // Far from where it holds, a formula may give a vol below zero.
     vols: logMoneyness.map((k) => Math.max(0, formula.vol(setting.params, T, k)) || NaN),
     exact: new Uint8Array(logMoneyness.length),
   }));
-  return { frame: makeFrame(board, setting, strips, priced), series: 'series-3', label: formula.label };
+  return { frame: makeFrame(shownMarket, setting, strips, priced), series: 'series-3', label: formula.label };
 });
 
 /** The model's well-known approximation at the sliders' setting, if it has one. */

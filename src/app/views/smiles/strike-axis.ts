@@ -4,7 +4,7 @@ import { interpolate } from '../../../math/interpolate';
 import type { AxisStyle } from '../../chart/scales';
 import { plain } from '../../format';
 import type { Preferences } from '../../state/preferences';
-import type { Board, Expiry } from '../../workspace/board';
+import type { ShownMarket, Expiry } from '../../workspace/shown-market';
 
 export type StrikeAxis = Preferences['axis'];
 
@@ -51,8 +51,8 @@ function positionOf({ T, forward, deviation, logMoneyness, mid }: Expiry, axis: 
   return (k) => putDelta(k, interpolate(logMoneyness, vols, within(k)) * Math.sqrt(T));
 }
 
-export const positionsOf = memoize((board: Board, axis: StrikeAxis): Positions[] =>
-  board.slices.map((expiry) => {
+export const positionsOf = memoize((shownMarket: ShownMarket, axis: StrikeAxis): Positions[] =>
+  shownMarket.slices.map((expiry) => {
     const position = positionOf(expiry, axis);
     return { quotes: expiry.logMoneyness.map(position), grid: expiry.grid.map(position), forward: position(0) };
   }),

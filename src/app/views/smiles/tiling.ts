@@ -1,7 +1,7 @@
 import { bandPath } from '../../chart/paths';
 import { extent, padded } from '../../chart/scales';
 import type { Size } from '../../chart/size';
-import type { Expiry } from '../../workspace/board';
+import type { Expiry } from '../../workspace/shown-market';
 import type { Positions } from './strike-axis';
 
 export interface Tiling extends Size {

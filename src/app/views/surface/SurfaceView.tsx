@@ -3,11 +3,11 @@ import { Panel } from '../../controls/Panel';
 import { fixed, signed } from '../../format';
 import { engine } from '../../state/engines';
 import { useJob, useSettled } from '../../state/hooks';
-import { selectBoard, selectFrame, selectUsed } from '../../state/selectors';
+import { selectShownMarket, selectFrame, selectUsed } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import type { Source } from '../../engine/source';
 import { selectSource, selectSourceName } from '../../state/source';
-import type { Board } from '../../workspace/board';
+import type { ShownMarket } from '../../workspace/shown-market';
 import { ColourKey } from './ColourKey';
 import { Density } from './Density';
 import { fanGrid, localVolMap, residualMap, surfaceFigure, surfaceGrid } from './figures';
@@ -16,8 +16,8 @@ import { TotalVariance } from './TotalVariance';
 import { FarWings } from '../FarWings';
 import { selectShown } from '../shown';
 
-async function gridFigures(board: Board, source: Source) {
-  const [surface, fan] = [surfaceGrid(board), fanGrid(board)];
+async function gridFigures(shownMarket: ShownMarket, source: Source) {
+  const [surface, fan] = [surfaceGrid(shownMarket), fanGrid(shownMarket)];
   const vols = await engine.run('vols', source, surface);
   const localVols = await engine.run('localVols', source, fan);
   return {
@@ -31,18 +31,18 @@ async function gridFigures(board: Board, source: Source) {
 export default function SurfaceView(): ReactElement {
   const frame = useSettled(selectFrame);
   const used = useStore(selectUsed);
-  const board = useStore(selectBoard);
+  const shownMarket = useStore(selectShownMarket);
   const source = useSettled(selectSource);
   const name = useSettled(selectSourceName);
   const {
     value: figures,
     error,
     pending,
-  } = useJob(useCallback(async () => source && gridFigures(board, source), [board, source]));
+  } = useJob(useCallback(async () => source && gridFigures(shownMarket, source), [shownMarket, source]));
   const shown = useStore(selectShown);
   const residuals = useMemo(
-    () => (frame?.board === board ? residualMap(frame, used, shown) : undefined),
-    [board, frame, used, shown],
+    () => (frame?.shownMarket === shownMarket ? residualMap(frame, used, shown) : undefined),
+    [shownMarket, frame, used, shown],
   );
   return (
     <div className="view surface-view">

@@ -6,7 +6,7 @@ import { Pointer } from '../../chart/Pointer';
 import { type AxisStyle, extent, padded, useSteadyDomain } from '../../chart/scales';
 import { Panel } from '../../controls/Panel';
 import { expiryLabel, fixed, plain, significant } from '../../format';
-import { selectBoard, selectFocus, selectFrame, selectMarksFrame } from '../../state/selectors';
+import { selectShownMarket, selectFocus, selectFrame, selectMarksFrame } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { selectSourceKind, selectSourceName } from '../../state/source';
 
@@ -19,7 +19,7 @@ const REACH = 2.5;
 
 /** Lines that cross here are calendar arbitrage. */
 export function TotalVariance(): ReactElement {
-  const { slices } = useStore(selectBoard);
+  const { slices } = useStore(selectShownMarket);
   const series = useStore(selectSourceKind);
   const frame = useStore((state) => (series === 'model' ? selectFrame(state) : selectMarksFrame(state)));
   const name = useStore(selectSourceName);

@@ -3,7 +3,7 @@ import { evenGrid, interpolate } from '../../../math/interpolate';
 import type { Strip } from '../../../surface/vol-surface';
 import { extent } from '../../chart/scales';
 import { bp, signed, tenor, tenorLabels } from '../../format';
-import type { Board } from '../../workspace/board';
+import type { ShownMarket } from '../../workspace/shown-market';
 import type { Frame } from '../../workspace/frame';
 import type { ColourScale } from './ColourKey';
 import type { Figure } from './PlotlyFigure';
@@ -40,7 +40,7 @@ const MESH = { show: true, color: 'rgba(255, 255, 255, 0.35)', width: 1, highlig
 const ROOT_TIME_AXIS = { tickvals: TENORS.map(Math.sqrt), ticktext: TENORS.map(tenor) };
 
 /** A fan that widens with the expiry, as the quotes do. Each strip spans the time to its neighbours, in whole weeks. */
-export function fanGrid({ slices }: Board, widest = Infinity): (Strip & { span: number })[] {
+export function fanGrid({ slices }: ShownMarket, widest = Infinity): (Strip & { span: number })[] {
   const [first, last] = [slices[0].T, slices.at(-1)!.T];
   const roots = evenGrid(Math.sqrt(Math.min(first, last / 4)), Math.sqrt(last), EXPIRIES);
   const times = [0, ...slices.map(({ T }) => T)];
@@ -54,7 +54,7 @@ export function fanGrid({ slices }: Board, widest = Infinity): (Strip & { span: 
   });
 }
 
-export const surfaceGrid = (board: Board): Strip[] => fanGrid(board, WIDEST);
+export const surfaceGrid = (shownMarket: ShownMarket): Strip[] => fanGrid(shownMarket, WIDEST);
 
 const inPercent = (rows: Float64Array[]): number[][] => rows.map((row) => Array.from(row, (value) => 100 * value));
 const moneyness = (strips: Strip[]): number[][] =>
@@ -115,11 +115,11 @@ export function localVolMap(strips: Strip[], vols: Float64Array[]): HeatMap {
 
 /** Residuals in bp at even deviations, straight between the shown quotes in the fit, and blank beyond them. */
 function residualGrid(
-  { board, smiles }: Frame,
+  { shownMarket, smiles }: Frame,
   used: readonly Uint8Array[],
   shown: readonly Uint8Array[],
 ): { x: number[]; z: number[][] } {
-  const rows = board.slices.map(({ logMoneyness, deviation, mid }, i) =>
+  const rows = shownMarket.slices.map(({ logMoneyness, deviation, mid }, i) =>
     [logMoneyness.map((k) => k / deviation), mid.map((vol, j) => 1e4 * (smiles[i].vols[j] - vol))].map((values) =>
       values.filter((_, j) => used[i][j] && shown[i][j]),
     ),
@@ -135,7 +135,7 @@ export function residualMap(frame: Frame, used: readonly Uint8Array[], shown: re
   const sizes = Float64Array.from(z.flat().filter(Number.isFinite), Math.abs).sort();
   const reach = sizes[Math.floor(0.95 * sizes.length)] || 1;
   const scale = { colours: DIVERGING, range: [-reach, reach] as const };
-  const labels = tenorLabels(frame.board.slices);
+  const labels = tenorLabels(frame.shownMarket.slices);
   const ticks = [...labels.keys()].filter((i) => i % Math.ceil(labels.length / 15) === 0);
   const trace = {
     type: 'heatmap',
