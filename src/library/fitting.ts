@@ -6,7 +6,7 @@ import { calibrateMany as coreCalibrateMany } from '../calibration/many';
 import { misfitMeter as coreMisfitMeter } from '../calibration/quotes/misfit';
 import { stripVarianceSwaps as coreStripVarianceSwaps } from '../calibration/quotes/variance-swap';
 import { volGrids as coreVolGrids } from '../export/grids';
-import { changesBetween as coreChangesBetween } from '../history/changes';
+import { changesBetween as coreChangesBetween } from '../timeline/changes';
 import { retime as coreRetime } from '../market/clock';
 import { findEvents as coreFindEvents } from '../market/events';
 import { applyLimits as coreApplyLimits } from '../market/limits';

@@ -33,7 +33,7 @@ import type { AnyBookRequest, BookInputs } from '../book/jobs';
 import { findGpu } from './backends';
 import { fetchSiteFile } from './site-files';
 import type { GridFormat } from '../../export/files';
-import type { DayOutcome } from '../../history/days';
+import type { DayOutcome } from '../../timeline/days';
 import { type Clock, clockTime, type RunningClock, timeOn } from '../../market/clock';
 import type { Tuning } from '../../market/limits';
 import { mark, type MarkOptions, SHAPE_MODEL } from '../../marks/mark';
@@ -219,7 +219,7 @@ export class Jobs {
     tuning: Tuning,
   ): Promise<DayOutcome[]> {
     const [{ fitDays }, fitted, shape] = await Promise.all([
-      import('../../history/fit-days'),
+      import('../../timeline/fit-days'),
       this.#loadNetwork(model),
       this.#loadNetwork(SHAPE_MODEL),
     ]);

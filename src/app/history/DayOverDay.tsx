@@ -1,5 +1,5 @@
 import { type ReactElement, useCallback, useMemo, useState } from 'react';
-import { type Changes, changesBetween, type FixedStrikeChanges } from '../../history/changes';
+import { type Changes, changesBetween, type FixedStrikeChanges } from '../../timeline/changes';
 import { Select } from '../controls/choices';
 import { Panel } from '../controls/Panel';
 import { type Column, Table } from '../controls/Table';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { FittedDay } from '../../history/days';
+import type { FittedDay } from '../../timeline/days';
 import { Chart } from '../chart/Chart';
 import { Line, Markers } from '../chart/marks';
 import { Pointer } from '../chart/Pointer';

@@ -1,6 +1,6 @@
 import { type ReactElement, useRef, useState } from 'react';
 import { flagMessages } from '../../calibration/report/flag-messages';
-import { anchoringOf, type FittedDay, historyRows } from '../../history/days';
+import { anchoringOf, type FittedDay, historyRows } from '../../timeline/days';
 import { modelById } from '../../models/registry';
 import { type AxisStyle, BP_AXIS, PERCENT_AXIS } from '../chart/scales';
 import { Panel } from '../controls/Panel';

@@ -2,7 +2,7 @@
 import { range } from 'd3-array';
 import { create } from 'zustand';
 import { shallow } from 'zustand/shallow';
-import { anchorFor, type FittedDay, inOrder } from '../../history/days';
+import { anchorFor, type FittedDay, inOrder } from '../../timeline/days';
 import { Engine } from '../engine/engine';
 import { loadMappings } from '../import/mappings';
 import { loadMarket } from '../state/actions';

@@ -1,5 +1,5 @@
 /** Reads History's files in a worker. It is fetched with the first of them. */
-import { type Day, readDays } from '../../history/days';
+import { type Day, readDays } from '../../timeline/days';
 import { checkSize } from '../../quotes/limits';
 import { mappingFor, type Mappings } from '../import/mappings';
 import { onOtherDay, originOf } from '../import/origin';

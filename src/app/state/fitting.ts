@@ -4,8 +4,8 @@ import { shallow } from 'zustand/shallow';
 import type { FitListener } from '../engine/jobs';
 import { latestOnly } from '../engine/latest-only';
 import { describeReleased, fitOptionsOf, heldValues } from '../workspace/held';
-import { QUOTE_FIELDS } from '../workspace/workspace';
-import { faultOf, settingOf, valuesOf, withValues } from '../../models/setting';
+import { type FitReport, QUOTE_FIELDS } from '../workspace/workspace';
+import { faultOf, type Setting, settingOf, valuesOf, withValues } from '../../models/setting';
 import { engine } from './engines';
 import { amend, edit } from './undo';
 import { messageOf, notify, tell, warn } from './notices';
@@ -17,6 +17,11 @@ let request = 0;
 
 export function requestFit(): void {
   if (getState().workspace.fitStatus !== 'due') edit({ fitStatus: 'due' });
+}
+
+/** Makes a fit from elsewhere the open snapshot's own, with its model and without locks or an anchor. */
+export function takeFit(fit: FitReport, fitStatus: 'current' | 'due' = 'current'): void {
+  edit({ fit, method: fit.method, setting: settingOf(fit), locks: [], anchorTo: undefined, fitStatus });
 }
 
 /** Gives up the fit that is due. The choosers return to the model that the sliders still show. */
@@ -126,4 +131,10 @@ export function refitAround(moving: readonly string[]): void {
     await refit(moving, step).catch((error) => warn('fit', `The rest could not be refitted. ${messageOf(error)}`));
     if (getState().refitting === moving) setState({ refitting: undefined });
   });
+}
+
+/** Puts parameters from elsewhere on the sliders, in place of the open snapshot's fit. */
+export function takeSetting(setting: Setting): void {
+  const method = { ...getState().workspace.method, model: setting.model, curve: setting.curve.kind };
+  edit({ setting: settingOf(setting), method, locks: [], fit: undefined, fitStatus: 'outdated' });
 }

@@ -1,7 +1,7 @@
 /** What follows from the state for the VIX. Each result keeps its identity until its inputs change. */
 import memoize from 'memoize-one';
 import { InputError, orInputError } from '../../errors';
-import type { MarkedDay } from '../../history/changes';
+import type { MarkedDay } from '../../timeline/changes';
 import type { Market } from '../../market/surface';
 import { mayHaveVix } from '../../market/vix';
 import { markEachExpiry } from '../../marks/each-expiry';
@@ -26,3 +26,6 @@ export const selectMarkedVix = (state: State): MarkedDay | undefined => markedOf
 const cboeOf = memoize(cboeVix);
 
 export const selectCboeVix = ({ workspace }: State): number => cboeOf(workspace.market.surface);
+
+/** The VIX's quotes that are not excluded. */
+export const selectVixInUse = selectVix;

@@ -2,7 +2,7 @@
 import { isVix } from '../../market/vix';
 import { settingOf } from '../../models/setting';
 import { counted, listed } from '../format';
-import { carryExclusions, countExclusions, noExclusions } from './exclusions';
+import { carryExclusions, countExclusions, noExclusions } from '../workspace/exclusions';
 import { dayBefore } from './previous-day';
 import { hasLimits, isOtherMarket, type NamedQuotes, type Workspace } from './workspace';
 import { methodFor } from './pairing';

@@ -6,7 +6,7 @@ import { MODELS } from '../../models/registry';
 import { withinLimits } from '../../market/limits';
 import { marksSurface } from '../../marks/surface';
 import { makeShownMarket } from './shown-market';
-import { usedQuotes } from './exclusions';
+import { usedQuotes } from '../workspace/exclusions';
 import { readLink, writeLink } from './link';
 import { readWorkspace, writeWorkspace } from './saved-file';
 import { withValues } from '../../models/setting';

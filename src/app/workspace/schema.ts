@@ -14,6 +14,7 @@ import { ALL_MODELS, modelById } from '../../models/registry';
 import { parametersOf, type Setting } from '../../models/setting';
 import type { Workspace } from './workspace';
 import { MAX_YEARS } from '../../market/clock';
+import { levelsSchema } from '../../market/levels';
 import { dayWeight } from '../../pricing/clock-schema';
 import { positionsSchema } from '../../book/schema';
 
@@ -204,6 +205,7 @@ export const workspaceSchema: z.ZodMiniType<Workspace> = z
     source: z.optional(z.enum(['marks', 'model'])),
     carryMarks: z.optional(z.boolean()),
     book: z.optional(positionsSchema),
+    levels: z.optional(levelsSchema),
     vixWeight: z.optional(notNegative.check(z.maximum(MAX_VIX_WEIGHT))),
     mixing: z.optional(notNegative.check(z.maximum(1))),
   })

@@ -3,8 +3,9 @@ import type { CalibrationOptions, Fit } from '../../calibration/types';
 import { MODELS } from '../../models/registry';
 import type { Market } from '../../market/surface';
 import { sameSetting, type Setting } from '../../models/setting';
-import type { MarkedDay } from '../../history/changes';
+import type { MarkedDay } from '../../timeline/changes';
 import type { Limits } from '../../market/limits';
+import type { DailyLevel } from '../../market/levels';
 import type { Marks } from '../../marks/marks';
 import type { QuoteOptions } from '../../quotes/options';
 import type { Position } from '../../book/position';
@@ -94,6 +95,8 @@ export interface Workspace {
   /** Whether the marks move with the model while the sliders are away from the fit. */
   readonly carryMarks?: boolean;
   readonly book?: readonly Position[];
+  /** The underlying's daily levels that the user has dropped or corrected. */
+  readonly levels?: readonly DailyLevel[];
   /** The share of the model's vol of vol that exotics are valued with. The default is 1. */
   readonly mixing?: number;
   /** How much the VIX's quotes count in a fit against the index's. The default is 1. */

@@ -2,8 +2,8 @@
 import { calibrate } from '../../calibration/calibrate';
 import { withArbitrageCheck } from '../../calibration/report/result';
 import type { CalibrationOptions } from '../../calibration/types';
-import { type DayOutcome, problemOf } from '../../history/days';
-import { markDay } from '../../history/mark-day';
+import { type DayOutcome, problemOf } from '../../timeline/days';
+import { markDay } from '../../timeline/mark-day';
 import { eventDates } from '../../market/events';
 import { quotesToFit, type Tuning } from '../../market/limits';
 import type { Market } from '../../market/surface';

@@ -1,5 +1,5 @@
 import type { TenorFigures } from '../../analytics/tenors';
-import { type DayMarks, markDay } from '../../history/mark-day';
+import { type DayMarks, markDay } from '../../timeline/mark-day';
 import { SHAPE_MODEL } from '../../marks/mark';
 import { marksSurface } from '../../marks/surface';
 import { loadNetwork } from '../../node/load';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { onlyUsed, withinLimits } from '../../market/limits';
-import { carryExclusions, toggleExpiry, toggleStrikes, usedQuotes } from './exclusions';
+import { applyLimits, onlyUsed } from '../market/limits';
+import { carryExclusions, toggleExpiry, includedQuotes, toggleStrikes } from './exclusions';
 
 const STRIKES = [80, 90, 100, 110];
 function slice(days, expiry, strikes = STRIKES) {
@@ -12,7 +12,7 @@ const undated = (...days) => ({ slices: days.map((day) => slice(day)) });
 test('exclusions and limits together decide the quotes that a fit sees', () => {
   const market = undated(7, 30, 365);
   const kept = (excluded, range) =>
-    onlyUsed(market, usedQuotes(market, withinLimits(market, range), excluded)).slices.map(({ strikes }) => [
+    applyLimits(onlyUsed(market, includedQuotes(market, { excluded })), range).slices.map(({ strikes }) => [
       ...strikes,
     ]);
   expect(kept([[], [90], []], { minDays: 30, maxMoneyness: 1.05 })).toEqual([
