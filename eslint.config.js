@@ -4,45 +4,10 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const BASE = ['math', 'market', 'surface'];
-const PRICERS = [...BASE, 'curves', 'models', 'network', 'pricing'];
-/** The folders of the core, each with the others that it may import. */
-const CORE = {
-  math: [],
-  market: ['math'],
-  surface: ['math', 'market'],
-  quotes: BASE,
-  curves: ['math'],
-  models: [...BASE, 'curves'],
-  network: [...BASE, 'curves', 'models'],
-  pricing: PRICERS,
-  calibration: [...PRICERS, 'paths', 'vix'],
-  marks: [...PRICERS, 'calibration'],
-  analytics: BASE,
-  paths: [...BASE, 'curves', 'models'],
-  vix: [...BASE, 'curves', 'models', 'paths', 'analytics'],
-  products: [...BASE, 'curves', 'models', 'paths', 'analytics', 'vix'],
-  book: [...PRICERS, 'quotes', 'paths', 'analytics', 'vix', 'products', 'marks', 'timeline'],
-  export: [...BASE, 'analytics'],
-  timeline: [...PRICERS, 'quotes', 'calibration', 'marks', 'analytics', 'vix'],
-  history: [...PRICERS, 'quotes', 'calibration', 'marks', 'analytics', 'timeline'],
-  library: [
-    ...PRICERS,
-    'quotes',
-    'calibration',
-    'marks',
-    'analytics',
-    'paths',
-    'vix',
-    'products',
-    'book',
-    'export',
-    'timeline',
-    'history',
-  ],
-  methods: [...PRICERS, 'calibration', 'analytics', 'paths', 'training'],
-};
-const FOLDERS = [...Object.keys(CORE), 'training', 'cli', 'app'];
+/** The folders of `src/`, from the lowest layer to the highest. Each may import only from those before it. */
+const LAYERS = `math market surface quotes analytics export curves models network pricing paths vix calibration marks
+  timeline history dynamics products book backtest live library training methods cli app`.split(/\s+/);
+const CORE = LAYERS.filter((folder) => !['training', 'cli', 'app'].includes(folder));
 const OUTSIDE_CORE = [
   'react',
   'react-dom',
@@ -54,8 +19,9 @@ const OUTSIDE_CORE = [
   'node:*',
 ];
 
-const layers = Object.entries(CORE).map(([folder, allowed]) => ({
-  files: [`src/${folder}/**`],
+/** `depth` counts the folders between `src/` and a file, so that `../quotes/` is known from a subfolder of that name. */
+const rulesFor = (folder, depth) => ({
+  files: [`src/${folder}/${'*/'.repeat(depth - 1)}*`],
   ignores: ['**/*.test.*'],
   rules: {
     'no-restricted-globals': ['error', 'window', 'document', 'localStorage', 'process'],
@@ -65,14 +31,14 @@ const layers = Object.entries(CORE).map(([folder, allowed]) => ({
         patterns: [
           { group: OUTSIDE_CORE, message: 'The core runs anywhere: no React, Plotly or Node modules.' },
           {
-            regex: `^(\\.\\./)+(${FOLDERS.filter((other) => other !== folder && !allowed.includes(other)).join('|')})/`,
-            message: `${folder} may import only: ${allowed.join(', ') || 'nothing'}.`,
+            regex: `^(\\.\\./){${depth}}(${LAYERS.slice(LAYERS.indexOf(folder) + 1).join('|')})/`,
+            message: `${folder} may import only from the layers below it.`,
           },
         ],
       },
     ],
   },
-}));
+});
 
 export default defineConfig(
   { ignores: ['dist', '.training', 'test-results', 'playwright-report'] },
@@ -85,5 +51,5 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   { files: ['src/app/**'], ...reactHooks.configs.flat.recommended },
-  layers,
+  CORE.flatMap((folder) => [1, 2, 3].map((depth) => rulesFor(folder, depth))),
 );

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { formulaQuotes } from './market.mjs';
 import { expect, expectNear, test, toNumber } from './workbench';
 
@@ -26,23 +27,11 @@ const LOSE_DEVICE = {
 const hasRealGpu = (page) =>
   page.evaluate(async () => (await navigator.gpu.requestAdapter())?.info.isFallbackAdapter === false);
 
-/** The first worker on this back end. A job starts it. */
-async function workerOn(page, backend) {
-  await expect.poll(() => findWorker(page, backend)).toBeDefined();
-  return findWorker(page, backend);
-}
-
-async function searchWidely(app) {
-  await app.button('Wide search').click();
-  await expect(app.page.getByText(/starts found/)).toBeVisible({ timeout: 90_000 });
-}
-
-async function findWorker(page, backend) {
-  const workers = page.workers();
-  const names = await Promise.all(
-    workers.map((worker) => worker.evaluate(() => self._tfengine?.backendName).catch(() => 'ended')),
-  );
-  return workers[names.indexOf(backend)];
+/** What the function gives in each worker that is on this back end. */
+async function inWorkersOn(page, backend, action) {
+  const isOn = (worker) => worker.evaluate((name) => self._tfengine?.backendName === name, backend).catch(() => false);
+  const found = await Promise.all(page.workers().map(async (worker) => ((await isOn(worker)) ? [worker] : [])));
+  return Promise.all(found.flat().map((worker) => worker.evaluate(action)));
 }
 
 /** Runs the function in every worker, before the worker's own code. */
@@ -68,7 +57,9 @@ test('a GPU that passes for real is timed against WASM, and gets no job that it 
   );
   await app.open();
   test.skip(await hasRealGpu(page), 'Only an emulated GPU is sure to lose.');
-  await expect(page.getByTestId('backend')).toHaveText('Running on WASM, as WebGPU was no faster', { timeout: 90_000 });
+  await expect(page.getByTestId('backend')).toHaveText('Running on WASM, as the GPU was no faster', {
+    timeout: 90_000,
+  });
 });
 
 const TINY = formulaQuotes({ days: [61, 365], strikes: 7 });
@@ -82,12 +73,6 @@ async function openOnWebGpu(app) {
   await switchTo(app, 'WebGPU');
 }
 
-async function bandsOf(app) {
-  await app.click('Calibrate');
-  await app.button('Error bands').click();
-  return app.table('Parameter bands');
-}
-
 /** Makes a new fit, and returns its network's error against Monte Carlo. */
 async function checkByMonteCarlo(app) {
   await app.click('Calibrate');
@@ -97,58 +82,84 @@ async function checkByMonteCarlo(app) {
   return app.figure('checked-error');
 }
 
-test('on WebGPU a wide search is a few dispatches with a small read-back each, and an error that it only reports hands the work to WASM', async ({
+test('a dropped chain fits to the same error on all three back ends, and drags and fits use the GPU that is chosen', async ({
   app,
   page,
   context,
 }) => {
   await beforeWorkers(context, () => {
-    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
-    const { mapAsync } = GPUBuffer.prototype;
-    let dispatches = 0;
-    self.reads = [];
-    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...counts) {
-      dispatches++;
-      return dispatchWorkgroups.apply(this, counts);
-    };
-    GPUBuffer.prototype.mapAsync = function (...args) {
-      self.reads.push({ bytes: this.size, dispatches });
-      dispatches = 0;
-      return mapAsync.apply(this, args);
-    };
+    self.passes = 0;
+    for (const [{ prototype }, name] of [
+      [GPUComputePassEncoder, 'dispatchWorkgroups'],
+      [WebGL2RenderingContext, 'drawElements'],
+    ]) {
+      const original = prototype[name];
+      prototype[name] = function (...args) {
+        self.passes++;
+        return original.apply(this, args);
+      };
+    }
   });
-  await openOnWebGpu(app);
-  await searchWidely(app);
-  const worker = await workerOn(page, 'webgpu');
-  const reads = await worker.evaluate(() => self.reads.splice(0));
-  expect(reads.map(({ dispatches }) => dispatches).join()).toMatch(/^1(,1){0,9}$/);
-  // Each start reads the normal equations of three parameters and two levels, and its leap.
-  expect(reads[0].bytes).toBe(256 * (6 * 6 + 6) * 4);
-
-  await app.click('Calibrate');
-  expect(await worker.evaluate(() => self.reads)).toEqual([]);
-
-  // A pipeline that is given no buffers is invalid, so its pass writes nothing.
-  await worker.evaluate(() => void (GPUComputePassEncoder.prototype.setBindGroup = () => {}));
-  await searchWidely(app);
-  await expect(app.alert('WebGPU was lost')).toBeVisible();
-  await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
+  const passes = async () => sum(await Promise.all(page.workers().map((worker) => worker.evaluate(() => self.passes))));
+  await app.open();
+  await app.load(formulaQuotes({ days: [14, 61, 182, 365], strikes: 15 }));
+  const errors = [];
+  for (const name of ['WASM', 'WebGPU', 'WebGL']) {
+    await switchTo(app, name);
+    await app.drag('ρ', 30);
+    const afterDrag = await passes();
+    await app.click('Calibrate');
+    await expect(page.getByTestId('fit-summary')).toContainText(`ms on ${name}`);
+    expect([afterDrag > 0, (await passes()) > afterDrag]).toEqual([name !== 'WASM', name !== 'WASM']);
+    errors.push((await app.exportedFit()).misfit.error);
+  }
+  await expect(page.getByTestId('backend')).toContainText(/^Running on WebGL.*, with exotics on WASM$/);
+  for (const error of errors) expectNear(error / errors[0], 1, 0.01);
 });
 
-test('WebGPU finds the error bands that WASM does, which takes over when its device is lost', async ({ app, page }) => {
+test('a wide search and error bands run on WebGPU, and WASM takes over when its device is lost', async ({
+  app,
+  page,
+}) => {
   await openOnWebGpu(app);
-  const onGpu = await bandsOf(app);
-  await expect(page.getByTestId('backend')).toContainText('WebGPU');
-  const worker = await workerOn(page, 'webgpu');
+  await app.button('Wide search').click();
+  await expect(page.getByText(/starts found/)).toBeVisible({ timeout: 90_000 });
+  const bands = async () => {
+    await app.click('Calibrate');
+    await app.button('Error bands').click();
+    return app.table('Parameter bands');
+  };
+  const onGpu = await bands();
+  expect(await inWorkersOn(page, 'webgpu', LOSE_DEVICE.WebGPU)).toHaveLength(2);
 
-  await worker.evaluate(LOSE_DEVICE.WebGPU);
-  const onWasm = await bandsOf(app);
+  const onWasm = await bands();
   await expect(app.alert('WebGPU was lost')).toBeVisible();
   await expect(page.getByTestId('backend')).toHaveText('Running on WASM');
   onWasm.forEach((row, i) => {
     const [low, high] = [row.Low, row.High].map(toNumber);
     for (const end of ['Low', 'High']) expectNear(toNumber(onGpu[i][end]), toNumber(row[end]), 0.1 * (high - low));
   });
+});
+
+test('an error of our own is not blamed on the GPU', async ({ app, page }) => {
+  await openOnWebGpu(app);
+  await app.click('Calibrate');
+  await inWorkersOn(page, 'webgpu', () => {
+    const { tidy } = self._tfengine;
+    self._tfengine.tidy = () => {
+      self._tfengine.tidy = tidy;
+      throw new TypeError('A slip in the code');
+    };
+  });
+  await app.click('Calibrate');
+  await expect(app.alert('A slip in the code')).toBeVisible();
+  await expect(page.getByTestId('backend')).toContainText('Running on WebGPU');
+
+  // A pipeline that is given no buffers is invalid, so its pass writes nothing.
+  await inWorkersOn(page, 'webgpu', () => void (GPUComputePassEncoder.prototype.setBindGroup = () => {}));
+  await app.click('Calibrate');
+  await expect(app.alert('WebGPU refused a faulty command from smilefit')).toBeVisible();
+  await expect(page.getByTestId('fit-summary')).toContainText('on WASM');
 });
 
 /** Counts in `self.held` the bytes that the worker takes from the GPU from now on, less those that it gives back. */
@@ -192,12 +203,12 @@ for (const name of ['WebGL', 'WebGPU']) {
     await app.choose('Paths an expiry', '8,192 paths');
     await switchTo(app, name);
     const onGpu = await checkByMonteCarlo(app);
-    const worker = await workerOn(page, name.toLowerCase());
-    const tensors = () => worker.evaluate(() => self._tfengine.memory().numTensors);
+    const inWorkers = (action) => inWorkersOn(page, name.toLowerCase(), action);
+    const tensors = () => inWorkers(() => self._tfengine.memory().numTensors);
     const before = await tensors();
-    await worker.evaluate(COUNT_BYTES[name]);
+    await inWorkers(COUNT_BYTES[name]);
     // Real jobs this large take minutes on an emulated GPU.
-    const held = await worker.evaluate(() => {
+    const held = await inWorkers(() => {
       const engine = self._tfengine;
       for (const rows of [1000, 1001, 1002]) {
         const tensor = engine.makeTensor(new Float32Array(3000 * rows), [rows, 3000], 'float32');
@@ -206,13 +217,13 @@ for (const name of ['WebGL', 'WebGPU']) {
       }
       return self.held;
     });
-    expect(held).toBeGreaterThan(32e6);
+    expect(Math.min(...held)).toBeGreaterThan(32e6);
     await checkByMonteCarlo(app);
-    expect(await worker.evaluate(() => self.held)).toBeLessThan(2e6);
-    expect(await tensors()).toBe(before);
+    expect(Math.max(...(await inWorkers(() => self.held)))).toBeLessThan(2e6);
+    expect(await tensors()).toEqual(before);
     await expect(page.getByTestId('backend')).toContainText(name);
 
-    await worker.evaluate(LOSE_DEVICE[name]);
+    await inWorkers(LOSE_DEVICE[name]);
     // The paths are the same, so only rounding differs: the back ends' 0.1 bp, and the figure's last digit.
     expectNear(await checkByMonteCarlo(app), onGpu, 0.21);
     await expect(app.alert(`${name} was lost`)).toBeVisible();

@@ -1,94 +1,83 @@
-/** Runs in a page: the same work on the processor and on WebGPU, for `gpu.spec.ts` to compare. */
+/** Runs in a page: the same work on the processor and on a GPU, for `gpu.spec.ts` to compare. */
+import '@tensorflow/tfjs-backend-webgl';
+import '@tensorflow/tfjs-backend-webgpu';
+import * as tf from '@tensorflow/tfjs-core';
 import { range } from 'd3-array';
+import { generateMarket } from '../src/app/samples/generate';
+import { SAMPLES } from '../src/app/samples/samples';
+import { loadNetwork } from '../src/browser/load';
 import { bootstrap } from '../src/calibration/bands/bootstrap';
 import { calibrate } from '../src/calibration/calibrate';
-import { descendOnDevice } from '../src/calibration/linearise/on-device';
-import { HostLineariser } from '../src/calibration/linearise/on-host';
-import { linksOf } from '../src/calibration/search/chain-rule';
-import { NormalEquations } from '../src/calibration/solver/normal-equations';
-import { FitSpace } from '../src/calibration/search/space';
+import { calibrateMany } from '../src/calibration/many';
 import { noCarry } from '../src/market/carry';
-import { setTensorHost } from '../src/math/tensor-host';
-import { networkLoader } from '../src/network/loader';
 import { walkEach } from '../src/paths/batches';
 import { diffusionOf, processOf } from '../src/paths/process';
 import { simulate } from '../src/paths/simulate';
 import { halvedTimes, stepTimes } from '../src/paths/steps';
 import { planOf } from '../src/paths/walk';
-import { quotesFrom, stripsFor, typicalPoint } from '../src/testing/markets';
+import { quotesFrom, typicalPoint } from '../src/testing/markets';
 import { formulaVol } from './market.mjs';
 
-const loadNetwork = networkLoader(async (id) => (await fetch(`networks/${id}.json`)).text());
-const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+let counts = {};
+function count(prototype, name, counter) {
+  const original = prototype[name];
+  prototype[name] = function (...args) {
+    counts[counter]++;
+    return original.apply(this, args);
+  };
+}
+count(GPUComputePassEncoder.prototype, 'dispatchWorkgroups', 'dispatches');
+count(WebGL2RenderingContext.prototype, 'drawElements', 'dispatches');
+count(GPUBuffer.prototype, 'mapAsync', 'readBacks');
+count(WebGL2RenderingContext.prototype, 'readPixels', 'readBacks');
+tf.env().set('WEBGL_USE_SHAPES_UNIFORMS', true);
 
-let dispatches = 0;
-const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
-GPUComputePassEncoder.prototype.dispatchWorkgroups = function (count) {
-  dispatches++;
-  dispatchWorkgroups.call(this, count);
-};
-
-async function onBoth(work) {
-  const on = (device) => (
-    setTensorHost({ start: async () => {}, isGpu: () => !!device, device: () => device }),
-    work(device)
-  );
-  dispatches = 0;
-  return { processor: await on(undefined), gpu: await on(device), dispatches };
+/** The back end is set as a page that uses the library would set it. Whatever is not a GPU's means the compiled loops. */
+tf.registerBackend('none', () => new tf.KernelBackend(), -1);
+async function onBoth(work, backend = 'webgpu') {
+  const on = (name) => tf.setBackend(name).then(work);
+  counts = { dispatches: 0, readBacks: 0 };
+  return { processor: await on('none'), gpu: await on(backend), ...counts };
 }
 
-/** Each trial's [J r]ᵀ[J r], and how its cost really falls along any leap. The trials differ in size. */
-export async function equations(id) {
+async function noisyQuotes(id, seed = 1) {
+  await tf.setBackend('none');
   const network = await loadNetwork(id);
-  const truth = typicalPoint(network.model);
-  const piecesAt = async (moves) =>
-    Promise.all(
-      [{ kind: 'flat', level: 0.04 }, truth.curve].map(async (curve, i) => {
-        const layout = { expiries: [0.05, 0.4, 1.5].slice(0, 2 + i), strikes: 9 - 2 * i };
-        const { slices } = await quotesFrom(network, truth, layout);
-        const targets = stripsFor(truth, layout).map((strip, j) => ({
-          ...strip,
-          vols: slices[j].mid,
-          weights: slices[j].mid.map(() => 0.05),
-        }));
-        const start = typicalPoint(network.model, curve);
-        const space = new FitSpace(network.model, start.curve, {}, 1.5);
-        const x = space.encode(start).map((value, c) => 0.85 * value + (moves?.[i][c] ?? 0));
-        const point = space.decode(x);
-        const trial = { ...point, x, links: linksOf(space, point), equations: new NormalEquations(x.length) };
-        return { trial, targets, bounds: space };
-      }),
-    );
-  const host = new HostLineariser(network, Infinity);
-  return onBoth(async (device) => {
-    const pieces = await piecesAt();
-    await (device ? descendOnDevice(device, network, pieces) : host.add(pieces));
-    const after = await piecesAt(device && pieces.map(({ trial }) => trial.equations.leap.step));
-    host.add(after);
-    return pieces.map(({ trial: { equations } }, i) => {
-      const products = new Float32Array((equations.size + 1) ** 2);
-      equations.writeProducts(products, equations.size + 1);
-      return { products: [...products], share: after[i].trial.equations.cost / equations.cost };
-    });
-  });
+  const grid = { expiries: [0.05, 0.4, 1.5], strikes: 9, noise: 0.002, halfSpread: 0.003, seed };
+  return [network, await quotesFrom(network, typicalPoint(network.model), grid)];
 }
 
-async function noisyQuotes(id) {
-  const network = await loadNetwork(id);
-  const layout = { expiries: [0.05, 0.2, 0.6, 1.5], strikes: 7, noise: 0.002, halfSpread: 0.003 };
-  return [network, await quotesFrom(network, typicalPoint(network.model), layout)];
-}
+const summaryOf = ({ misfit, vix, backend, evaluations }) => ({
+  error: vix?.jointError ?? misfit.error,
+  backend,
+  evaluations,
+});
 
-export async function search(id) {
+export async function fit(id, backend, options) {
   const [network, surface] = await noisyQuotes(id);
-  return onBoth(async () => (await calibrate(network, surface, { starts: 64, curve: 'per-expiry' })).misfit.error);
+  return onBoth(async () => summaryOf(await calibrate(network, surface, { curve: 'per-expiry', ...options })), backend);
 }
 
-export async function bands(id) {
+export async function jointFit(backend) {
+  await tf.setBackend('none');
+  const network = await loadNetwork(SAMPLES.joint.model);
+  const sample = await generateMarket(network, SAMPLES.joint, { days: [30, 91, 273], strikes: 9 });
+  const surface = sample.surface;
+  const vix = sample.vix.surface;
+  return onBoth(async () => summaryOf(await calibrate(network, surface, { vix, curve: 'flat' })), backend);
+}
+
+export async function days(id, backend) {
+  const [network] = await noisyQuotes(id);
+  const surfaces = await Promise.all(range(12).map(async (seed) => (await noisyQuotes(id, seed))[1]));
+  return onBoth(async () => (await calibrateMany(network, surfaces, { curve: 'per-expiry' })).map(summaryOf), backend);
+}
+
+export async function bands(id, backend) {
   const [network, surface] = await noisyQuotes(id);
   const options = { curve: 'per-expiry' };
   const fit = await calibrate(network, surface, options);
-  return onBoth(async () => (await bootstrap(network, surface, fit, { ...options, draws: 80 })).bands);
+  return onBoth(async () => (await bootstrap(network, surface, fit, { ...options, draws: 40 })).bands, backend);
 }
 
 const PAYOFFS = [

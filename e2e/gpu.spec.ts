@@ -1,6 +1,6 @@
-/** The compute shaders against the processor. Without a GPU they run on Chromium's software adapter. */
+/** The library on a GPU against the processor. Without a GPU it runs on Chromium's software adapters. */
 import { expect, test } from '@playwright/test';
-import { mean, median } from 'd3-array';
+import { mean, median, sum } from 'd3-array';
 import { build } from 'vite';
 import { assemblyScript } from '../vite.assembly.config';
 
@@ -27,21 +27,50 @@ test.beforeAll(async ({ browser }) => {
 const run = (name, ...args) =>
   page.evaluate(async ([name, args]) => (await import('./gpu.js'))[name](...args), [name, args]);
 
-for (const model of MODELS) {
-  test(`${model}: the normal equations are the processor’s, and a leap takes out most of the cost`, async () => {
-    const { processor, gpu, dispatches } = await run('equations', model);
-    expect(dispatches).toBe(1);
-    processor.forEach(({ products }, trial) => {
-      const size = Math.sqrt(products.length);
-      const scale = (i) => Math.sqrt(products[i * (size + 1)]);
-      const gaps = products.map(
-        (value, at) => Math.abs(gpu[trial].products[at] - value) / (scale(at % size) * scale(Math.floor(at / size))),
-      );
-      expect(Math.max(...gaps)).toBeLessThan(5e-4);
-      expect(gpu[trial].share).toBeLessThan(0.5);
+/** Single precision sends two descents along slightly different ways, to the same error. */
+function expectSameFit({ processor, gpu }, backend) {
+  expect([processor.backend, gpu.backend]).toEqual(['wasm', backend]);
+  expect(gpu.error / processor.error).toBeCloseTo(1, 2);
+}
+
+for (const backend of ['webgpu', 'webgl']) {
+  for (const model of [...MODELS, 'rheston+jumps']) {
+    test(`${model} fits on ${backend} as on the processor`, async () => {
+      const result = await run('fit', model, backend);
+      expectSameFit(result, backend);
+      expect(result.readBacks).toBeGreaterThanOrEqual(result.gpu.evaluations);
     });
+  }
+
+  test(`the index and the VIX fit together on ${backend} as on the processor`, async () => {
+    expectSameFit(await run('jointFit', backend), backend);
   });
 
+  test(`on ${backend}, all the starts of a search share each step’s one read-back`, async () => {
+    const result = await run('fit', 'bergomi1f', backend, { starts: 32 });
+    expectSameFit(result, backend);
+    // The rest price the quotes, once after the first search and once after each round.
+    expect(result.readBacks - result.gpu.evaluations).toBeLessThan(8);
+  });
+
+  test(`on ${backend}, many days share their read-backs`, async () => {
+    const { processor, gpu, readBacks } = await run('days', 'bergomi1f', backend);
+    gpu.forEach((day, i) => expectSameFit({ processor: processor[i], gpu: day }, backend));
+    expect(readBacks).toBeLessThan(sum(gpu, ({ evaluations }) => evaluations) / 3);
+  });
+
+  test(`on ${backend}, error bands are the same, from fewer read-backs than refits`, async () => {
+    const { processor, gpu, readBacks } = await run('bands', 'rbergomi', backend);
+    expect(readBacks).toBeGreaterThan(0);
+    expect(readBacks).toBeLessThan(40);
+    for (const [name, band] of Object.entries(processor)) {
+      for (const end of ['low', 'high'])
+        expect(Math.abs(gpu[name][end] - band[end])).toBeLessThan(0.1 * (band.high - band.low));
+    }
+  });
+}
+
+for (const model of MODELS) {
   for (const isLevered of [false, true]) {
     test(`${model}${isLevered ? ' under a leverage' : ''}: each path pays what it does on the processor`, async () => {
       const { processor, gpu, dispatches } = await run('payments', model, isLevered);
@@ -63,21 +92,4 @@ test('a valuation gives the same values and errors, in one dispatch for each siz
     expect(Math.abs(gpu[i].value - value)).toBeLessThan(0.1 * error);
     expect(gpu[i].error / error).toBeCloseTo(1, 1);
   });
-});
-
-test('a wide search ends at the same fit, after a few dispatches', async () => {
-  const { processor, gpu, dispatches } = await run('search', 'bergomi1f');
-  expect(gpu / processor).toBeCloseTo(1, 2);
-  expect(dispatches).toBeGreaterThan(0);
-  expect(dispatches).toBeLessThan(6);
-});
-
-test('error bands are the same, after a few dispatches', async () => {
-  const { processor, gpu, dispatches } = await run('bands', 'rbergomi');
-  expect(dispatches).toBeGreaterThan(0);
-  expect(dispatches).toBeLessThan(6);
-  for (const [name, band] of Object.entries(processor)) {
-    for (const end of ['low', 'high'])
-      expect(Math.abs(gpu[name][end] - band[end])).toBeLessThan(0.1 * (band.high - band.low));
-  }
 });

@@ -13,7 +13,9 @@ async function useWasmUnlessChosen(): Promise<void> {
 
 setTensorHost({
   start: useWasmUnlessChosen,
-  isGpu: () => ['webgpu', 'webgl'].includes(tf.getBackend()),
+  // WebGL's half floats would cost whole vol points.
+  isGpu: () =>
+    tf.getBackend() === 'webgpu' || (tf.getBackend() === 'webgl' && tf.env().getBool('WEBGL_RENDER_FLOAT32_ENABLED')),
   device: () => (tf.findBackend(tf.getBackend()) as { device?: GPUDevice } | null)?.device,
 });
 

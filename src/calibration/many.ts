@@ -1,8 +1,8 @@
 import { InputError } from '../errors';
 import type { Network } from '../network/network';
 import type { Surface } from '../market/surface';
-import { calibrateWith } from './calibrate';
-import { lineariser, shared, sideBySide } from './linearise/linearise';
+import { calibrate } from './calibrate';
+import { sideBySide } from './side-by-side';
 import type { CalibrationOptions, Fit } from './types';
 
 export interface ManyOptions extends Omit<CalibrationOptions, 'onProgress'> {
@@ -20,10 +20,8 @@ export async function calibrateMany(
   surfaces: readonly (Surface | InputError)[],
   { onResult, ...options }: ManyOptions = {},
 ): Promise<(Fit | InputError)[]> {
-  const linearise = shared(lineariser(network));
   return sideBySide(surfaces, async (surface, index) => {
-    const fit =
-      surface instanceof InputError ? Promise.reject(surface) : calibrateWith(linearise, network, surface, options);
+    const fit = surface instanceof InputError ? Promise.reject(surface) : calibrate(network, surface, options);
     const result = await fit.catch((error: unknown) => {
       if (error instanceof InputError) return error;
       throw error;

@@ -10,10 +10,10 @@ import { modelArbitrage } from '../pricing/arbitrage';
 import { priceByNetwork } from '../pricing/price';
 import { EXPIRIES, HUMPED, quotesFrom, stripsFor, typicalPoint } from '../testing/markets';
 import { calibrate } from './calibrate';
-import { HostLineariser } from './linearise/on-host';
+import { networkTerm } from './terms/network-term';
 import { NormalEquations } from './solver/normal-equations';
 import { FitSpace } from './search/space';
-import { linksOf } from './search/chain-rule';
+import { derivativesOf } from './search/chain-rule';
 
 const CURVES = {
   flat: { kind: 'flat', level: 0.05 },
@@ -58,18 +58,14 @@ describe.each(ALL_MODELS)('$label', async (model) => {
       weights: new Array(13).fill(0.01),
       remainder: 0,
     }));
-    const onHost = (combinations) => (network, pieces) => new HostLineariser(network, combinations).add(pieces);
-    async function equationsAt(xs, linearise = onHost()) {
+    async function equationsAt(xs, combinations) {
       const trials = xs.map((x) => ({
         ...space.decode(x),
         x,
-        links: linksOf(space, space.decode(x)),
+        derivatives: derivativesOf(space, space.decode(x)),
         equations: new NormalEquations(x.length),
       }));
-      await linearise(
-        network,
-        trials.map((trial) => ({ trial, targets })),
-      );
+      await networkTerm(network, targets, combinations)(trials);
       return trials.map(({ equations }) => equations);
     }
 
@@ -91,7 +87,7 @@ describe.each(ALL_MODELS)('$label', async (model) => {
 
     test('a few combinations of the residuals keep the cost and its gradient, and nearly all the curvature', async () => {
       const x = space.encode(point);
-      const [[few], [all]] = [await equationsAt([x]), await equationsAt([x], onHost(Infinity))];
+      const [[few], [all]] = [await equationsAt([x]), await equationsAt([x], Infinity)];
       expect(few.cost / all.cost).toBeCloseTo(1, 10);
       x.forEach((_, p) => {
         expect((few.gradient[p] - all.gradient[p]) / Math.sqrt(all.cost * all.hessian(p, p))).toBeCloseTo(0, 4);

@@ -14,18 +14,18 @@ import { backboneTie, pinWeight, withPin } from './terms/adjustments';
 import { ExactShare } from './quotes/exact-share';
 import { exactTerm } from './terms/exact-term';
 import { minimise, type Descent, type Objective } from './solver/levenberg-marquardt';
-import type { Linearise } from './linearise/linearise';
-import { domainExcess } from './linearise/domain-penalty';
+import { networkTerm } from './terms/network-term';
+import { domainExcess } from './terms/domain-penalty';
 import { SWAP_PREMIUM, type ExpiryQuotes } from './quotes/expiry-quotes';
 import { NormalEquations } from './solver/normal-equations';
 import { calmCurve, refusalBarrier } from './terms/penalties';
-import { priorOf, type Pull, pullTerm } from './terms/priors';
+import { priorOf, type Prior, priorTerm } from './terms/priors';
 import type { FitSpace, Point } from './search/space';
 import { NODES, reduceQuotes, type Target, weightOf } from './quotes/targets';
 import type { Term } from './terms/term';
 import type { CalibrationOptions, Progress } from './types';
 import { baseWeights, discountOutliers, normalise, weightsAtFit } from './quotes/weights';
-import { linksOf } from './search/chain-rule';
+import { derivativesOf } from './search/chain-rule';
 import type { VixQuotes } from './vix/vix-quotes';
 import { vixTerm } from './vix/vix-term';
 
@@ -38,23 +38,23 @@ export class Problem {
   /** The cost at which the last descent ended. */
   lastCost = 0;
   /** Once it is set, every descent is drawn towards it. */
-  anchor: Pull | undefined;
+  anchor: Prior | undefined;
   /** The extra weight of each expiry's quote at the money. */
   private readonly pins: Float64Array;
   private baseWeights: Float64Array[] | undefined;
   private progress: Progress | undefined;
 
-  /** Without an engine, the exact pricer prices every expiry. */
+  /** Without a network, the exact pricer prices every expiry. */
   constructor(
     readonly model: Model,
-    readonly engine: { readonly network: Network; readonly linearise: Linearise } | undefined,
+    readonly network: Network | undefined,
     readonly expiries: readonly ExpiryQuotes[],
     private readonly options: Pick<CalibrationOptions, 'curve' | 'weights' | 'signal' | 'onProgress'>,
     readonly events: readonly MarketEvent[] = [],
     readonly vix?: VixQuotes,
   ) {
     this.pins = new Float64Array(expiries.length);
-    if (!engine) for (const i of expiries.keys()) this.exact.takeWhole(i);
+    if (!network) for (const i of expiries.keys()) this.exact.takeWhole(i);
     const { deviation } = model.limits;
     this.isBeyond = expiries.map(({ T, atmVol }) => !model.cumulant && SWAP_PREMIUM * atmVol ** 2 * T > deviation ** 2);
     if (!this.isBeyond.includes(false)) {
@@ -120,7 +120,7 @@ export class Problem {
     );
     const other = new Problem(
       this.model,
-      this.engine,
+      this.network,
       chosen.map((i) => this.expiries[i]),
       this.options,
       [],
@@ -161,7 +161,7 @@ export class Problem {
    * remainder, beside which the small moves that noise causes would not count.
    */
   withVols(weights: readonly Float64Array[], vols: readonly Float64Array[]): Problem {
-    const other = new Problem(this.model, this.engine, this.expiries, this.options, this.events, this.vix);
+    const other = new Problem(this.model, this.network, this.expiries, this.options, this.events, this.vix);
     other.targets = this.expiries.map((expiry, i) => ({
       ...reduceQuotes({ ...expiry, mid: vols[i] }, weights[i], this.nodes),
       remainder: 0,
@@ -216,11 +216,11 @@ export class Problem {
 
   /** `strips` has one for each expiry. */
   async price({ params, curve }: Point, strips: readonly Strip[] = this.expiries): Promise<PricedStrip[]> {
-    if (!this.engine) {
+    if (!this.network) {
       const smiles = await this.model.exact(params, curve, strips);
       return smiles.map(({ vols }) => ({ vols, exact: new Uint8Array(vols.length).fill(1) }));
     }
-    const priced = await priceStrips(this.engine.network, params, curve, strips);
+    const priced = await priceStrips(this.network, params, curve, strips);
     priced.forEach(({ vols }, i) => this.isBeyond[i] && vols.fill(NaN));
     return priced;
   }
@@ -247,9 +247,9 @@ export class Problem {
   }
 
   private objective(space: FitSpace, constraints: readonly Term[]): Objective {
-    const { engine, remainder } = this;
+    const { network, remainder } = this;
     const { exact, network: targets } = this.exact.split(this.targets);
-    const pulls = [priorOf(space), this.anchor].filter((pull) => pull !== undefined);
+    const priors = [priorOf(space), this.anchor].filter((prior) => prior !== undefined);
     const terms: Term[] = [
       exactTerm(space, exact, () => this.checkpoint()),
       ...(this.vix ? [vixTerm(this.model, this.vix.targets)] : []),
@@ -258,11 +258,9 @@ export class Problem {
         ? []
         : [calmCurve(space, this.lastCost)]),
       ...(space.template.kind === 'adjusted' ? [backboneTie(space, this.expiries, this.targets, this.events)] : []),
-      ...pulls.map((pull) => pullTerm(pull, this.lastCost)),
+      ...priors.map((prior) => priorTerm(prior, this.lastCost)),
       ...constraints,
-      // It comes last, because a GPU descends on the whole cost.
-      (trials) =>
-        targets.length > 0 ? engine!.linearise(trials.map((trial) => ({ trial, targets, bounds: space }))) : undefined,
+      ...(targets.length > 0 ? [networkTerm(network!, targets)] : []),
     ];
     return async (points) => {
       this.evaluations++;
@@ -272,7 +270,7 @@ export class Problem {
         if (refusalOf(this.model, point.params, point.curve)) return undefined;
         const equations = new NormalEquations(space.size);
         equations.cost = remainder;
-        return { ...point, x, links: linksOf(space, point), equations };
+        return { ...point, x, derivatives: derivativesOf(space, point), equations };
       });
       for (const term of terms) await term(trials.filter((trial) => trial !== undefined));
       return trials.map((trial) => (Number.isFinite(trial?.equations.cost) ? trial!.equations : undefined));

@@ -143,5 +143,7 @@ export interface Fit {
   readonly anchoring?: Anchoring;
   /** Batched passes through the pricer. */
   readonly evaluations: number;
+  /** Where the network ran, if one did: `wasm`, `webgl` or `webgpu`. */
+  readonly backend?: string;
   readonly elapsedMs: number;
 }

@@ -1,12 +1,12 @@
 /**
- * TensorFlow.js takes a quarter of a second to load, and only simulations and wide jobs on a GPU need it. Each platform
+ * TensorFlow.js takes a quarter of a second to load, and only simulations and work on a GPU need it. Each platform
  * says here how to start it, and whoever needs it asks.
  */
 export interface TensorHost {
   start(): Promise<unknown>;
   /** Whether its back end is a GPU's, and running. */
   isGpu(): boolean;
-  /** Its device, if that back end is WebGPU. Paths and wide jobs run their own shaders on it. */
+  /** Its device, if that back end is WebGPU. Paths run their own shader on it. */
   device?(): GPUDevice | undefined;
 }
 

@@ -1,106 +1,153 @@
 /**
- * What `layers.ts` does, as compiled loops for the processor. A fit makes many small passes, where TensorFlow.js's own
- * bookkeeping would take as long as the arithmetic. A test holds the two to the same results.
+ * A network as compiled loops for the processor. A fit makes many small passes, where TensorFlow.js's own bookkeeping
+ * would take as long as the arithmetic.
  */
 import { max } from 'd3-array';
 import { instantiate, PAGE } from '../math/simd/instantiate';
 import type * as Kernels from './kernels';
 import code from './kernels/index.ts?assembly';
 import type { LayerWeights } from './layers';
+import type { Layers, Linearised } from './seam';
 
-/** The rows of one pass, and the derivatives that are taken back through it at once. */
-export const MOST_ROWS = 64;
-export const MOST_DERIVATIVES = 1344;
-/** So many derivatives go through all the layers together, which keeps them in the cache. */
+/** So many rows go through all the layers together, which keeps them in the cache. */
 const BLOCK = 64;
+const BYTES = Float32Array.BYTES_PER_ELEMENT;
 
 const roundUp = (count: number, unit: number): number => unit * Math.ceil(count / unit);
+/** The kernels take rows whose length is a multiple of eight, so rows are padded with zeros. */
+const padded = (width: number): number => roundUp(width, 8);
 
-/** Addresses in the memory. Widths are padded with zeros to multiples of eight. */
+/** A layer's padded widths, and the addresses of its arrays in the memory. */
 interface Layer {
   readonly inputs: number;
   readonly outputs: number;
   readonly weights: number;
   readonly transposed: number;
   readonly bias: number;
+  /** The activation function's slopes in the last pass forward. */
   readonly slopes: number;
 }
 
-/** Each array here is a view of the memory, which the next call overwrites. */
-export class CompiledLayers {
-  /** The padded lengths of a row of inputs and of a row of outputs. */
-  readonly inputStride: number;
-  readonly outputStride: number;
-  readonly inputs: Float32Array;
-  readonly outputs: Float32Array;
-  /** For each derivative: the row that it belongs to, its values in the outputs, and the same in the inputs. */
-  readonly owners: Uint32Array;
-  readonly byOutput: Float32Array;
-  readonly byInput: Float32Array;
+/** Room in the memory for a block of padded rows, of which the first `width` numbers count. */
+interface Block {
+  readonly address: number;
+  readonly width: number;
+}
+
+export class CompiledLayers implements Layers {
+  readonly backend = 'wasm';
+  readonly rowsAtOnce = BLOCK;
   private readonly layers: Layer[];
   private readonly kernels: typeof Kernels;
+  private readonly floats: Float32Array;
+  private readonly inputs: Block;
+  private readonly outputs: Block;
+  private readonly rows: Uint32Array;
   private readonly zeros: number;
   private readonly scratch: number[];
+  /** The inputs whose slopes the memory holds. */
+  private lastInputs?: Float32Array;
 
   constructor(weights: readonly LayerWeights[]) {
-    let next = PAGE;
-    const take = (count: number): number => (next += 4 * count + 64) - 4 * count;
+    let end = PAGE;
+    const take = (count: number): number => (end += BYTES * count + 64) - BYTES * count;
+    const blockOf = (width: number): Block => ({ address: take(BLOCK * padded(width)), width });
     this.layers = weights.map((layer) => {
-      const [inputs, outputs] = [layer.inputs, layer.outputs].map((width) => roundUp(width, 8));
-      const [weights, transposed, bias, slopes] = [inputs, inputs, 1, MOST_ROWS].map((rows) => take(rows * outputs));
-      return { inputs, outputs, weights, transposed, bias, slopes };
+      const inputs = padded(layer.inputs);
+      const outputs = padded(layer.outputs);
+      const matrices = { weights: take(inputs * outputs), transposed: take(inputs * outputs) };
+      return { inputs, outputs, ...matrices, bias: take(outputs), slopes: take(BLOCK * outputs) };
     });
-    [this.inputStride, this.outputStride] = [this.layers[0].inputs, this.layers.at(-1)!.outputs];
     const widest = max(this.layers, ({ inputs, outputs }) => Math.max(inputs, outputs))!;
+    this.inputs = blockOf(weights[0].inputs);
+    this.outputs = blockOf(weights.at(-1)!.outputs);
     this.zeros = take(widest);
     this.scratch = [take(BLOCK * widest), take(BLOCK * widest)];
-    const [inputs, outputs, byInput, byOutput] = [MOST_ROWS, MOST_DERIVATIVES].flatMap((rows) =>
-      [this.inputStride, this.outputStride].map((width) => [take(rows * width), rows * width] as const),
-    );
-    const owners = take(MOST_DERIVATIVES);
+    const rows = take(BLOCK);
 
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(next / PAGE) });
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(end / PAGE) });
     this.kernels = instantiate(code, memory);
-    this.owners = new Uint32Array(memory.buffer, owners, MOST_DERIVATIVES);
-    [this.inputs, this.outputs, this.byInput, this.byOutput] = [inputs, outputs, byInput, byOutput].map(
-      (place) => new Float32Array(memory.buffer, ...place),
-    );
-    const floats = new Float32Array(memory.buffer);
-    weights.forEach(({ inputs, outputs, values }, i) => {
-      const layer = this.layers[i];
-      floats.set(values.subarray(inputs * outputs), layer.bias / 4);
-      for (let from = 0; from < inputs; from++) {
-        floats.set(values.subarray(from * outputs, (from + 1) * outputs), layer.weights / 4 + from * layer.outputs);
-        for (let to = 0; to < outputs; to++)
-          floats[layer.transposed / 4 + to * layer.inputs + from] = values[from * outputs + to];
-      }
-    });
+    this.rows = new Uint32Array(memory.buffer, rows, BLOCK);
+    this.floats = new Float32Array(memory.buffer);
+    weights.forEach((layer, i) => this.writeWeights(layer, this.layers[i]));
   }
 
-  /** From the first `count` rows of `inputs` to those of `outputs`. */
-  forward(count: number): void {
-    const [{ layers, kernels, scratch }, rows] = [this, roundUp(count, 4)];
-    for (let i = 0, from = this.inputs.byteOffset; i < layers.length; i++) {
-      const { inputs, outputs, weights, bias, slopes } = layers[i];
-      const isLast = i === layers.length - 1;
-      const to = isLast ? this.outputs.byteOffset : scratch[i % 2];
-      kernels.multiply(rows, 4 * inputs, 4 * outputs, from, weights, bias, to);
-      if (!isLast) kernels.activate(4 * rows * outputs, to, slopes);
-      from = to;
+  async forward(inputs: Float32Array): Promise<Float32Array> {
+    return this.runForward(inputs);
+  }
+
+  async linearise(inputs: Float32Array): Promise<Linearised> {
+    return {
+      outputs: this.runForward(inputs),
+      backward: (rows, byOutput, byInput) => {
+        // Another job may have used the memory while this one waited.
+        if (this.lastInputs !== inputs) this.runForward(inputs);
+        this.runBackward(rows, byOutput, byInput);
+      },
+    };
+  }
+
+  private runForward(inputs: Float32Array): Float32Array {
+    const { layers, kernels, scratch } = this;
+    const total = inputs.length / this.inputs.width;
+    const result = new Float32Array(total * this.outputs.width);
+    for (let first = 0; first < total; first += BLOCK) {
+      const count = Math.min(BLOCK, total - first);
+      const rows = roundUp(count, 4);
+      this.write(this.inputs, inputs, first, count);
+      for (let i = 0, from = this.inputs.address; i < layers.length; i++) {
+        const { inputs, outputs, weights, bias, slopes } = layers[i];
+        const isLast = i === layers.length - 1;
+        const to = isLast ? this.outputs.address : scratch[i % 2];
+        kernels.multiply(rows, BYTES * inputs, BYTES * outputs, from, weights, bias, to);
+        if (!isLast) kernels.activate(BYTES * rows * outputs, to, slopes);
+        from = to;
+      }
+      this.read(this.outputs, result, first, count);
+    }
+    this.lastInputs = inputs;
+    return result;
+  }
+
+  private runBackward(rows: Uint32Array, byOutput: Float32Array, byInput: Float32Array): void {
+    const { layers, kernels, scratch } = this;
+    for (let first = 0; first < rows.length; first += BLOCK) {
+      const count = Math.min(BLOCK, rows.length - first);
+      this.rows.set(rows.subarray(first, first + count));
+      this.write(this.outputs, byOutput, first, count);
+      for (let i = layers.length - 1, from = this.outputs.address; i >= 0; i--) {
+        const { inputs, outputs, transposed } = layers[i];
+        const to = i === 0 ? this.inputs.address : scratch[i % 2];
+        kernels.multiply(roundUp(count, 4), BYTES * outputs, BYTES * inputs, from, transposed, this.zeros, to);
+        if (i > 0) kernels.scale(count, BYTES * inputs, to, layers[i - 1].slopes, this.rows.byteOffset);
+        from = to;
+      }
+      this.read(this.inputs, byInput, first, count);
     }
   }
 
-  /** From the first `count` rows of `byOutput` to those of `byInput`, through the last pass forward. */
-  pull(count: number): void {
-    const { layers, kernels, scratch } = this;
-    for (let first = 0; first < count; first += BLOCK) {
-      const rows = Math.min(BLOCK, count - first);
-      for (let i = layers.length - 1, from = this.byOutput.byteOffset + 4 * first * this.outputStride; i >= 0; i--) {
-        const { inputs, outputs, transposed } = layers[i];
-        const to = i === 0 ? this.byInput.byteOffset + 4 * first * inputs : scratch[i % 2];
-        kernels.multiply(roundUp(rows, 4), 4 * outputs, 4 * inputs, from, transposed, this.zeros, to);
-        if (i > 0) kernels.scale(rows, 4 * inputs, to, layers[i - 1].slopes, this.owners.byteOffset + 4 * first);
-        from = to;
+  /** Copies `count` rows into a block, from row `first` on. It clears the padding, where a NaN may have been left. */
+  private write({ address, width }: Block, values: Float32Array, first: number, count: number): void {
+    const { floats } = this;
+    const stride = padded(width);
+    for (let row = 0, from = first * width, to = address / BYTES; row < count; row++)
+      for (let i = 0; i < stride; i++) floats[to++] = i < width ? values[from++] : 0;
+  }
+
+  private read({ address, width }: Block, values: Float32Array, first: number, count: number): void {
+    const { floats } = this;
+    for (let row = 0, from = address / BYTES, to = first * width; row < count; row++, from += padded(width))
+      for (let i = 0; i < width; i++) values[to++] = floats[from + i];
+  }
+
+  private writeWeights({ inputs, outputs, values }: LayerWeights, layer: Layer): void {
+    const { floats } = this;
+    floats.set(values.subarray(inputs * outputs), layer.bias / BYTES);
+    for (let from = 0; from < inputs; from++) {
+      for (let to = 0; to < outputs; to++) {
+        const weight = values[from * outputs + to];
+        floats[layer.weights / BYTES + from * layer.outputs + to] = weight;
+        floats[layer.transposed / BYTES + to * layer.inputs + from] = weight;
       }
     }
   }

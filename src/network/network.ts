@@ -1,4 +1,3 @@
-import { range } from 'd3-array';
 import type { Curve } from '../curves/curve';
 import { InputError } from '../errors';
 import type { Params } from '../math/parameter';
@@ -7,7 +6,8 @@ import type { Model } from '../models/model';
 import { modelById } from '../models/registry';
 import { type NetworkFile, withDomain } from './file';
 import { ExpiryInputs, inputCount } from './inputs';
-import { CompiledLayers, MOST_ROWS } from './compiled';
+import { layersOf } from './choose-layers';
+import type { Layers } from './seam';
 import { OUTPUT_COUNT, SmileShape } from './shape';
 import { NetworkSmile } from './smile';
 import { jumpsIn } from '../models/jumps/parameters';
@@ -17,7 +17,8 @@ import { JumpSmile } from './jump-smile';
 export class Network {
   /** Its limits are those of the weights file. */
   readonly model: Model;
-  readonly layers: CompiledLayers;
+  /** Its layers on the present back end. */
+  readonly layers: () => Promise<Layers>;
 
   constructor(
     readonly file: NetworkFile,
@@ -28,7 +29,7 @@ export class Network {
       throw new InputError('bad-weights', `the weights for ${model.label} were trained for another version`);
     }
     this.model = trained;
-    this.layers = new CompiledLayers(file.layers);
+    this.layers = layersOf(file.layers);
   }
 
   /** One smile for each expiry, in years. */
@@ -36,20 +37,19 @@ export class Network {
     const curve = checkCase(this.model, params, given);
     if (!Array.isArray(expiries)) throw new InputError('bad-expiry', 'expiries must be a plain array of years');
     expiries.forEach(checkExpiry);
-    const [expiry, { layers }] = [new ExpiryInputs(this.model), this];
+    const expiry = new ExpiryInputs(this.model);
+    const inputs = new Float32Array(expiries.length * expiry.values.length);
     const steepestFall = this.model.steepestFall?.(params) ?? Infinity;
-    return range(0, expiries.length, MOST_ROWS).flatMap((first) => {
-      const scales = expiries.slice(first, first + MOST_ROWS).map((T, row) => {
-        const { values, variance, outside, fall } = expiry.load(params, curve, T);
-        layers.inputs.set(values, row * layers.inputStride);
-        return { T, variance, outside: fall > steepestFall ? 'the curve’s fall' : outside };
-      });
-      layers.forward(scales.length);
-      return scales.map(({ T, variance, outside }, row) => {
-        const shape = new SmileShape().load(layers.outputs, row * layers.outputStride);
-        const smile = [T, variance, shape, this.model.limits, outside] as const;
-        return this.model.diffusion ? new JumpSmile(jumpsIn(params), ...smile) : new NetworkSmile(...smile);
-      });
+    const scales = expiries.map((T, row) => {
+      const { values, variance, outside, fall } = expiry.load(params, curve, T);
+      inputs.set(values, row * values.length);
+      return { T, variance, outside: fall > steepestFall ? 'the curve’s fall' : outside };
+    });
+    const outputs = await (await this.layers()).forward(inputs);
+    return scales.map(({ T, variance, outside }, row) => {
+      const shape = new SmileShape().load(outputs, row * OUTPUT_COUNT);
+      const smile = [T, variance, shape, this.model.limits, outside] as const;
+      return this.model.diffusion ? new JumpSmile(jumpsIn(params), ...smile) : new NetworkSmile(...smile);
     });
   }
 }

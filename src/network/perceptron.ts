@@ -1,7 +1,7 @@
 /** A network whose outputs are used as they are, such as the papers'. Reading them at once needs WebAssembly. */
 import * as tf from '@tensorflow/tfjs-core';
 import type { NetworkFile } from './file';
-import { forward, type Layer, type Pass, pullBack, pushForward, uploadLayer } from './layers';
+import { forward, jacobian, type Layer, type Pass, pullBack, uploadLayer } from './layers';
 
 /** The values are read outside `tidy`, which would walk through a returned array item by item. */
 function readNow(compute: () => tf.Tensor[]): Float64Array[] {
@@ -33,7 +33,7 @@ export class Perceptron {
     const { layers, width } = this;
     const [values, slopes] = readNow(() => {
       const pass = this.pass(rows);
-      if (pass.outputs.shape[1] > 1) return [pass.outputs, tf.transpose(pushForward(layers, pass, tf.eye(width)))];
+      if (pass.outputs.shape[1] > 1) return [pass.outputs, tf.transpose(jacobian(layers, pass))];
       // A lone output's gradient costs one pass backwards, instead of one forwards for each input.
       const [bySum] = pullBack(layers, pass, tf.onesLike(pass.outputs));
       return [pass.outputs, tf.matMul(bySum, tf.transpose(layers[0].weights))];

@@ -1,6 +1,7 @@
 import { quoteCount } from '../../market/surface';
 import { BACKEND_LABELS, type BackendName } from '../engine/backend-names';
 import { Engine } from '../engine/engine';
+import { allOn } from '../engine/routes';
 import { REFERENCE_SETTING, referenceBoard, timed, WIDE_STARTS, workloads } from '../engine/workloads';
 import { messageOf } from '../state/notices';
 import type { Board } from '../workspace/board';
@@ -50,9 +51,11 @@ const rounded = (value: number): number => +value.toPrecision(3);
 
 export async function* measure(name: BackendName, { sizes, jobs }: Plan, signal: AbortSignal): AsyncGenerator<Timing> {
   let backend: string = BACKEND_LABELS[name];
+  let fault: string | undefined;
   const engine = new Engine({
     backend: () => name,
-    onStarted: ({ device }) => (backend += device ? ` (${device})` : ''),
+    onStarted: ({ device }) => (backend = BACKEND_LABELS[name] + (device ? ` (${device})` : '')),
+    onGpuFailure: (reason) => (fault = `${BACKEND_LABELS[name]} ${reason}`),
   });
   signal.addEventListener('abort', () => engine.stop());
   try {
@@ -61,6 +64,10 @@ export async function* measure(name: BackendName, { sizes, jobs }: Plan, signal:
       const runners = jobsOn(board);
       // Paths cost the same whatever the quotes.
       for (const job of jobs.filter((job) => !['paths', 'monteCarlo'].includes(job) || size === sizes[0])) {
+        if (job === 'paths' && allOn(name).paths !== name) {
+          yield { backend, job: JOB_LABELS[job], error: 'it needs compute shaders, so the app runs it on WASM' };
+          continue;
+        }
         const run = (): Promise<unknown> => runners[job](engine);
         let result: { rmse?: number } = {};
         const firstMs = rounded(await timed(async () => (result = (await run()) as object), 1, BUDGET_MS));
@@ -70,7 +77,7 @@ export async function* measure(name: BackendName, { sizes, jobs }: Plan, signal:
       }
     }
   } catch (error) {
-    if (!signal.aborted) yield { backend, job: 'Stopped', error: messageOf(error) };
+    if (!signal.aborted) yield { backend, job: 'Stopped', error: fault ?? messageOf(error) };
   } finally {
     engine.stop();
   }

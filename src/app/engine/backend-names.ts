@@ -4,9 +4,15 @@ export type BackendName = keyof typeof BACKEND_LABELS;
 export const BACKEND_CHOICES = ['auto', 'webgpu', 'webgl', 'wasm'] as const;
 export type BackendChoice = (typeof BACKEND_CHOICES)[number];
 
-/** The name of the error by which a worker says that its GPU back end cannot go on. */
+/** The name of the error by which a worker says that its GPU back end cannot go on. Its message says why. */
 export const GPU_FAILURE = 'GpuFailure';
 
-/** The jobs that may gain from a GPU. `wide` is a wide search, error bands or a history, and `paths` a book's exotics. All else runs on WASM. */
-export const JOB_KINDS = ['wide', 'paths', 'monteCarlo'] as const;
-export type JobKind = (typeof JOB_KINDS)[number];
+/** The kinds of job, each of which has a back end of its own. */
+export const JOB_KINDS = {
+  fit: 'drags and fits',
+  wide: 'searches, bands and history',
+  paths: 'exotics',
+  monteCarlo: 'Monte Carlo',
+} as const;
+export type JobKind = keyof typeof JOB_KINDS;
+export const ALL_KINDS = Object.keys(JOB_KINDS) as JobKind[];

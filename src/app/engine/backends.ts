@@ -6,12 +6,12 @@ import type { BackendName } from './backend-names';
 import { trimBuffers, trimTextures } from './gpu-pools';
 
 export interface Backend {
-  readonly name: BackendName;
   /** Whether a GPU back end runs on an emulated device. */
   readonly software: boolean;
   /** The GPU's name, as far as the browser tells it. */
   readonly device?: string;
-  isLost(): boolean;
+  /** Resolves once the GPU has done or given up all its work, with the reason if it cannot go on. */
+  fault(): Promise<string | undefined>;
   /** Gives the GPU back the memory that finished jobs have left. */
   trim?(): void;
 }
@@ -24,13 +24,19 @@ function rendererOf(gl: WebGLRenderingContext): string {
 
 const isHardware = (gl: WebGLRenderingContext): boolean => !SOFTWARE_RENDERER.test(rendererOf(gl));
 
-/** The best back end on a real GPU. An emulated one is many times slower than WASM, yet `tf.ready()` would pick it. */
-export async function findGpu(): Promise<BackendName | undefined> {
+/** The back ends that run on a real GPU. An emulated one is many times slower than WASM, yet `tf.ready()` would pick it. */
+export async function findGpus(): Promise<BackendName[]> {
+  const found: BackendName[] = [];
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (adapter && !adapter.info?.isFallbackAdapter) return 'webgpu';
+  if (adapter && !adapter.info?.isFallbackAdapter) found.push('webgpu');
   const gl = new OffscreenCanvas(1, 1).getContext('webgl2', { failIfMajorPerformanceCaveat: true });
-  return gl && isHardware(gl) ? 'webgl' : undefined;
+  if (gl && isHardware(gl)) found.push('webgl');
+  return found;
 }
+
+export const findGpu = async (): Promise<BackendName | undefined> => (await findGpus())[0];
+
+const LOST = 'was lost';
 
 async function activate(name: BackendName): Promise<void> {
   const { backend, setBackend } = await import('./tensors');
@@ -42,13 +48,14 @@ async function activate(name: BackendName): Promise<void> {
   });
 }
 
-const STARTERS: Record<BackendName, (onLost: () => void) => Promise<Omit<Backend, 'name'>>> = {
+/** `onFault` hears of a fault as it happens, since a job on a lost GPU may never end. */
+export const BACKENDS: Record<BackendName, (onFault: (reason: string) => void) => Promise<Backend>> = {
   async wasm() {
     setTensorHost({ start: async () => (await import('../../browser/wasm')).useWasm(), isGpu: () => false });
-    return { software: false, isLost: () => false };
+    return { software: false, fault: async () => undefined };
   },
 
-  async webgl(onLost) {
+  async webgl(onFault) {
     const [{ backend, env }] = await Promise.all([import('./tensors'), import('@tensorflow/tfjs-backend-webgl')]);
     // Or every change in the number of expiries or starts would compile new shaders.
     env().set('WEBGL_USE_SHAPES_UNIFORMS', true);
@@ -57,38 +64,37 @@ const STARTERS: Record<BackendName, (onLost: () => void) => Promise<Omit<Backend
     if (!env().getBool('WEBGL_RENDER_FLOAT32_ENABLED')) throw new Error('WebGL has no 32-bit floats');
     const webgl = backend() as MathBackendWebGL;
     const { gl } = webgl.getGPGPUContext();
-    gl.canvas.addEventListener('webglcontextlost', onLost);
+    gl.canvas.addEventListener('webglcontextlost', () => onFault(LOST));
     return {
       software: !isHardware(gl),
       device: rendererOf(gl),
-      isLost: () => gl.isContextLost(),
+      fault: async () => (gl.isContextLost() ? LOST : undefined),
       trim: () => trimTextures(webgl),
     };
   },
 
-  async webgpu(onLost) {
+  async webgpu(onFault) {
     const [{ backend }] = await Promise.all([import('./tensors'), import('@tensorflow/tfjs-backend-webgpu')]);
     await activate('webgpu');
     const webgpu = backend() as WebGPUBackend;
     const { device } = webgpu;
-    // Reading from a lost device fails, so it cannot give a wrong result in the meantime.
-    void device.lost.then(onLost);
-    // After an error, such as want of memory, the device lives on and its reads give zeros.
-    let hasFailed = false;
-    device.addEventListener('uncapturederror', () => {
-      hasFailed = true;
-      onLost();
+    let fault: string | undefined;
+    void device.lost.then(() => onFault((fault ??= LOST)));
+    // After an error the device lives on, but its reads give zeros.
+    device.addEventListener('uncapturederror', ({ error }) => {
+      const isFull = error instanceof GPUOutOfMemoryError;
+      onFault((fault ??= isFull ? 'ran out of memory' : `refused a faulty command from smilefit (${error.message})`));
     });
     const { isFallbackAdapter = false, vendor = '', architecture = '' } = device.adapterInfo ?? {};
     return {
       software: isFallbackAdapter,
       device: `${vendor} ${architecture}`.trim(),
-      isLost: () => hasFailed,
+      fault: () =>
+        device.queue.onSubmittedWorkDone().then(
+          () => fault,
+          () => LOST,
+        ),
       trim: () => trimBuffers(webgpu),
     };
   },
 };
-
-export async function startBackend(name: BackendName, onLost: () => void): Promise<Backend> {
-  return { name, ...(await STARTERS[name](onLost)) };
-}

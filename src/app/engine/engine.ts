@@ -6,9 +6,9 @@ import type { WorkerApi } from './worker';
 export interface EngineHost {
   /** Asked whenever a worker starts. */
   backend(): BackendName;
-  onStarted?(backend: { name: BackendName; software: boolean; device?: string }): void;
-  /** The host should answer `wasm` from now on. */
-  onGpuFailure?(): void;
+  onStarted?(backend: { software: boolean; device?: string }): void;
+  /** The host should answer `wasm` from now on. The reason follows the back end's name, as in "was lost". */
+  onGpuFailure?(reason: string): void;
   onWorkerDied?(): void;
 }
 
@@ -29,8 +29,8 @@ export class Engine {
       try {
         return (await this.untilEnded(api.run(name, ...args))) as JobResult<Name>;
       } catch (error) {
-        const kind = (error as Error).name;
-        if (kind === GPU_FAILURE) this.fail(worker, this.host.onGpuFailure);
+        const { name: kind, message } = error as Error;
+        if (kind === GPU_FAILURE) this.fail(worker, () => this.host.onGpuFailure?.(message));
         if (attempt === ATTEMPTS || (kind !== GPU_FAILURE && kind !== INTERRUPTED)) throw error;
       }
     }
@@ -42,14 +42,14 @@ export class Engine {
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     const api = wrap<WorkerApi>(worker);
     const died = (): void => this.fail(worker, this.host.onWorkerDied);
-    const gpuFailed = (): void => this.fail(worker, this.host.onGpuFailure);
+    const gpuFailed = (reason: string): void => this.fail(worker, () => this.host.onGpuFailure?.(reason));
     worker.addEventListener('error', died);
     if (navigator.locks) {
       const lock = crypto.randomUUID();
       void api.holdLock(lock).then(() => navigator.locks.request(lock, died));
     }
     api.start(this.host.backend(), document.baseURI, proxy(gpuFailed)).then(this.host.onStarted, (error: Error) => {
-      if (error.name === GPU_FAILURE) gpuFailed();
+      if (error.name === GPU_FAILURE) gpuFailed(error.message);
       else died();
     });
     return (this.current = { worker, api });

@@ -1,11 +1,12 @@
 /** The worker's entry. It keeps nothing but networks, so a new worker can take over any job from a dead one. */
 import { expose } from 'comlink';
 import { type BackendName, GPU_FAILURE } from './backend-names';
-import { type Backend, startBackend } from './backends';
-import { CANCELLED, type JobName, Jobs } from './jobs';
+import { type Backend, BACKENDS, findGpus } from './backends';
+import { type JobName, Jobs } from './jobs';
 
-const gpuFailure = (): Error =>
-  Object.assign(new Error('This back end is not available, or its GPU was lost.'), { name: GPU_FAILURE });
+function throwGpuFailure(reason: string): never {
+  throw Object.assign(new Error(reason), { name: GPU_FAILURE });
+}
 
 let started: Promise<Backend>;
 let jobs: Jobs;
@@ -15,25 +16,28 @@ const api = {
   holdLock: (name: string): Promise<void> =>
     new Promise((held) => void navigator.locks.request(name, () => new Promise(() => held()))),
 
-  async start(name: BackendName, siteUrl: string, onLost: () => void): Promise<Omit<Backend, 'isLost' | 'trim'>> {
-    started = startBackend(name, () => onLost()).catch((error) => {
-      throw name === 'wasm' ? error : gpuFailure();
-    });
+  findGpus,
+
+  async start(
+    name: BackendName,
+    siteUrl: string,
+    onFault: (reason: string) => void,
+  ): Promise<Pick<Backend, 'software' | 'device'>> {
+    started = BACKENDS[name]((reason) => onFault(reason)).catch(() => throwGpuFailure('is not available'));
     jobs = new Jobs(siteUrl);
     const { software, device } = await started;
-    return { name, software, device };
+    return { software, device };
   },
 
+  /** A job's own error passes through as it is. The GPU is blamed only if it says so itself, and then no result stands. */
   async run(name: JobName, ...args: unknown[]): Promise<unknown> {
+    const backend = await started;
     try {
-      const backend = await started;
-      const result = await Reflect.apply(jobs[name], jobs, args);
-      if (backend.isLost()) throw gpuFailure();
+      return await Reflect.apply(jobs[name], jobs, args);
+    } finally {
+      const fault = await backend.fault();
+      if (fault) throwGpuFailure(fault);
       backend.trim?.();
-      return result;
-    } catch (error) {
-      const expected = error === CANCELLED || (error as Error).name === 'InputError';
-      throw expected || (await started).name === 'wasm' ? error : gpuFailure();
     }
   },
 };

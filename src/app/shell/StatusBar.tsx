@@ -1,6 +1,8 @@
+import { groups } from 'd3-array';
 import type { ReactElement } from 'react';
+import type { Fit } from '../../calibration/types';
 import { Select } from '../controls/choices';
-import { BACKEND_LABELS, JOB_KINDS, type JobKind } from '../engine/backend-names';
+import { ALL_KINDS, BACKEND_LABELS, type BackendName, JOB_KINDS } from '../engine/backend-names';
 import { counted, fixed, listed } from '../format';
 import { chooseBackend } from '../state/engines';
 import { type State, useStore } from '../state/store';
@@ -12,18 +14,22 @@ const SAVE_LABELS: Record<State['saveStatus'], string> = {
   failed: 'Not saved',
 };
 
-const KIND_LABELS: Record<JobKind, string> = {
-  wide: 'wide searches',
-  paths: 'exotics',
-  monteCarlo: 'Monte Carlo',
-};
-
+/** The back end of drags and fits, and then each kind of job that runs on another. */
 function describeBackends({ routes, isEmulated, measuredGpu }: State): string {
-  const onGpu = JOB_KINDS.filter((kind) => routes[kind] !== 'wasm');
-  if (onGpu.length === 0)
-    return `Running on WASM${measuredGpu ? `, as ${BACKEND_LABELS[measuredGpu]} was no faster` : ''}`;
-  const jobs = listed(onGpu.map((kind) => KIND_LABELS[kind]));
-  return `Running on WASM, with ${jobs} on ${BACKEND_LABELS[routes[onGpu[0]]]}${isEmulated ? ', in software' : ''}`;
+  const labelOf = (name: BackendName): string =>
+    `${BACKEND_LABELS[name]}${isEmulated && name !== 'wasm' ? ' in software' : ''}`;
+  const elsewhere = groups(
+    ALL_KINDS.filter((kind) => routes[kind] !== routes.fit),
+    (kind) => routes[kind],
+  ).map(([name, kinds]) => `${listed(kinds.map((kind) => JOB_KINDS[kind]))} on ${labelOf(name)}`);
+  const main = `Running on ${labelOf(routes.fit)}`;
+  if (elsewhere.length > 0) return `${main}, with ${elsewhere.join(', and ')}`;
+  return measuredGpu && routes.fit === 'wasm' ? `${main}, as the GPU was no faster` : main;
+}
+
+function describeFit({ stopReason, evaluations, elapsedMs, backend }: Omit<Fit, 'slices' | 'misfit'>): string {
+  const where = backend ? ` on ${BACKEND_LABELS[backend as BackendName]}` : '';
+  return `Fit: ${stopReason.replace('-', ' ')}, ${counted(evaluations, 'step')}, ${fixed(elapsedMs, 0)} ms${where}`;
 }
 
 export function StatusBar(): ReactElement {
@@ -33,10 +39,7 @@ export function StatusBar(): ReactElement {
   const saveStatus = useStore((state) => state.saveStatus);
   return (
     <footer className="status-bar">
-      <span data-testid="fit-summary">
-        {fit &&
-          `Fit: ${fit.stopReason.replace('-', ' ')}, ${counted(fit.evaluations, 'step')}, ${fixed(fit.elapsedMs, 0)} ms`}
-      </span>
+      <span data-testid="fit-summary">{fit && describeFit(fit)}</span>
       <span data-testid="save-status" className={saveStatus === 'failed' ? 'doubtful' : undefined}>
         {SAVE_LABELS[saveStatus]}
       </span>
@@ -44,7 +47,12 @@ export function StatusBar(): ReactElement {
       <a href="benchmark.html" target="_blank">
         Benchmark
       </a>
-      <span data-testid="backend">{backend}</span>
+      <span
+        data-testid="backend"
+        title="The network’s passes and the paths run there. Checks and exports always run on WASM."
+      >
+        {backend}
+      </span>
       <Select
         label="Back end"
         value={choice}

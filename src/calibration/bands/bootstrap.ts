@@ -13,7 +13,7 @@ import type { Strip } from '../../surface/vol-surface';
 import type { Network } from '../../network/network';
 import { priceByNetwork } from '../../pricing/price';
 import type { Surface } from '../../market/surface';
-import { lineariser, shared, sideBySide } from '../linearise/linearise';
+import { sideBySide } from '../side-by-side';
 import { type ExpiryQuotes, prepareExpiries } from '../quotes/expiry-quotes';
 import { neighbours } from '../search/pilot';
 import { movedAlike, type Pool, poolOf, withSteps } from './pooling';
@@ -103,9 +103,8 @@ export async function bootstrap(
   const fit = { params, curve: checkCase(model, params, curve) };
   const isHeld = options.curve === 'variance-swap';
   const space = new FitSpace(model, fit.curve, fixed, expiries.at(-1)!.T, isHeld);
-  const engine = { network, linearise: shared(lineariser(network)) };
   const problemOf = (quotes: readonly ExpiryQuotes[], events: readonly MarketEvent[]): Problem =>
-    new Problem(model, engine, quotes, { curve: options.curve, weights, signal }, events, vix);
+    new Problem(model, network, quotes, { curve: options.curve, weights, signal }, events, vix);
   const vix = VixQuotes.of(model, surface, { ...options, onProgress: undefined });
   vix?.weigh(fit);
 

@@ -8,10 +8,10 @@ import type { Descent } from '../solver/levenberg-marquardt';
 import type { ExpiryQuotes } from '../quotes/expiry-quotes';
 import { PARAMETER_FLAGS } from './flag-messages';
 import type { Problem } from '../problem';
-import { priorOf, pullWeights } from '../terms/priors';
+import { priorOf, priorWeights } from '../terms/priors';
 import type { FitSpace } from '../search/space';
 import type { Flag } from '../types';
-import { linksOf } from '../search/chain-rule';
+import { derivativesOf } from '../search/chain-rule';
 
 /** Even a perfect fit carries about this much error from its pricer. */
 const PRICER_NOISE = 2e-5;
@@ -35,9 +35,9 @@ function unitVariances(space: FitSpace, { point, equations }: Descent): Map<numb
   while (!cholesky.isPositiveDefinite() && ridge < 1)
     cholesky = new CholeskyDecomposition(Matrix.eye(size, size, (ridge *= 100)).add(scaled));
   const inverse = cholesky.solve(Matrix.eye(size));
-  const links = group(linksOf(space, space.decode(point)), ({ row }) => row);
+  const derivatives = group(derivativesOf(space, space.decode(point)), ({ row }) => row);
   space.coordinates.forEach(({ row }, coordinate) => {
-    const own = links.get(row)!;
+    const own = derivatives.get(row)!;
     let variance = 0;
     for (const { coordinate: i, slope: a } of own) {
       for (const { coordinate: j, slope: b } of own) variance += a * b * inverse.get(i, j) * scales[i] * scales[j];
@@ -117,7 +117,7 @@ export function diagnose(
   const variances = unitVariances(space, descent);
   const { gaps, lacksWing } = gapsIn(problem);
   const prior = priorOf(space);
-  const priorWeights = prior ? pullWeights(prior, problem.lastCost) : [];
+  const weightsOfPrior = prior ? priorWeights(prior, problem.lastCost) : [];
   space.parameters.forEach(({ name, symbol, min, max, logScale }, row) => {
     if (!variances.has(row)) return;
     // One wing seems to fix ρ closely, but at whatever value makes up for the model's misfit there.
@@ -136,9 +136,10 @@ export function diagnose(
       const message = `${symbol} sits on its ${side} bound, ${+value.toPrecision(3)}: the quotes may want it beyond.`;
       flags.push({ code: 'at-bound', parameter: name, message });
     }
-    if (priorWeights[coordinate] > 0 && variance < Infinity) {
+    if (weightsOfPrior[coordinate] > 0 && variance < Infinity) {
       const unit = space.coordinates[coordinate].isLog ? value : 1;
-      const isIdle = (variance * priorWeights[coordinate]) / unit ** 2 > IDLE_SHARE && flags.at(-1)?.parameter !== name;
+      const isIdle =
+        (variance * weightsOfPrior[coordinate]) / unit ** 2 > IDLE_SHARE && flags.at(-1)?.parameter !== name;
       if (isIdle) flags.push({ code: 'idle', parameter: name, message: PARAMETER_FLAGS.idle(symbol) });
     } else if (!(errorWith(variance, QUOTE_NOISE) <= allowed)) {
       flags.push({ code: 'undetermined', parameter: name, message: PARAMETER_FLAGS.undetermined(symbol) });

@@ -2,10 +2,8 @@ import { sum } from 'd3-array';
 import { InputError } from '../../errors';
 import type { Network } from '../../network/network';
 import { describeArbitrage, modelArbitrage } from '../../pricing/arbitrage';
-import type { Violation } from '../../surface/arbitrage';
-import type { PricedStrip } from '../../pricing/price';
 import { diagnose } from './diagnostics';
-import type { Descent } from '../solver/levenberg-marquardt';
+import type { Settled } from '../rounds/settle';
 import { measureMisfits } from '../quotes/misfit';
 import type { Problem } from '../problem';
 import type { FitSpace } from '../search/space';
@@ -29,13 +27,11 @@ function isPoor({ expiries, base, isPlain }: Problem, vols: readonly Float64Arra
   return error > (POOR_FIT_SHARE * weighted) / total;
 }
 
-export function describeFit(
+export async function describeFit(
   problem: Problem,
   space: FitSpace,
-  descent: Descent,
-  priced: readonly PricedStrip[],
-  violations: readonly Violation[],
-): Omit<Fit, 'elapsedMs'> {
+  { descent, point, priced, violations }: Settled,
+): Promise<Omit<Fit, 'elapsedMs'>> {
   const { model, expiries, base } = problem;
   const vols = priced.map((strip) => strip.vols);
   const { total: misfit, byExpiry } = measureMisfits(expiries, base, vols, problem.isPlain);
@@ -46,14 +42,13 @@ export function describeFit(
   const quotes = { used: misfit.counts.priced, exact, leftOut: misfit.counts.unpriced };
   if (quotes.used === 0) throw new InputError('cannot-price', `every quote lies outside what ${model.label} can price`);
 
-  const point = space.decode(descent.point);
   const { standardErrors, flags } = diagnose(problem, space, descent);
   const stopReason = descent.stopReason!;
   const flag = (code: Flag['code'], message: string): number => flags.push({ code, message });
   if (stopReason === 'stalled' || stopReason === 'max-iterations') {
     flag('not-converged', `The fit stopped before it converged (${stopReason}): a better one may exist.`);
   }
-  if (quotes.exact > 0 && problem.engine) {
+  if (quotes.exact > 0 && problem.network) {
     flag(
       'outside-network',
       `${quotes.exact} quotes lie outside the network’s domain, so the exact pricer priced them.`,
@@ -87,6 +82,7 @@ export function describeFit(
     slices,
     ...(vix && { vix }),
     evaluations: problem.evaluations,
+    backend: (await problem.network?.layers())?.backend,
   };
 }
 

@@ -7,7 +7,7 @@ import { curveFor, takesCurve } from '../../models/own-curve';
 import { backboneMeans, type FitSpace, type Point } from './space';
 
 /** One derivative of a model parameter or curve coefficient (`row`, in that order) in a coordinate. */
-export interface Link {
+export interface Derivative {
   readonly row: number;
   readonly coordinate: number;
   readonly slope: number;
@@ -17,11 +17,16 @@ export interface Link {
  * From a residual's slopes in the first `rows` of the parameters to those in the coordinates. Returns how many of the
  * first coordinates have any.
  */
-export function byCoordinate(links: readonly Link[], byRow: Float64Array, rows: number, out: Float64Array): number {
+export function byCoordinate(
+  derivatives: readonly Derivative[],
+  byRow: Float64Array,
+  rows: number,
+  out: Float64Array,
+): number {
   out.fill(0);
   let active = 0;
-  for (let i = 0; i < links.length && links[i].row < rows; i++) {
-    const { row, coordinate, slope } = links[i];
+  for (let i = 0; i < derivatives.length && derivatives[i].row < rows; i++) {
+    const { row, coordinate, slope } = derivatives[i];
     out[coordinate] += slope * byRow[row];
     if (coordinate >= active) active = coordinate + 1;
   }
@@ -29,44 +34,49 @@ export function byCoordinate(links: readonly Link[], byRow: Float64Array, rows: 
 }
 
 /** The derivatives of a space's `decode` that are not zero and that a quote can see, by rising row. */
-export function linksOf(space: FitSpace, point: Point): Link[] {
+export function derivativesOf(space: FitSpace, point: Point): Derivative[] {
   const values = space.values(point);
-  const links: Link[] = [];
+  const derivatives: Derivative[] = [];
   space.coordinates.forEach(({ row, isLog, base, rangeGiven, step }, coordinate) => {
     if (step !== undefined) return;
-    if (rangeGiven) links.push(...rangeLinks(space, point.params, links, coordinate));
-    else links.push({ row, coordinate, slope: isLog ? values[row] : 1 });
+    if (rangeGiven) derivatives.push(...rangeDerivatives(space, point.params, derivatives, coordinate));
+    else derivatives.push({ row, coordinate, slope: isLog ? values[row] : 1 });
     const baseCoordinate = base === undefined ? -1 : space.coordinates.findIndex((other) => other.row === base);
-    if (baseCoordinate >= 0) links.push({ row, coordinate: baseCoordinate, slope: -1 });
+    if (baseCoordinate >= 0) derivatives.push({ row, coordinate: baseCoordinate, slope: -1 });
   });
-  if (point.curve.kind === 'adjusted') return links.concat(factorLinks(space, point.curve, links));
+  if (point.curve.kind === 'adjusted') return derivatives.concat(factorDerivatives(space, point.curve, derivatives));
   return takesCurve(space.model)
-    ? links
+    ? derivatives
     : [
-        ...links,
+        ...derivatives,
         ...sort(
-          links.flatMap((link) => ownCurveLinks(space, point, link)),
+          derivatives.flatMap((derivative) => ownCurveDerivatives(space, point, derivative)),
           ({ row }) => row,
         ),
       ];
 }
 
 /** A parameter at a share of its open range moves with that share, and with the `earlier` ones that set the range. */
-function rangeLinks(space: FitSpace, params: Params, earlier: readonly Link[], coordinate: number): Link[] {
+function rangeDerivatives(
+  space: FitSpace,
+  params: Params,
+  earlier: readonly Derivative[],
+  coordinate: number,
+): Derivative[] {
   const { row, rangeGiven } = space.coordinates[coordinate];
   const [low, high] = rangeGiven!(params);
   const share = (params[space.parameters[row].name] - low) / (high - low);
-  const carried = earlier.flatMap((link) => {
-    const { name } = space.parameters[link.row];
+  const carried = earlier.flatMap((derivative) => {
+    const { name } = space.parameters[derivative.row];
     const [nextLow, nextHigh] = rangeGiven!({ ...params, [name]: params[name] + 1e-7 });
-    const slope = (link.slope * ((1 - share) * (nextLow - low) + share * (nextHigh - high))) / 1e-7;
-    return slope ? { row, coordinate: link.coordinate, slope } : [];
+    const slope = (derivative.slope * ((1 - share) * (nextLow - low) + share * (nextHigh - high))) / 1e-7;
+    return slope ? { row, coordinate: derivative.coordinate, slope } : [];
   });
   return [...carried, { row, coordinate, slope: high - low }];
 }
 
-/** A factor rises with its step's level, and falls as the backbone rises under it. Each factor's own link comes last. */
-function factorLinks(space: FitSpace, curve: AdjustedCurve, earlier: readonly Link[]): Link[] {
+/** A factor rises with its step's level, and falls as the backbone rises under it. Each factor's own derivative comes last. */
+function factorDerivatives(space: FitSpace, curve: AdjustedCurve, earlier: readonly Derivative[]): Derivative[] {
   const first = space.model.parameters.length;
   const backbone = coefficients(backboneOf(curve));
   const means = backboneMeans(curve);
@@ -77,23 +87,27 @@ function factorLinks(space: FitSpace, curve: AdjustedCurve, earlier: readonly Li
     const moved = backbone.map((value, i) => value + 1e-7 * (own.find(({ row }) => row === first + i)?.slope ?? 0));
     return { coordinate, means: stepMeans(withCoefficients(backboneOf(curve), moved), curve.times) };
   });
-  const links: Link[] = [];
+  const derivatives: Derivative[] = [];
   for (let coordinate = space.beforeSteps; coordinate < space.size; coordinate++) {
     const { row, step = 0 } = space.coordinates[coordinate];
     for (const move of moves) {
-      links.push({
+      derivatives.push({
         row,
         coordinate: move.coordinate,
         slope: (curve.factors[step] * (1 - move.means[step] / means[step])) / 1e-7,
       });
     }
-    links.push({ row, coordinate, slope: 1 / means[step] });
+    derivatives.push({ row, coordinate, slope: 1 / means[step] });
   }
-  return links;
+  return derivatives;
 }
 
 /** A model's own curve is a plain formula in its parameters, which a central difference differentiates to 1e-10. */
-function ownCurveLinks(space: FitSpace, { params, curve }: Point, { row, coordinate, slope }: Link): Link[] {
+function ownCurveDerivatives(
+  space: FitSpace,
+  { params, curve }: Point,
+  { row, coordinate, slope }: Derivative,
+): Derivative[] {
   const { name } = space.parameters[row];
   const bump = 1e-5 * Math.abs(params[name]) || 1e-5;
   const [up, down] = [bump, -bump].map((change) =>

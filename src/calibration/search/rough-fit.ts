@@ -2,7 +2,6 @@ import { InputError } from '../../errors';
 import type { Surface } from '../../market/surface';
 import type { Network } from '../../network/network';
 import { prepareExpiries } from '../quotes/expiry-quotes';
-import { lineariser } from '../linearise/linearise';
 import { Problem } from '../problem';
 import { planSearch } from './search';
 import type { Point } from './space';
@@ -15,7 +14,7 @@ const TOLERANCE = 1e-3;
  */
 export async function roughFit(network: Network, surface: Surface): Promise<Point> {
   const expiries = prepareExpiries(surface);
-  const problem = new Problem(network.model, { network, linearise: lineariser(network) }, expiries, {});
+  const problem = new Problem(network.model, network, expiries, {});
   problem.weigh();
   const { space, starts } = await planSearch(problem, { curve: 'piecewise' });
   try {

@@ -6,7 +6,7 @@ import type { StopReason } from '../types';
 export interface Bounds {
   readonly lower: readonly number[];
   readonly upper: readonly number[];
-  /** How far each coordinate is expected to move. One that the cost hardly sees would else move in leaps that fail. */
+  /** How far each coordinate is expected to move. One that the cost hardly sees would otherwise take long steps that fail. */
   readonly strides?: readonly number[];
 }
 
@@ -84,7 +84,7 @@ export class Descent {
     else if (this.iterations++ === MAX_ITERATIONS) this.stopReason = 'max-iterations';
     if (this.stopReason) return undefined;
 
-    // The floor keeps a coordinate that has no effect here, such as τ₂ while β₂ is 0, from leaping.
+    // The floor keeps a coordinate that has no effect here, such as τ₂ while β₂ is 0, from taking a huge step.
     point.forEach((_, i) => {
       const floor = (1e-3 * equations.cost + 1e-20) / (bounds.upper[i] - bounds.lower[i]) ** 2;
       scales[i] = Math.max(scales[i], equations.hessian(i, i), floor);
@@ -108,11 +108,7 @@ export class Descent {
       this.promised = equations.predictedFall((step = stepWith(this.damping)));
     }
     if (this.promised > negligible) {
-      // A leap is tried once. If it fails, plain steps go on from here.
-      const leap = this.growth === 2 && equations.leap && equations.leap.fall > negligible ? equations.leap : undefined;
-      this.promised = leap?.fall ?? this.promised;
-      const move = leap?.step ?? step;
-      return point.map((value, i) => Math.min(bounds.upper[i], Math.max(bounds.lower[i], value + move[i])));
+      return point.map((value, i) => Math.min(bounds.upper[i], Math.max(bounds.lower[i], value + step[i])));
     }
     const isFlat = equations.predictedFall(stepWith(1)) <= 1e-3 * equations.cost + 100 * negligible;
     this.stopReason = isFlat ? 'converged' : 'stalled';

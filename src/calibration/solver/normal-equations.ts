@@ -2,8 +2,6 @@
 export class NormalEquations {
   cost = 0;
   readonly gradient: Float64Array;
-  /** From a GPU, which has looked further than the quadratic can: a move, and the fall in cost that it should bring. */
-  leap?: { readonly step: ArrayLike<number>; readonly fall: number };
   /** Row-major, and only the lower triangle is kept. */
   private readonly lower: Float64Array;
 
@@ -62,25 +60,6 @@ export class NormalEquations {
     this.gradient[i] += weight * residual * slopes[i];
     this.lower[i * this.size + i] += weight * slopes[i] * slopes[i];
     for (let j = 0; j < count; j++) this.lower[i * this.size + j] += weight * slopes[i] * slopes[j];
-  }
-
-  /** Adds [J r]ᵀ[J r], a matrix of `stride` rows whose last row and column belong to the residuals. */
-  addProducts(products: Float32Array, stride: number): void {
-    const { gradient, lower, size } = this;
-    this.cost += products[stride * stride - 1];
-    for (let i = 0; i < size; i++) {
-      gradient[i] += products[i * stride + stride - 1];
-      for (let j = 0; j <= i; j++) lower[i * size + j] += products[i * stride + j];
-    }
-  }
-
-  /** Writes itself as the matrix that `addProducts` takes. */
-  writeProducts(products: Float32Array, stride: number): void {
-    products[stride * stride - 1] = this.cost;
-    for (let i = 0; i < this.size; i++) {
-      products[i * stride + stride - 1] = products[(stride - 1) * stride + i] = this.gradient[i];
-      for (let j = 0; j < this.size; j++) products[i * stride + j] = this.hessian(i, j);
-    }
   }
 
   hessian(i: number, j: number): number {

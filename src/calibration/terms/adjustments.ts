@@ -55,13 +55,13 @@ export function backboneTie(
   });
   return (trials) => {
     const slopes = new Float64Array(space.size);
-    for (const { curve, links, equations } of trials) {
+    for (const { curve, derivatives, equations } of trials) {
       const factors = coefficients(curve).slice(-times.length);
-      for (const { row, coordinate, slope } of links) {
+      for (const { row, coordinate, slope } of derivatives) {
         if (row < firstRow) continue;
         const factor = factors[row - firstRow];
         slopes[coordinate] = slope / factor;
-        // A factor's own link is its last.
+        // A factor's own derivative is its last.
         if (coordinate >= space.beforeSteps)
           equations.addBordered(
             Math.log(factor),

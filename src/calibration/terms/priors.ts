@@ -1,4 +1,4 @@
-/** Terms of the cost that draw each coordinate towards a value: a mild prior, or an earlier fit. */
+/** Terms of the cost that draw each coordinate towards a value: its usual one, or that of an earlier fit. */
 import { adjustedTo, backboneOf, stepTimes, totalVariance } from '../../curves/curve';
 import { curveParameters } from '../../curves/parameters';
 import { rms } from '../../math/statistics';
@@ -7,21 +7,21 @@ import type { FitSpace, Point } from '../search/space';
 import type { Term } from './term';
 
 /** A coordinate that lies `scale` from its `centre` adds `share` of the cost. A scale of Infinity leaves it free. */
-export interface Pull {
+export interface Prior {
   readonly centre: Float64Array;
   readonly scales: readonly number[];
   readonly share: number;
 }
 
-/** A pull is in proportion to the `cost` so far, so quotes that the model matches exactly get their exact parameters. */
-export const pullWeights = ({ scales, share }: Pull, cost: number): number[] =>
+/** A prior's weight is in proportion to the `cost` so far, so quotes that the model matches exactly get their exact parameters. */
+export const priorWeights = ({ scales, share }: Prior, cost: number): number[] =>
   scales.map((scale) => (share * cost) / scale ** 2);
 
-export function pullTerm(pull: Pull, cost: number): Term {
-  const weights = pullWeights(pull, cost);
+export function priorTerm(prior: Prior, cost: number): Term {
+  const weights = priorWeights(prior, cost);
   return (trials) => {
     for (const { x, equations } of trials) {
-      weights.forEach((weight, i) => weight > 0 && equations.addLocal(x[i] - pull.centre[i], weight, i, 1));
+      weights.forEach((weight, i) => weight > 0 && equations.addLocal(x[i] - prior.centre[i], weight, i, 1));
     }
   };
 }
@@ -30,7 +30,7 @@ export function pullTerm(pull: Pull, cost: number): Term {
 const PRIOR_SHARE = 0.002;
 
 /** Settles the parameters that have a `leeway` near their initial values, where the quotes leave them open. */
-export function priorOf(space: FitSpace): Pull | undefined {
+export function priorOf(space: FitSpace): Prior | undefined {
   const scales = space.coordinates.map(({ row }) => space.parameters[row].leeway ?? Infinity);
   if (!scales.some(Number.isFinite)) return undefined;
   return {
@@ -45,10 +45,10 @@ const ANCHOR_SHARE = 0.02;
 const UNIT_MOVE = { ofRange: 0.05, ofVariance: 0.25 };
 
 /**
- * The point of the space that is most like the anchor, with what the anchor lacks taken from `free`, and the pull
- * towards it. A curve's steps count only where they lie at the same times, which a listed expiry's do not the next day.
+ * The point of the space that is most like the anchor, with what the anchor lacks taken from `free`, and a prior
+ * centred on it. A curve's steps count only where they lie at the same times, which a listed expiry's do not the next day.
  */
-export function anchorOf(space: FitSpace, anchor: Point, free: Point, lastExpiry: number): Pull & { start: Point } {
+export function anchorOf(space: FitSpace, anchor: Point, free: Point, lastExpiry: number): Prior & { start: Point } {
   const [backbone, own] = [backboneOf(anchor.curve), free.curve];
   const isAlike =
     own.kind === anchor.curve.kind &&
@@ -74,8 +74,8 @@ export function anchorOf(space: FitSpace, anchor: Point, free: Point, lastExpiry
   return { start, centre: space.encode(start), scales, share: ANCHOR_SHARE };
 }
 
-/** The RMS distance of the pulled coordinates from their centres, each over its scale: of the model's, and of the curve's. */
-export function distancesFrom({ centre, scales }: Pull, { coordinates, model }: FitSpace, x: Float64Array): number[] {
+/** The RMS distance of the coordinates from their centres, each over its scale: of the model's, and of the curve's. */
+export function distancesFrom({ centre, scales }: Prior, { coordinates, model }: FitSpace, x: Float64Array): number[] {
   const distances = scales.map((scale, i) => (scale < Infinity ? (x[i] - centre[i]) / scale : NaN));
   const count = coordinates.filter(({ row }) => row < model.parameters.length).length;
   return [distances.slice(0, count), distances.slice(count)].map((part) => rms(part) || 0);

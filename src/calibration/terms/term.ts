@@ -1,11 +1,11 @@
 import type { NormalEquations } from '../solver/normal-equations';
-import type { Link } from '../search/chain-rule';
+import type { Derivative } from '../search/chain-rule';
 import type { Point } from '../search/space';
 
 /** A point under evaluation, with the normal equations that the terms of the cost add to. */
 export interface Trial extends Point {
   readonly x: Float64Array;
-  readonly links: readonly Link[];
+  readonly derivatives: readonly Derivative[];
   readonly equations: NormalEquations;
 }
 

@@ -80,7 +80,7 @@ function curveSlopes(curve: Curve, firstRow: number): (from: number, to: number)
 
 export function vixTerm(model: Model, targets: readonly VixTarget[]): Term {
   function add(trial: Trial): void {
-    const { params, curve, links, equations } = trial;
+    const { params, curve, derivatives, equations } = trial;
     const process = processOf({ model: model.id, params, curve });
     const [moves, slopesOver] = [movesOf(model, trial), curveSlopes(curve, model.parameters.length)];
     const byRow = new Float64Array(model.parameters.length + coefficients(curve).length);
@@ -108,7 +108,7 @@ export function vixTerm(model: Model, targets: readonly VixTarget[]): Term {
         byRow.fill(0);
         for (const each of bumped)
           for (const [row, slope] of each.slopes) byRow[row] += slope * (each.values[i] - value);
-        const active = byCoordinate(links, byRow, rows, slopes);
+        const active = byCoordinate(derivatives, byRow, rows, slopes);
         equations.add(value - target.quoted[i], target.weights[i], slopes, active);
       });
     }

@@ -7,7 +7,7 @@ import { quotesFrom } from '../../testing/markets';
 import { vixSmiles } from '../../vix/model';
 import { bootstrap } from '../bands/bootstrap';
 import { calibrate } from '../calibrate';
-import { linksOf } from '../search/chain-rule';
+import { derivativesOf } from '../search/chain-rule';
 import { NormalEquations } from '../solver/normal-equations';
 import { FitSpace } from '../search/space';
 import { VixQuotes } from './vix-quotes';
@@ -82,7 +82,7 @@ test.each([
   quotes.weigh();
   const at = (x) => {
     const [point, equations] = [space.decode(x), new NormalEquations(space.size)];
-    vixTerm(network.model, quotes.targets)([{ ...point, x, links: linksOf(space, point), equations }]);
+    vixTerm(network.model, quotes.targets)([{ ...point, x, derivatives: derivativesOf(space, point), equations }]);
     return equations;
   };
   const x = space.encode({ params: { ...SAMPLES.joint.params, eta2: 3.5 }, curve });

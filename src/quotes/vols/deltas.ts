@@ -1,6 +1,7 @@
 /** Turns vols by delta into vols by K/F. */
 import { group } from 'd3-array';
 import type { Side } from '../../market/surface';
+import { bisect } from '../../math/bisect';
 import { normalCdf, normalDensity } from '../../math/black';
 import { type Chain, type Series, inPlay, midOf, type Quote } from '../chain/chain';
 import type { QuoteOptions } from '../options';
@@ -17,13 +18,9 @@ function logStrikeAt(side: Side, delta: number, deviation: number, adjusted: boo
   const deltaAt = (k: number) => (adjusted ? Math.exp(k) : 1) * normalCdf(sign * d(k));
   // A call's adjusted delta rises with the strike before it falls, and the market means the higher strike.
   const isRising = (k: number) => side === 'call' && adjusted && deviation * normalCdf(d(k)) > normalDensity(d(k));
-  let [low, high] = [-1, 1].map((end) => end * deviation * (8 + deviation));
-  for (let iteration = 0; iteration < 50; iteration++) {
-    const k = (low + high) / 2;
-    if (sign * (deltaAt(k) - delta) > 0 || isRising(k)) low = k;
-    else high = k;
-  }
-  return Math.abs(deltaAt(low) - delta) < 1e-6 ? low : NaN;
+  const reach = deviation * (8 + deviation);
+  const found = bisect((k) => sign * (deltaAt(k) - delta) > 0 || isRising(k), -reach, reach);
+  return Math.abs(deltaAt(found) - delta) < 1e-6 ? found : NaN;
 }
 
 /**

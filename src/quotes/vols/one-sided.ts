@@ -3,6 +3,7 @@ import { inPlay, midOf, type Quote, type Series } from '../chain/chain';
 import { median } from '../statistics';
 import { discountOf, europeanVol } from '../../market/american';
 import type { Financing } from '../../market/dividends';
+import { bisect } from '../../math/bisect';
 
 const volOf = (quote: Quote, financing: Financing) => europeanVol(quote.side!, quote.strike, financing, midOf(quote));
 
@@ -15,17 +16,15 @@ export function joiningForward({ quotes, T }: Series, rate: number): number {
   if (puts.length < 2 || calls.length < 2 || puts.at(-1)!.strike >= calls[0].strike) return NaN;
   const [a, b, c, d] = [...puts.slice(-2), ...calls.slice(0, 2)];
   const discount = discountOf({ T, rate, forward: NaN });
-  // Outside these bounds one of the two middle options would be below its intrinsic value.
-  let [low, high] = [b.strike - midOf(b) / discount, c.strike + midOf(c) / discount];
-  for (let iteration = 0; iteration < 40; iteration++) {
-    const financing = { T, rate, forward: (low + high) / 2 };
+  const isTooLow = (forward: number): boolean => {
+    const financing = { T, rate, forward };
     const slope = (from: Quote, to: Quote) =>
       (volOf(to, financing) - volOf(from, financing)) / (to.strike - from.strike);
     const callsTooHigh = 2 * slope(b, c) - slope(a, b) - slope(c, d);
-    if (callsTooHigh > 0 || Number.isNaN(volOf(a, financing) + volOf(b, financing))) low = financing.forward;
-    else high = financing.forward;
-  }
-  return (low + high) / 2;
+    return callsTooHigh > 0 || Number.isNaN(volOf(a, financing) + volOf(b, financing));
+  };
+  // Outside these bounds one of the two middle options would be below its intrinsic value.
+  return bisect(isTooLow, b.strike - midOf(b) / discount, c.strike + midOf(c) / discount, 40);
 }
 
 /** The spot that the first expiry's deepest options point to, for a file that names none. */

@@ -5,8 +5,10 @@
  */
 import { range } from 'd3-array';
 import type { Network } from '../../network/network';
-import type { FitSpace, Point } from './space';
+import type { Problem } from '../problem';
+import type { FitSpace } from '../search/space';
 import type { Term } from '../terms/term';
+import type { Round, Rule } from './round';
 
 const DAY = 1 / 365;
 /** The strikes that are tested, in deviations. */
@@ -16,7 +18,7 @@ const LEAST_GROWTH = 0.02;
 /** A step by a factor of e first costs this share of the first cost, and so many times more after each look, up to the last share. */
 const SHARES = { first: 0.02, growth: 6, last: 5 };
 
-export class DeepSteps {
+export class DeepSteps implements Rule {
   /** Whether the last look found any. */
   areLeft = false;
   private firstCost?: number;
@@ -25,14 +27,15 @@ export class DeepSteps {
 
   constructor(
     private readonly network: Network,
+    private readonly problem: Problem,
     private readonly space: FitSpace,
   ) {}
 
   /** Looks for deep steps, and returns whether the penalty on any rose. */
-  async find({ params, curve }: Point, cost: number): Promise<boolean> {
-    this.firstCost ??= cost;
-    const { network, space } = this;
-    if (curve.kind !== 'adjusted') return false;
+  async needsRefit({ point: { params, curve } }: Round): Promise<boolean> {
+    const { network, problem, space } = this;
+    if (problem.isPlain || curve.kind !== 'adjusted') return false;
+    this.firstCost ??= problem.lastCost;
     const { times } = curve;
     const steps = range(space.beforeSteps + 1, space.size).flatMap((coordinate) => {
       const step = space.coordinates[coordinate].step!;

@@ -2,7 +2,7 @@
 import type { Model } from '../../models/model';
 import { type ExpiryInputs, passableLimits } from '../../network/inputs';
 import { byCoordinate } from '../search/chain-rule';
-import type { Trial } from '../terms/term';
+import type { Trial } from './term';
 
 /** The penalty begins this far inside each limit, so that a fit which it holds back is still inside the domain. */
 const MARGIN = 0.03;
@@ -25,13 +25,13 @@ export function domainExcess(model: Model): (value: number, column: number) => n
 /** Returns a function that adds one expiry's penalty to a trial. The inputs must hold their Jacobian. */
 export function domainPenalty(model: Model): (trial: Trial, inputs: ExpiryInputs) => void {
   const excessOf = domainExcess(model);
-  return ({ links, equations }, { values, jacobian, rows }) => {
+  return ({ derivatives, equations }, { values, jacobian, rows }) => {
     for (let column = 0; column < values.length; column++) {
       const excess = excessOf(values[column], column);
       if (excess === 0) continue;
       const byRow = Float64Array.from({ length: rows }, (_, row) => jacobian[row * (values.length + 1) + column]);
       const slopes = new Float64Array(equations.size);
-      const active = byCoordinate(links, byRow, rows, slopes);
+      const active = byCoordinate(derivatives, byRow, rows, slopes);
       for (const { from, weight } of TIERS)
         if (Math.abs(excess) > from) equations.add(excess - Math.sign(excess) * from, weight, slopes, active);
     }
