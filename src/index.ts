@@ -91,7 +91,7 @@ export type {
 } from './calibration/types';
 export type { AdjustedCurve, Curve, FlatCurve, ParametricCurve, PiecewiseCurve } from './curves/curve';
 export type { VolGrids } from './export/grids';
-export type { Changes, MarkedDay } from './history/changes';
+export type { Changes, MarkedDay } from './timeline/changes';
 export type { SliceInput } from './library/checked';
 export type { Carry } from './market/carry';
 export type { TradingClock } from './market/clock';

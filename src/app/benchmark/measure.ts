@@ -2,9 +2,9 @@ import { quoteCount } from '../../market/surface';
 import { BACKEND_LABELS, type BackendName } from '../engine/backend-names';
 import { Engine } from '../engine/engine';
 import { allOn } from '../engine/routes';
-import { REFERENCE_SETTING, referenceBoard, timed, WIDE_STARTS, workloads } from '../engine/workloads';
+import { REFERENCE_SETTING, referenceMarket, timed, WIDE_STARTS, workloads } from '../engine/workloads';
 import { messageOf } from '../state/notices';
-import type { Board } from '../workspace/board';
+import type { ShownMarket } from '../workspace/shown-market';
 
 const PATHS = 131_072;
 const RUNS = 21;
@@ -37,13 +37,13 @@ export interface Timing {
   readonly error?: string;
 }
 
-function jobsOn(board: Board): Record<BenchmarkJob, (engine: Engine) => Promise<unknown>> {
-  const jobs = workloads(board, WIDE_STARTS, PATHS);
+function jobsOn(shownMarket: ShownMarket): Record<BenchmarkJob, (engine: Engine) => Promise<unknown>> {
+  const jobs = workloads(shownMarket, WIDE_STARTS, PATHS);
   let fitted: ReturnType<typeof jobs.fit> | undefined;
   return {
     ...jobs,
-    localVol: (engine) => engine.run('localVols', REFERENCE_SETTING, board.slices),
-    bands: async (engine) => engine.run('bands', board, await (fitted ??= jobs.fit(engine)), [], {}),
+    localVol: (engine) => engine.run('localVols', REFERENCE_SETTING, shownMarket.slices),
+    bands: async (engine) => engine.run('bands', shownMarket, await (fitted ??= jobs.fit(engine)), [], {}),
   };
 }
 
@@ -60,8 +60,8 @@ export async function* measure(name: BackendName, { sizes, jobs }: Plan, signal:
   signal.addEventListener('abort', () => engine.stop());
   try {
     for (const size of sizes) {
-      const board = await referenceBoard(engine, size);
-      const runners = jobsOn(board);
+      const shownMarket = await referenceMarket(engine, size);
+      const runners = jobsOn(shownMarket);
       // Paths cost the same whatever the quotes.
       for (const job of jobs.filter((job) => !['paths', 'monteCarlo'].includes(job) || size === sizes[0])) {
         if (job === 'paths' && allOn(name).paths !== name) {
@@ -73,7 +73,7 @@ export async function* measure(name: BackendName, { sizes, jobs }: Plan, signal:
         const firstMs = rounded(await timed(async () => (result = (await run()) as object), 1, BUDGET_MS));
         const medianMs = rounded(await timed(run, RUNS, BUDGET_MS));
         const rmseBp = result.rmse && +(1e4 * result.rmse).toFixed(3);
-        yield { backend, job: JOB_LABELS[job], quotes: quoteCount(board), firstMs, medianMs, rmseBp };
+        yield { backend, job: JOB_LABELS[job], quotes: quoteCount(shownMarket), firstMs, medianMs, rmseBp };
       }
     }
   } catch (error) {

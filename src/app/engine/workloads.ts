@@ -1,6 +1,6 @@
 /** One job of each kind on generated quotes. They compile a GPU's shaders, and time one back end against another. */
 import { SAMPLES } from '../samples/samples';
-import { type Board, makeBoard } from '../workspace/board';
+import { type ShownMarket, makeShownMarket } from '../workspace/shown-market';
 import { frameStrips } from '../workspace/frame';
 import type { Setting } from '../../models/setting';
 import { EMPTY_WORKSPACE } from '../workspace/workspace';
@@ -20,7 +20,7 @@ const SIMULATED: Setting = { ...REFERENCE_SETTING, model: 'rbergomi', params: { 
 const NO_TOUCH = { kind: 'no-touch', T: 1, lower: 0.8 };
 
 /** About this many quotes, on as many expiries as a real market of that size has. */
-export async function referenceBoard(engine: Engine, quotes: number): Promise<Board> {
+export async function referenceMarket(engine: Engine, quotes: number): Promise<ShownMarket> {
   const expiries = Math.min(Math.round(Math.sqrt(quotes / 2)), 100);
   const days = Array.from({ length: expiries }, (_, i) => Math.round(3 + i + 1000 * (i / (expiries - 1)) ** 3));
   const grid = { days, strikes: Math.round(quotes / expiries) };
@@ -30,7 +30,7 @@ export async function referenceBoard(engine: Engine, quotes: number): Promise<Bo
     REFERENCE_SETTING.model,
     grid,
   );
-  return makeBoard(surface, EMPTY_WORKSPACE.clock);
+  return makeShownMarket(surface, EMPTY_WORKSPACE.clock);
 }
 
 export interface Workloads extends Record<JobKind, (engine: Engine) => Promise<unknown>> {
@@ -38,13 +38,13 @@ export interface Workloads extends Record<JobKind, (engine: Engine) => Promise<u
   price: (engine: Engine) => Promise<unknown>;
 }
 
-export function workloads(board: Board, starts: number, paths: number): Workloads {
-  const strips = frameStrips(board);
+export function workloads(shownMarket: ShownMarket, starts: number, paths: number): Workloads {
+  const strips = frameStrips(shownMarket);
   return {
-    wide: (engine) => engine.run('fit', REFERENCE_SETTING.model, board, { starts }),
+    wide: (engine) => engine.run('fit', REFERENCE_SETTING.model, shownMarket, { starts }),
     paths: (engine) => engine.run('levered', REFERENCE_SETTING, NO_TOUCH, paths),
     monteCarlo: (engine) => engine.run('exact', SIMULATED, strips.slice(-1), paths),
-    fit: (engine) => engine.run('fit', REFERENCE_SETTING.model, board, {}),
+    fit: (engine) => engine.run('fit', REFERENCE_SETTING.model, shownMarket, {}),
     price: (engine) => engine.run('price', REFERENCE_SETTING, strips),
   };
 }

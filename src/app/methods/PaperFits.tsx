@@ -8,11 +8,11 @@ import { edit } from '../state/history';
 import { useJob } from '../state/hooks';
 import { messageOf } from '../state/notices';
 import { priceFrame } from '../state/pricing';
-import { selectBoard, selectFitSurface, selectMeter } from '../state/selectors';
+import { selectShownMarket, selectFitSurface, selectMeter } from '../state/selectors';
 import { getState, useStore } from '../state/store';
 import { FocusSmile } from '../views/smiles/FocusSmile';
 import { SmileGrid } from '../views/smiles/SmileGrid';
-import type { Board } from '../workspace/board';
+import type { ShownMarket } from '../workspace/shown-market';
 import type { Frame } from '../workspace/frame';
 import { type Setting, settingOf } from '../../models/setting';
 import { sharedEngine } from '../engine/wasm-engine';
@@ -43,12 +43,12 @@ async function fitOwn(surface: Surface): Promise<NonNullable<Row['fit']> & Pick<
   return { ...fit, covered: fit.quotes.used, remarks: fit.flags.map(({ message }) => message) };
 }
 
-async function fitAll(board: Board, surface: Surface): Promise<Row[]> {
+async function fitAll(shownMarket: ShownMarket, surface: Surface): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [id, label] of Object.entries(CHOICES)) {
     try {
       const fit = await (id === OWN ? fitOwn(surface) : run(sharedEngine, 'paperFit', id, surface));
-      rows.push({ id, label, fit, remarks: fit.remarks, frame: await priceFrame(board, settingOf(fit)) });
+      rows.push({ id, label, fit, remarks: fit.remarks, frame: await priceFrame(shownMarket, settingOf(fit)) });
     } catch (error) {
       rows.push({ id, label, remarks: [messageOf(error)] });
     }
@@ -62,11 +62,15 @@ function moveSliders(fit: Setting): void {
 }
 
 export function PaperFits(): ReactElement {
-  const [board, surface, meter] = [useStore(selectBoard), useStore(selectFitSurface), useStore(selectMeter)];
+  const [shownMarket, surface, meter] = [
+    useStore(selectShownMarket),
+    useStore(selectFitSurface),
+    useStore(selectMeter),
+  ];
   const [chosen, setChosen] = useState('random-grids');
-  const { value, pending } = useJob(useCallback(() => fitAll(board, surface), [board, surface]));
-  // Frames of other quotes cannot be drawn on this board.
-  const rows = value?.[0].frame?.board === board || !pending ? (value ?? []) : [];
+  const { value, pending } = useJob(useCallback(() => fitAll(shownMarket, surface), [shownMarket, surface]));
+  // Frames of other quotes cannot be drawn on this market.
+  const rows = value?.[0].frame?.shownMarket === shownMarket || !pending ? (value ?? []) : [];
 
   const columns: Column<Row>[] = [
     {

@@ -3,7 +3,7 @@ import { ALL_KINDS, BACKEND_LABELS, type BackendChoice, type BackendName, type J
 import { Engine, type EngineHost } from '../engine/engine';
 import { allOn, chooseRoutes, type Routes } from '../engine/routes';
 import { wasmEngine } from '../engine/wasm-engine';
-import { REFERENCE_SETTING, referenceBoard, timed, type Workloads, workloads } from '../engine/workloads';
+import { REFERENCE_SETTING, referenceMarket, timed, type Workloads, workloads } from '../engine/workloads';
 import { dismiss, tell, warnLastingly } from './notices';
 import { getState, setState } from './store';
 
@@ -49,9 +49,9 @@ function setRoutes(routes: Routes): void {
 /** Code that has run once runs twice as fast, so the user's first file is not the first of its size. */
 export async function warmUp(): Promise<void> {
   if (getState().routes.fit !== 'wasm') return;
-  const board = await referenceBoard(engine, WARM_UP_QUOTES);
-  await engine.run('mark', board, {});
-  await engine.run('fit', REFERENCE_SETTING.model, board, {});
+  const shownMarket = await referenceMarket(engine, WARM_UP_QUOTES);
+  await engine.run('mark', shownMarket, {});
+  await engine.run('fit', REFERENCE_SETTING.model, shownMarket, {});
 }
 
 /** Times real GPUs against WASM, in workers of their own. */
@@ -76,7 +76,7 @@ export async function tuneBackends(): Promise<void> {
   const { backendChoice } = getState();
   const gpus = backendChoice === 'wasm' ? [] : await checker.start().api.findGpus();
   if (!gpus.some((gpu) => backendChoice === 'auto' || backendChoice === gpu)) return;
-  const jobs = workloads(await referenceBoard(checker, TRIAL.quotes), TRIAL.starts, TRIAL.paths);
+  const jobs = workloads(await referenceMarket(checker, TRIAL.quotes), TRIAL.starts, TRIAL.paths);
   if (backendChoice === 'auto') {
     const routes = await measureRoutes(gpus, jobs);
     if (getState().backendChoice !== 'auto') return;
