@@ -7,6 +7,7 @@ const MAX_ROWS = 2_000_000;
 const MAX_COLUMNS = 16_384;
 const MAX_MEMBERS = 2000;
 const MAX_NODES = 5_000_000;
+const MAX_DEPTH = 20;
 const MAX_FIELDS = 500;
 const MAX_CELLS = 50_000_000;
 const MAX_QUOTES = 2_500_000;
@@ -43,6 +44,10 @@ export function checkQuotes(quotes: number): void {
 
 export function checkNodes(nodes: number): void {
   if (nodes > MAX_NODES) refuse(`The JSON has more than the limit of ${MAX_NODES / 1e6} million objects and lists`);
+}
+
+export function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) throw new InputError('too-large', `The JSON is nested more than ${MAX_DEPTH} deep.`);
 }
 
 /** JSON repeats a parent's fields in each of its records, so the size of the file does not bound the table. */

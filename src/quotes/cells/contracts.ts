@@ -138,7 +138,8 @@ export function parseName(cell: string, mark?: DecimalMark): (Partial<OptionSymb
   };
 }
 
-export function parseContract(cell: string): OptionSymbol | undefined {
+/** A symbol in one of the known forms. */
+export function parseSymbol(cell: string): OptionSymbol | undefined {
   if (cell.length < 9 || cell.length > 60) return undefined;
   const symbol = cell.trim().toUpperCase();
   for (const [form, read] of FORMS) {
@@ -146,6 +147,13 @@ export function parseContract(cell: string): OptionSymbol | undefined {
     const contract = parts && read(parts);
     if (contract && contract.expiry > 0 && contract.strike > 0) return contract;
   }
+  return undefined;
+}
+
+export function parseContract(cell: string): OptionSymbol | undefined {
+  const contract = parseSymbol(cell);
+  if (contract || cell.length < 9 || cell.length > 60) return contract;
+  const symbol = cell.trim().toUpperCase();
   // A broker's description is as good as a symbol where it holds as much, in a way that can be read only one way.
   const named = symbol.search(SIDE_WORD) >= 0 ? parseName(symbol) : undefined;
   const isClear = named?.expiry && named.side && named.strike === parseName(symbol, 'comma')?.strike;

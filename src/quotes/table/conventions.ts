@@ -3,9 +3,9 @@ import { max } from 'd3-array';
 import { isoDate, type Stamp } from '../../market/days';
 import { parseContract } from '../cells/contracts';
 import { dateOrderOf, findDate, parseDate } from '../cells/dates';
-import { decimalMarkOf, parseNumber, statedUnit } from '../cells/numbers';
-import { UnclearError } from '../errors';
-import { CHOICES, type DateOrder, type DecimalMark, type QuoteOptions } from '../options';
+import { parseNumber, statedUnit } from '../cells/numbers';
+import { ambiguousDate, ambiguousNumber, isOpenNumber, onlyOrder, provenMark, provenOrder } from '../cells/spelling';
+import type { DateOrder, DecimalMark, QuoteOptions } from '../options';
 import { memoize, spread } from '../statistics';
 import { cellOf, headingOf, type Layout, type Leg } from './layout';
 import { type Field, QUOTE_FIELDS } from './roles';
@@ -26,7 +26,6 @@ export interface Conventions {
 
 type Sample = readonly (readonly [Row, Leg])[];
 
-const ORDERS = CHOICES.dateOrder;
 const NUMBER_FIELDS: readonly Field[] = [
   ...QUOTE_FIELDS,
   'strike',
@@ -37,26 +36,15 @@ const NUMBER_FIELDS: readonly Field[] = [
   'spot',
 ];
 
-export function ambiguousDate(text: string): UnclearError {
-  const [dayFirst, monthFirst] = ORDERS.map((order) => findDate(text, order)?.stamp.day).map((day) =>
-    day ? isoDate(day) : 'no date',
-  );
-  const message = `The date in "${text.slice(0, 60)}" could be ${dayFirst} or ${monthFirst}, and nothing in the file says which.`;
-  return new UnclearError('ambiguous-date', message, 'dateOrder', ORDERS);
-}
-
 function findDecimalMark(sample: Sample, { delimiter }: Sheet): DecimalMark {
   const cells = sample
     .flatMap(([row, leg]) => NUMBER_FIELDS.map((field) => cellOf(row, leg, field)))
     .filter((cell) => /[.,]/.test(cell));
   if (!cells.some((cell) => cell.includes(',')) && delimiter !== ';') return 'point';
-  const marks = cells.map(decimalMarkOf);
-  const [points, commas] = ['point', 'comma'].map((mark) => marks.filter((each) => each === mark).length);
-  const open = cells[marks.indexOf('either')];
-  // A stray cell is outvoted, but a file that uses both marks freely proves nothing.
-  if (Math.max(points, commas) > 10 * Math.min(points, commas) || !open) return commas > points ? 'comma' : 'point';
-  const message = `"${open}" could have a decimal mark or a thousands separator, and nothing in the file says which.`;
-  throw new UnclearError('ambiguous-number', message, 'decimalMark', CHOICES.decimalMark);
+  const proven = provenMark(cells);
+  const open = cells.find(isOpenNumber);
+  if (open && !proven) throw ambiguousNumber(open);
+  return proven ?? 'point';
 }
 
 /** Few rates are above this. Those above a quarter of it could be in either unit, so the reading is then listed. */
@@ -80,23 +68,6 @@ function findRateUnit(
     );
   }
   return unit;
-}
-
-/** The one order that passes a test, if just one does. */
-function onlyOrder(test: (order: DateOrder) => boolean): DateOrder | undefined {
-  const passing = ORDERS.filter(test);
-  return passing.length === 1 ? passing[0] : undefined;
-}
-
-/** The order that a day above 12 proves. Texts that prove both are a fault. */
-function provenOrder(texts: Iterable<string>, strict: boolean): DateOrder | undefined {
-  const proof = new Map<unknown, string>();
-  for (const text of texts) proof.set(dateOrderOf(text), text);
-  if (strict && proof.has('dmy') && proof.has('mdy')) {
-    const message = `The dates "${proof.get('dmy')}" and "${proof.get('mdy')}" have day and month in opposite orders.`;
-    throw new UnclearError('ambiguous-date', message, 'dateOrder', ORDERS);
-  }
-  return onlyOrder((order) => proof.has(order));
 }
 
 /** The order in which the rows' dates agree with their symbols, or with their times to expiry. */

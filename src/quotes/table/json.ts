@@ -6,26 +6,25 @@ import { InputError } from '../../errors';
 import { parseContract } from '../cells/contracts';
 import { isDate } from '../cells/dates';
 import { isNumber } from '../cells/numbers';
-import { checkColumns, checkNodes, checkRecords, checkRows } from '../limits';
+import { checkColumns, checkDepth, checkNodes, checkRecords, checkRows } from '../limits';
 import { memoize } from '../statistics';
 import { type Field, QUOTE_FIELDS } from './roles';
 import type { Row } from './row';
 import { meanings } from './vocabulary';
 
-type Node = Readonly<Record<string, unknown>>;
+export type Node = Readonly<Record<string, unknown>>;
 type Fields = Map<string, string>;
 /** A record, with the field that its key or its list's name gives it. */
 type Member = readonly [node: Node, name?: string, value?: string];
 
-const MAX_DEPTH = 20;
 const SIDE_KEY = /^(?:(call|ce$)|put|pe$)/i;
 const OF_UNDERLYING = /^(?:underl|stock|index|prev)/i;
 
-const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null;
+export const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null;
 const cellText = (value: unknown) => (isNode(value) ? '' : String(value ?? ''));
 const means = (name: string, ...fields: readonly Field[]) => meanings(name).some(({ field }) => fields.includes(field));
 
-function parse(text: string): unknown {
+export function parseJson(text: string): unknown {
   let nodes = 0;
   for (const bracket of '{[') {
     for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) checkNodes(++nodes);
@@ -42,7 +41,7 @@ function parse(text: string): unknown {
 }
 
 /** Data frames and some vendors write a list for each column, or the names once and then a list for each row. */
-function recordsOfColumns(node: Node): Node[] | undefined {
+export function recordsOfColumns(node: Node, isTable: (names: readonly string[]) => boolean): Node[] | undefined {
   const { columns, data } = node;
   if (Array.isArray(columns) && Array.isArray(data)) {
     checkRecords(data.length, columns.length);
@@ -52,7 +51,7 @@ function recordsOfColumns(node: Node): Node[] | undefined {
     const list = node[name];
     return isNode(list) && '0' in list && !isNode(list[0]);
   });
-  if (lists.length < 3 || !lists.some((name) => means(name, ...QUOTE_FIELDS))) return undefined;
+  if (!isTable(lists)) return undefined;
   const keys = Object.keys(node[lists[0]] as Node);
   checkRecords(keys.length, lists.length);
   return keys.map((key) => Object.fromEntries(lists.map((name) => [name, (node[name] as Node)[key]])));
@@ -66,14 +65,15 @@ function fieldOfKey(key: string): string | undefined {
   return isNumber(key) && +key < 1e6 ? 'x' : isDate(key) ? 'expiries' : undefined;
 }
 
-export function jsonRows(text: string): Row[] {
-  const root = parse(text);
-  if (Array.isArray(root) && root.every((row) => Array.isArray(row) && !row.some(isNode))) {
-    checkRows(root.length);
-    for (const row of root) checkColumns(row.length);
-    return root.map((row) => (row.length > 0 ? row.map(cellText) : ['']));
-  }
+/** JSON that is a list of rows needs no rearranging. */
+export function rowsOfLists(root: unknown): Row[] | undefined {
+  if (!Array.isArray(root) || !root.every((row) => Array.isArray(row) && !row.some(isNode))) return undefined;
+  checkRows(root.length);
+  for (const row of root) checkColumns(row.length);
+  return root.map((row) => (row.length > 0 ? row.map(cellText) : ['']));
+}
 
+export function quoteRowsOfJson(root: unknown): Row[] {
   const keyField = memoize(fieldOfKey);
   const isQuote = memoize((name: string) => means(name, ...QUOTE_FIELDS));
   const nestedName = memoize((group: string) =>
@@ -86,7 +86,7 @@ export function jsonRows(text: string): Row[] {
 
   /** Gathers an object's own fields with those of the objects in it, and the members of the lists among them. */
   function flatten(node: Node, fields: Fields, members: Member[], depth: number, group = ''): void {
-    if (depth > MAX_DEPTH) throw new InputError('too-large', `The JSON is nested more than ${MAX_DEPTH} deep.`);
+    checkDepth(depth);
     const add = (member: unknown, name?: string, value?: string) =>
       isNode(member) && members.push([member, name, value]);
     if (Array.isArray(node)) return node.forEach((member) => add(member));
@@ -99,7 +99,7 @@ export function jsonRows(text: string): Row[] {
       if (!isNode(node[key]) && node[key] !== null && !fields.has(name)) fields.set(name, String(node[key]));
       return isNode(node[key]);
     });
-    const records = nested.length > 1 && recordsOfColumns(node);
+    const records = nested.length > 1 && recordsOfColumns(node, (names) => names.length > 2 && names.some(isQuote));
     if (records) return records.forEach((record) => add(record));
     for (const key of nested) {
       const [child, named] = [node[key] as Node, SIDE_KEY.exec(key)];

@@ -71,14 +71,15 @@ function legsOf(headings: Row, roles: readonly Role[], across?: Field): Leg[] {
 }
 
 /** The columns that a key of the `columns` option names. */
-function columnsNamed(key: string, headings: Row): number[] {
+export function columnsNamed(key: string, headings: Row): number[] {
   if (/^#\d+$/.test(key)) return +key.slice(1) >= 1 && +key.slice(1) <= headings.length ? [+key.slice(1) - 1] : [];
   const matching = (name: (text: string) => string) =>
     headings.flatMap((heading, i) => (name(heading) === name(key) ? [i] : []));
   return matching(String).length > 0 || !plainName(key) ? matching(String) : matching(plainName);
 }
 
-export function checkColumnNames(headings: Row, columns: QuoteOptions['columns'] = {}): void {
+/** Checks the roles that the user gives to columns. */
+export function checkColumnNames(headings: Row, columns: Readonly<Record<string, string>> = {}): void {
   const roles = Object.values(columns).filter((role) => role !== 'ignore' && role !== 'matrix');
   const twice = roles.find((role, i) => roles.indexOf(role) < i);
   if (twice) throw new UnclearError('role-twice', `Two columns are given the role "${twice}".`, 'columns');

@@ -4,7 +4,7 @@ import { InputError } from '../../errors';
 import { isNumber } from '../cells/numbers';
 import { checkColumns, checkRows, checkSize } from '../limits';
 import { headingScore } from './headers';
-import { jsonRows } from './json';
+import { parseJson, quoteRowsOfJson, rowsOfLists } from './json';
 import type { Row } from './row';
 
 /** A file's cells as text. */
@@ -14,10 +14,21 @@ export interface Sheet {
   readonly delimiter?: string;
   /** Whether the text ends within a row. The cell that may be incomplete is then left out. */
   readonly isCutOff?: boolean;
+  /** The files of an archive, each with the index of its first row. */
+  readonly members?: readonly { readonly name: string; readonly firstRow: number }[];
 }
 
 /** Called with the share of the work that is done. */
 export type Progress = (share: number) => void;
+
+/** What a file is expected to hold, as far as splitting it into cells depends on that. */
+export interface Subject {
+  /** How many fields a row names, if it could be a header. */
+  headingScore(row: Row): number;
+  rowsOfJson(root: unknown): Row[];
+}
+
+const QUOTES: Subject = { headingScore, rowsOfJson: quoteRowsOfJson };
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const OPENING = 1 << 16;
@@ -32,7 +43,7 @@ const OTHER_FORMATS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** The delimiter under which a header shows. Counting marks would be misled by titles and decimal commas. */
-function chooseDelimiter(text: string): string {
+function chooseDelimiter(text: string, { headingScore }: Subject): string {
   const opening = text.slice(0, OPENING);
   const scores = DELIMITERS.map((delimiter) => {
     if (!opening.includes(delimiter)) return -1;
@@ -64,16 +75,19 @@ function stopsShort(rows: readonly Row[]): boolean {
   return shapeOf(last).trim() !== '' && before.some((row) => shapeOf(row).startsWith(shapeOf(last)));
 }
 
-function splitText(raw: string, onProgress?: Progress): Sheet {
+function splitText(raw: string, subject: Subject, onProgress?: Progress): Sheet {
   const format = OTHER_FORMATS.find(([opening]) => opening.test(raw.slice(0, OPENING)))?.[1];
   if (format) throw new InputError('unsupported-format', `The file is ${format}. Save the table as CSV, xlsx or JSON.`);
   // Files joined from several sources mix line ends and repeat the byte-order mark.
   const text = raw.replace(/\r+\n?/g, '\n').replaceAll('\uFEFF', '');
-  if (JSON_OPENING.test(text.slice(0, OPENING))) return { rows: jsonRows(text) };
+  if (JSON_OPENING.test(text.slice(0, OPENING))) {
+    const root = parseJson(text);
+    return { rows: rowsOfLists(root) ?? subject.rowsOfJson(root) };
+  }
   let lines = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) checkRows(++lines);
 
-  const delimiter = chooseDelimiter(text);
+  const delimiter = chooseDelimiter(text, subject);
   const rows: Row[] = [];
   Papa.parse<string[]>(text, {
     delimiter,
@@ -101,27 +115,31 @@ function splitText(raw: string, onProgress?: Progress): Sheet {
 const isZip = (bytes: Uint8Array) => bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 0x10;
 
 /** The files of an archive stand one under another, as the sheets of a workbook do. */
-async function loadZip(bytes: Uint8Array, isMember: boolean): Promise<Sheet> {
+async function loadZip(bytes: Uint8Array, subject: Subject, isMember: boolean): Promise<Sheet> {
   const members = (await import('./archives')).unzip(bytes);
   if (!members) return { rows: await (await import('./workbook')).workbookRows(bytes) };
   if (isMember) throw new InputError('unsupported-format', 'The archive holds another archive. Unpack it first.');
   const rows: Row[] = [];
+  const starts: { name: string; firstRow: number }[] = [];
   let delimiter: string | undefined;
+  let isCutOff: boolean | undefined;
   for (const { name, bytes } of members) {
-    const sheet = isZip(bytes) ? await loadZip(bytes, true) : splitText(legacyHookDecode(bytes));
+    starts.push({ name, firstRow: rows.length });
+    const sheet = isZip(bytes) ? await loadZip(bytes, subject, true) : splitText(legacyHookDecode(bytes), subject);
     checkRows(rows.length + sheet.rows.length);
     // A name may tell calls from puts. A date in it is no more the quote date than that of any other file name.
     const title = name.match(/(?<![a-z])(?:call|put)s?(?![a-z])/gi);
     if (title) rows.push(title);
     for (const row of sheet.rows) rows.push(row);
     delimiter ??= sheet.delimiter;
+    isCutOff ||= sheet.isCutOff;
   }
-  return { rows, delimiter };
+  return { rows, delimiter, isCutOff, members: starts };
 }
 
-export async function loadSheet(input: Uint8Array | string, onProgress?: Progress): Promise<Sheet> {
+export async function loadSheet(input: Uint8Array | string, onProgress?: Progress, subject = QUOTES): Promise<Sheet> {
   checkSize(input.length);
-  if (typeof input === 'string') return splitText(input, onProgress);
+  if (typeof input === 'string') return splitText(input, subject, onProgress);
   const bytes = input[0] === 0x1f && input[1] === 0x8b ? await (await import('./archives')).gunzip(input) : input;
-  return isZip(bytes) ? loadZip(bytes, false) : splitText(legacyHookDecode(bytes), onProgress);
+  return isZip(bytes) ? loadZip(bytes, subject, false) : splitText(legacyHookDecode(bytes), subject, onProgress);
 }

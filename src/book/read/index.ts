@@ -1,14 +1,14 @@
 /** Reads positions from a table. A cell that makes no sense stays as it is, for the book to name. */
-import { InputError } from '../errors';
-import { isoDate } from '../market/days';
-import { dateOrderOf, parseDate } from '../quotes/cells/dates';
-import { parseContract, parseSide } from '../quotes/cells/contracts';
-import { decimalMarkOf, isMissing, isNumber, parseNumber } from '../quotes/cells/numbers';
-import type { Row } from '../quotes/table/row';
-import { loadSheet, type Sheet } from '../quotes/table/sheet';
-import { REMARK } from '../quotes/table/tables';
-import { checkBookSize, FIELDS, type Position } from './position';
-import { vixFutureExpiry } from './vix-symbols';
+import { InputError } from '../../errors';
+import { isoDate } from '../../market/days';
+import { dateOrderOf, parseDate } from '../../quotes/cells/dates';
+import { parseContract, parseSide } from '../../quotes/cells/contracts';
+import { decimalMarkOf, isMissing, isNumber, parseNumber } from '../../quotes/cells/numbers';
+import type { Row } from '../../quotes/table/row';
+import { loadSheet, type Sheet } from '../../quotes/table/sheet';
+import { REMARK } from '../../quotes/table/tables';
+import { checkBookSize, FIELDS, type Position } from '../position';
+import { vixFutureExpiry } from '../vix-symbols';
 
 /** Other headings of a position's fields, in lower case and letters alone. */
 const SYNONYMS: Record<string, string> = {
