@@ -23,11 +23,13 @@ const CURVES = {
   'per-expiry': { kind: 'piecewise', times: EXPIRIES, levels: EXPIRIES.map((T, i) => 0.04 + 0.01 * (T + (i % 2))) },
 };
 
+/** The parameters that an index's smiles hardly see. The joint fit's test recovers them from the VIX. */
+const IDLE = { bergomi2f: ['mix', 'ratio'] };
+
 describe.each(ALL_MODELS)('$label', async (model) => {
   const network = await loadNetwork(model.id);
   const choices = model.ownCurve || model.diffusion ? ['adjusted'] : Object.keys(CURVES);
-  // Clean quotes cannot tell such parameters from their neighbours, which give the same smiles.
-  const determined = model.parameters.some(({ leeway }) => leeway) ? [] : model.parameters;
+  const determined = model.parameters.filter(({ name }) => !IDLE[switchJumps(model.id, false)]?.includes(name));
 
   test('the weights are under 500 kB and state their error', () => {
     expect(statSync(`public/networks/${switchJumps(model.id, false)}.json`).size).toBeLessThan(500_000);
@@ -101,12 +103,14 @@ describe.each(ALL_MODELS)('$label', async (model) => {
         weights,
       });
       expect(fit.stopReason).toBe('converged');
-      expect(fit.rmse).toBeLessThan(determined.length > 0 ? 1e-5 : 5e-5);
-      for (const { name } of determined) expect(fit.params[name] / point.params[name]).toBeCloseTo(1, 2);
+      expect(fit.rmse).toBeLessThan(model.parameters.some(({ leeway }) => leeway) ? 5e-5 : 1e-5);
+      // Each starts 15% away. One that has a prior lies in a flat valley, where the fit stops sooner.
+      for (const { name, leeway } of determined)
+        expect(Math.abs(fit.params[name] / point.params[name] - 1), name).toBeLessThan(leeway ? 0.05 : 0.005);
     });
   });
 
-  test('noisy quotes give parameters within four standard errors, and no arbitrage', async () => {
+  test('noisy quotes give parameters within four standard errors, which are small, and no arbitrage', async () => {
     const point = typicalPoint(model);
     const fit = await calibrate(
       network,
@@ -115,6 +119,7 @@ describe.each(ALL_MODELS)('$label', async (model) => {
     for (const [name, value] of Object.entries(point.params)) {
       expect(Math.abs(fit.params[name] - value)).toBeLessThan(4 * fit.standardErrors[name]);
     }
+    for (const { name, min, max } of determined) expect(fit.standardErrors[name], name).toBeLessThan(0.1 * (max - min));
     expect(await modelArbitrage(network, fit.params, fit.curve)).toEqual([]);
   });
 

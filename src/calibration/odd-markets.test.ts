@@ -1,9 +1,11 @@
 /** Thin and odd markets give a sound fit or say why not, under every model and curve. */
+import { min, range } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { MODELS } from '../models/registry';
 import { loadNetwork } from '../node/load';
 import { stripsFor, surfaceOf } from '../testing/markets';
 import { calibrate } from './calibrate';
+import { misfitMeter } from './quotes/misfit';
 
 const EXPIRIES = [0.02, 0.1, 0.3, 1];
 
@@ -31,13 +33,6 @@ const MARKETS = [
     { any: 0.02, heston: 0.06, bergomi1f: 0.13, bergomi2f: 0.04 },
   ],
   ['a flat surface', market({ skew: 0, bend: 0 }), ['at-bound', 'undetermined'], { any: 0.01 }],
-  // ρ ends at 0.3, and in the Bergomi models at 0, where they do no better than a flat line's 20%.
-  [
-    'an upward skew',
-    market({ skew: 0.15 }),
-    ['at-bound'],
-    { any: 0.13, rbergomi: 0.21, bergomi1f: 0.21, bergomi2f: 0.21 },
-  ],
   // Rough Heston's least ν is too much for so low a vol. SABR's skew does not fade with expiry, as these do.
   ['vols of 3%', market({ vol: 0.03 }), [], { any: 0.04, rheston: 0.11, sabr: 0.09 }],
   // At this vol most of a variance swap lies beyond the quotes.
@@ -55,6 +50,25 @@ test('an expiry beyond a Bergomi network is left out, and does not bend the fit 
 
 describe.each(MODELS)('$label', async (model) => {
   const network = await loadNetwork(model.id);
+
+  test('an upward skew is fitted far better than by a flat line, unless ρ ends at 0 and the fit says that it is poor', async () => {
+    const { vol, surface } = market({ skew: 0.15 });
+    const meter = misfitMeter(surface);
+    const flatError = (share) => meter(surface.slices.map(({ mid }) => mid.map(() => share * vol))).total.error;
+    const bestFlat = min(range(0.8, 1.2, 0.002), flatError);
+    const rho = model.parameters.find(({ name }) => /^rho1?$/.test(name));
+    for (const curve of model.ownCurve ? [undefined] : ['adjusted', 'parametric', 'per-expiry', 'variance-swap']) {
+      const { params, misfit, flags } = await calibrate(network, surface, { curve });
+      if (rho.max > 0) {
+        expect(params[rho.name]).toBeGreaterThan(0.25);
+        expect(misfit.error / bestFlat, curve).toBeLessThan(0.6);
+      } else {
+        expect(params[rho.name]).toBe(0);
+        expect(flags).toContainEqual(expect.objectContaining({ code: 'at-bound', parameter: rho.name }));
+        expect(flags).toContainEqual(expect.objectContaining({ code: 'poor-fit' }));
+      }
+    }
+  });
 
   test.each(MARKETS)('%s', async (_, { vol, surface }, wanted, limits) => {
     for (const curve of model.ownCurve ? [undefined] : ['adjusted', 'parametric', 'per-expiry', 'variance-swap']) {
