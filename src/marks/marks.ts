@@ -1,4 +1,5 @@
 import type { RunningClock } from '../market/clock';
+import type { QuotedRange } from '../surface/quoted';
 import type { Spline } from './spline';
 
 /** A quote that the marks do not meet. Its term and vols are in calendar time. */
@@ -17,6 +18,8 @@ export interface Marks {
   readonly splines: readonly (Spline & { readonly T: number; readonly coefficients: readonly number[] })[];
   /** How variance accrues between expiries. Quotes without a date have none, and it then accrues evenly. */
   readonly clock?: RunningClock;
+  /** Where the marks rest on quotes. Beyond that they are extrapolated. */
+  readonly quoted?: readonly QuotedRange[];
   /** The number of quotes that were marked. */
   readonly quotes: number;
   /** The share of two-sided quotes whose spread holds the mark, NaN if there are none. */

@@ -1,5 +1,6 @@
 /** A solved grid as marks, judged against its quotes. */
 import { type Market, quoteCount } from '../market/surface';
+import { quotedRanges } from '../surface/quoted';
 import type { SplineGrid } from './spline-grid';
 import type { Marks, MissedQuote } from './marks';
 import { totalVarianceAt } from './spline';
@@ -28,5 +29,11 @@ export function marksOf(
     }
   });
   const splines = expiries.map((spline) => ({ ...spline, coefficients: [...spline.coefficients] }));
-  return { splines, quotes: quoteCount({ slices }), inside: inside / twoSided, missed };
+  return {
+    splines,
+    quoted: quotedRanges({ slices }),
+    quotes: quoteCount({ slices }),
+    inside: inside / twoSided,
+    missed,
+  };
 }
