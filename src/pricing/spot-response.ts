@@ -1,49 +1,113 @@
 /** How a model expects implied vols to move with the spot. It turns a sticky-strike delta into the minimum-variance one. */
-import { pairs, range, sort } from 'd3-array';
+import { pairs, range, sort, sum } from 'd3-array';
 import { type Curve, forwardVariance, stepMeans, stepTimes, totalVariance } from '../curves/curve';
 import type { Params } from '../math/parameter';
+import { jumpsIn } from '../models/jumps/parameters';
+import type { Model } from '../models/model';
 import { curveFor } from '../models/own-curve';
 import type { Setting } from '../models/setting';
 import type { Network } from '../network/network';
-import type { VolPricer } from '../surface/vol-surface';
+import type { Strip, VolPricer } from '../surface/vol-surface';
 import { priceStrips } from './price';
+
+type State = Pick<Setting, 'params' | 'curve'>;
 
 /** The move in the log spot, either way. It is far above a network's rounding. */
 const MOVE = 5e-4;
 /** The curve moves in steps that lengthen from a few hours to forty years. */
 const TIMES = range(0, 24).map((i) => 5e-4 * 1.64 ** i);
-const DAY = 1 / 365;
+/** Every week has one weekend, so its mean variance does not depend on the weekday, as the first day's does. */
+const WEEK = 7 / 365;
 const FOREVER = 1e15;
 
-/** The model after the spot has moved, with its variance moved as much as it does on average along with that. */
-function movedBy({ model }: Network, { params, curve: given }: Setting, move: number): [Params, Curve] {
+/** The diffusion's variance now. */
+const spotVariance = (curve: Curve): number => totalVariance(curve, WEEK) / WEEK;
+
+/** The model after the spot has diffused, with its variance moved as much as it does on average along with that. */
+function movedBy(model: Model, { params, curve }: State, move: number): State {
   const { law, rho, kernel, elasticity = 0 } = model.variance(params);
   const { share = 0, ratio = 1 } = kernel.mixture ?? {};
-  const curve = curveFor(model, params, given);
-  const spotVol = Math.sqrt(totalVariance(curve, DAY) / DAY);
-  const levelAfter = (level: number, kernelValue: number): number => {
-    const perKernel = law === 'lognormal' ? (1 - share + share * ratio) / spotVol : 1 / level;
-    return level * Math.exp(move * (rho * kernelValue * perKernel + elasticity));
+  const variance = spotVariance(curve);
+  const growth = (level: number, kernelValue: number): number => {
+    const perKernel = law === 'lognormal' ? (1 - share + share * ratio) / Math.sqrt(variance) : 1 / level;
+    return Math.exp(move * (rho * kernelValue * perKernel + elasticity));
   };
   if (model.guess) {
-    const today = levelAfter(forwardVariance(curve, 0), kernel.value(0));
-    return [{ ...params, ...model.guess(today, forwardVariance(curve, FOREVER)) }, curve];
+    const today = forwardVariance(curve, 0);
+    const moved = model.guess(today * growth(today, kernel.value(0)), forwardVariance(curve, FOREVER));
+    return { params: { ...params, ...moved }, curve };
   }
-  const times = sort(new Set([...TIMES, ...stepTimes(curve)].map((time) => +time.toPrecision(6))));
-  const kernelMeans = pairs([0, ...times], (from, to) => (kernel.integral(to) - kernel.integral(from)) / (to - from));
-  const levels = stepMeans(curve, times).map((level, i) => levelAfter(level, kernelMeans[i]));
-  return [params, { kind: 'piecewise', times, levels }];
+  const times = sort(new Set([WEEK, ...TIMES, ...stepTimes(curve)].map((time) => +time.toPrecision(6))));
+  // In the first week the kernel decays as variance accrues, so that a weekend does not use up its steep start.
+  const lags = [0, ...times.map((time) => (time < WEEK ? totalVariance(curve, time) / variance : time))];
+  const kernelMeans = pairs(lags, (from, to) =>
+    to > from ? (kernel.integral(to) - kernel.integral(from)) / (to - from) : 0,
+  );
+  const levels = stepMeans(curve, times).map(
+    (level, i) => level * growth(lags[i] < 0.999 * WEEK ? variance : level, kernelMeans[i]),
+  );
+  return { params, curve: { kind: 'piecewise', times, levels } };
 }
 
-/** Gives, in place of each vol, the expected change in that strike's vol for each unit of a small move in the log spot. */
-export function spotResponse(network: Network, setting: Setting): VolPricer {
-  return async (strips) => {
+/** Gauss and Laguerre's two points for the weight x e⁻ˣ. */
+const JUMP_POINTS = [-1, 1].map((sign) => ({ x: 3 + sign * Math.sqrt(3), weight: (1 - sign / Math.sqrt(3)) / 2 }));
+
+/** A few jumps J, with weights such that their weighted sum of any f(J) is the mean of J f(J) summed over a year's jumps. */
+function jumpPoints(model: Model, params: Params): { jump: number; weight: number }[] {
+  if (!model.diffusion) return [];
+  const { downRate, downSize, upRate, upSize } = jumpsIn(params);
+  const sides = [
+    { rate: downRate, size: -downSize },
+    { rate: upRate, size: upSize },
+  ];
+  return sides.flatMap(({ rate, size }) =>
+    JUMP_POINTS.map(({ x, weight }) => ({ jump: size * x, weight: rate * size * weight })),
+  );
+}
+
+/** In deviations. A jump that takes a strike further out leaves it the vol at this edge, as it then has hardly any vega. */
+const REACH = { low: -4, high: 2.5 };
+
+function afterJump({ T, logMoneyness }: Strip, jump: number, deviation: number): Strip {
+  const within = (k: number): number =>
+    Math.min(Math.max(k - jump, Math.min(k, REACH.low * deviation)), Math.max(k, REACH.high * deviation));
+  return { T, logMoneyness: logMoneyness.map(within) };
+}
+
+/**
+ * Gives, in place of each vol, the slope of the regression of that strike's vol on the log spot over the next instant.
+ * A jump leaves the variance as it is, so the smile travels with the spot, and jumps pull the response towards sticky delta.
+ */
+export function spotResponse(network: Network, setting: State): VolPricer {
+  const { model } = network;
+  const state = { params: setting.params, curve: curveFor(model, setting.params, setting.curve) };
+  const volsIn = async ({ params, curve }: State, strips: readonly Strip[]): Promise<Float64Array[]> =>
+    (await priceStrips(network, params, curve, strips)).map(({ vols }) => vols);
+
+  async function byDiffusion(strips: readonly Strip[]): Promise<Float64Array[]> {
     const [down, up] = await Promise.all(
       [-MOVE, MOVE].map((move) => {
         const moved = strips.map(({ T, logMoneyness }) => ({ T, logMoneyness: logMoneyness.map((k) => k - move) }));
-        return priceStrips(network, ...movedBy(network, setting, move), moved);
+        return volsIn(movedBy(model, state, move), moved);
       }),
     );
-    return up.map(({ vols }, i) => vols.map((vol, j) => (vol - down[i].vols[j]) / (2 * MOVE)));
+    return up.map((vols, i) => vols.map((vol, j) => (vol - down[i][j]) / (2 * MOVE)));
+  }
+
+  const jumps = jumpPoints(model, state.params);
+  if (jumps.length === 0) return byDiffusion;
+  const diffusing = spotVariance(state.curve);
+  const total = diffusing + sum(jumps, ({ jump, weight }) => weight * jump);
+  return async (strips) => {
+    const jumped = jumps.flatMap(({ jump }) =>
+      strips.map((strip) => afterJump(strip, jump, Math.sqrt(totalVariance(state.curve, strip.T)))),
+    );
+    const [responses, vols] = await Promise.all([byDiffusion(strips), volsIn(state, [...strips, ...jumped])]);
+    return responses.map((found, i) =>
+      found.map((response, j) => {
+        const byJumps = sum(jumps, ({ weight }, n) => weight * (vols[(n + 1) * strips.length + i][j] - vols[i][j]));
+        return (diffusing * response + byJumps) / total;
+      }),
+    );
   };
 }

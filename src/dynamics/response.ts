@@ -1,0 +1,89 @@
+/** The response of a strike's vol is its expected change for each unit of a small move in the log spot. */
+import { type Strip, type VolPricer, volsAtForward } from '../surface/vol-surface';
+import { PRIOR_RULE, type SmileRule, type Weights, weightsOfRatio } from './rule';
+
+/** Slopes are taken over this many deviations either way, which passes over the ripples that quotes leave in marks. */
+const SLOPE_REACH = 0.25;
+/** The term is measured from three months. */
+const USUAL_TERM = 0.25;
+/** Moves are seen out to about this many deviations, and terms about e^2.5 times the usual. Beyond, the parts level off. */
+const SEEN = { deviations: 3, logTerm: 2.5 };
+
+const levelOff = (value: number, limit: number): number => limit * Math.tanh(value / limit);
+
+/** What a rule needs to know of one expiry's smile. */
+export interface SmileShape extends Strip {
+  /** The vol at the forward times √T. */
+  readonly deviation: number;
+  /** The slope of vol in ln(K/F): at the forward, and at each of the strip's strikes. */
+  readonly skew: number;
+  readonly slopes: Float64Array;
+}
+
+export async function smileShapes(vols: VolPricer, strips: readonly Strip[]): Promise<SmileShape[]> {
+  const expiries = strips.map(({ T }) => T);
+  const deviations = (await volsAtForward(vols, expiries)).map((vol, i) => vol * Math.sqrt(expiries[i]));
+  // Each strike, and last of all the forward, becomes the pair of strikes either side of it.
+  const paired = strips.map(({ T, logMoneyness }, i) => {
+    const pairs = new Float64Array(2 * logMoneyness.length + 2);
+    for (let j = 0; j <= logMoneyness.length; j++) {
+      pairs[2 * j] = (logMoneyness[j] ?? 0) - SLOPE_REACH * deviations[i];
+      pairs[2 * j + 1] = (logMoneyness[j] ?? 0) + SLOPE_REACH * deviations[i];
+    }
+    return { T, logMoneyness: pairs };
+  });
+  return (await vols(paired)).map((found, i) => {
+    const { T, logMoneyness } = strips[i];
+    const slopeAt = (j: number): number => (found[2 * j + 1] - found[2 * j]) / (2 * SLOPE_REACH * deviations[i]);
+    const slopes = logMoneyness.map((_, j) => slopeAt(j));
+    return { T, logMoneyness, deviation: deviations[i], skew: slopeAt(logMoneyness.length), slopes };
+  });
+}
+
+/**
+ * The parts of one strike's response. With `skew`, all vols move by the slope at the money. With `shape`, the smile's
+ * bend travels with the spot. The other three need no skew, so they can learn a market that has none. They fall as
+ * 1/√T, as skews do: alike for all options, by the term, and by the strike.
+ */
+export function partsAt({ T, logMoneyness, deviation, skew, slopes }: SmileShape, strike: number): Weights {
+  const level = 1 / Math.sqrt(T);
+  return {
+    skew,
+    shape: skew - slopes[strike],
+    level,
+    term: level * levelOff(Math.log(T / USUAL_TERM), SEEN.logTerm),
+    tilt: level * levelOff(logMoneyness[strike] / deviation, SEEN.deviations),
+  };
+}
+
+export const weighted = (weights: Weights, parts: Weights): number =>
+  weights.skew * parts.skew +
+  weights.shape * parts.shape +
+  weights.level * parts.level +
+  weights.term * parts.term +
+  weights.tilt * parts.tilt;
+
+export const weightsOf = (rule: Exclude<SmileRule, { kind: 'model' }>): Weights =>
+  rule.kind === 'ratio' ? weightsOfRatio(rule.ratio) : rule.weights;
+
+/** Gives responses in place of vols. `vols` are the marks' in calendar time. */
+export function weightedResponse(weights: Weights, vols: VolPricer): VolPricer {
+  return async (strips) =>
+    (await smileShapes(vols, strips)).map((shape) =>
+      shape.slopes.map((_, strike) => weighted(weights, partsAt(shape, strike))),
+    );
+}
+
+/** The same under any rule, and without one under the prior. `modelResponse` is called only if the rule is the model's. */
+export function volResponse(rule: SmileRule | undefined, vols: VolPricer, modelResponse: () => VolPricer): VolPricer {
+  return rule?.kind === 'model' ? modelResponse() : weightedResponse(weightsOf(rule ?? PRIOR_RULE), vols);
+}
+
+/**
+ * A strike's vol after a move in the log spot. A rise is the response times the move. A fall starts alike and then
+ * slows, so that no vol reaches 0. A vol with no response stays.
+ */
+export function followingVol(vol: number, response: number, move: number): number {
+  const change = response * move || 0;
+  return change >= 0 ? vol + change : vol * (1 + Math.tanh(change / vol));
+}
