@@ -95,9 +95,9 @@ export function totalVariance(curve: Curve, T: number): number {
   return meanTotalVariance(curve, T, T);
 }
 
-/** The integral of ξ from `start` to `end`. It visits only the steps in between. */
+/** The integral of ξ from `start` to `end`. It visits only the steps in between, and rounding never makes it negative. */
 export function varianceBetween(curve: Curve, start: number, end: number): number {
-  if (!('times' in curve)) return totalVariance(curve, end) - totalVariance(curve, start);
+  if (!('times' in curve)) return Math.max(0, totalVariance(curve, end) - totalVariance(curve, start));
   const [backbone, heights] =
     curve.kind === 'adjusted' ? [backboneOf(curve), curve.factors] : [undefined, curve.levels];
   let [sum, before] = [0, backbone ? totalVariance(backbone, start) : start];
@@ -107,7 +107,7 @@ export function varianceBetween(curve: Curve, start: number, end: number): numbe
     sum += heights[step] * (total - before);
     before = total;
   }
-  return sum;
+  return Math.max(0, sum);
 }
 
 /** The average of w(t) over t from `start` to `end`. It keeps its precision on the shortest intervals. */

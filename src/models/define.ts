@@ -4,6 +4,7 @@ import type { Params } from '../math/parameter';
 import { tensorHost } from '../math/tensor-host';
 import type { Strip } from '../surface/vol-surface';
 import { invertCumulant } from './fourier/invert';
+import { lognormal } from './laws/lognormal';
 import type { Model, ModelDefinition } from './model';
 import { curveFor } from './own-curve';
 
@@ -30,7 +31,7 @@ export function defineModel(definition: ModelDefinition): Model {
   return {
     variance(params) {
       const { rho, kernel } = definition.paths!(params);
-      return { law: 'lognormal', rho, kernel: kernel(1) };
+      return lognormal({ rho, kernel: kernel(1) });
     },
     ...definition,
     async exact(params, curve, strips, options) {

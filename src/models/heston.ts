@@ -2,6 +2,7 @@ import type { Params } from '../math/parameter';
 import { correlation, correlationInput } from './correlation';
 import { defineModel } from './define';
 import { hestonCumulant, hestonLaterCumulant } from './heston-cumulant';
+import { squareRoot } from './laws/square-root';
 import { exponentialKernel } from './monte-carlo/kernel';
 
 const VARIANCE = { min: 1e-4, max: 16, defined: [1e-8, 100], initial: 0.04, logScale: true } as const;
@@ -71,11 +72,7 @@ export const heston = defineModel({
     return { kind: 'parametric', beta0: theta, beta1: v0 - theta, beta2: 0, tau1: tau, tau2: tau };
   },
   guess: (v0, theta) => ({ v0, theta }),
-  variance: ({ kappa, sigma, rho }) => ({
-    law: 'square-root',
-    rho,
-    kernel: exponentialKernel({ reversion: kappa, volOfVol: sigma }),
-  }),
+  variance: ({ kappa, sigma, rho }) => squareRoot(rho, exponentialKernel({ reversion: kappa, volOfVol: sigma })),
   cumulant: (params) => (T) => hestonCumulant(params, T),
   laterCumulant: hestonLaterCumulant,
 });

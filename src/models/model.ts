@@ -1,6 +1,7 @@
 import type { Curve } from '../curves/curve';
 import type { Parameter, Params } from '../math/parameter';
 import type { Cumulant, Cumulants } from './fourier/cumulant';
+import type { VarianceProcess } from './laws/process';
 import type { Kernel } from './monte-carlo/kernel';
 import type { Strip } from '../surface/vol-surface';
 
@@ -63,17 +64,6 @@ export interface Dynamics {
   kernel(T: number): Kernel;
 }
 
-/** How variance V moves about its forward curve ξ. Lags are in years, and B is the motion that the spot is correlated with. */
-export interface VarianceProcess {
-  /** Under the first, ln V moves with ∫ k(t − s) dBₛ. Under the second, V − ξ is ∫ k(t − s) √Vₛ dBₛ. */
-  readonly law: 'lognormal' | 'square-root';
-  readonly rho: number;
-  readonly kernel: Kernel;
-  /** A lognormal V may also be multiplied by e^(growth × t), and by S/F to the power of `elasticity`. */
-  readonly growth?: number;
-  readonly elasticity?: number;
-}
-
 /** What a model declares about itself. It needs at least one of `cumulant`, `paths` and `smile`. */
 export interface ModelDefinition {
   readonly id: string;
@@ -102,7 +92,7 @@ export interface ModelDefinition {
   laterCumulant?(params: Params, start: number, T: number): Cumulant;
   /** How to simulate the model. Prices from paths are too noisy and slow for that. */
   paths?(params: Params): Dynamics;
-  /** What the path engine steps. A model with `paths` need not say it again. */
+  /** How its variance moves, for the path engine, the VIX and the hedge. A model with `paths` need not say it again. */
   variance?(params: Params): VarianceProcess;
   /** A pricer of the model's own, which is too slow for that too. */
   smile?(params: Params, strip: Strip): ExactSmile;

@@ -4,6 +4,7 @@ import { correlation, correlationInput } from './correlation';
 import { defineModel } from './define';
 import { roughHestonMargins, roughHestonSteepestFall } from './rheston-admissible';
 import { roughHestonCumulants } from './rheston-cumulant';
+import { squareRoot } from './laws/square-root';
 import { powerKernel } from './monte-carlo/kernel';
 
 /** Vₜ = ξ(t) + ν/Γ(H + ½) ∫ (t − s)^(H − ½) √Vₛ dBₛ */
@@ -55,7 +56,7 @@ export const roughHeston = defineModel({
     // The power kernel is scaled as rough Bergomi's is, by √(2H), which must not be 0.
     const roughness = Math.max(H, 1e-9);
     const kernel = powerKernel(roughness, nu / (gamma(H + 0.5) * Math.sqrt(2 * roughness)));
-    return { law: 'square-root', rho, kernel };
+    return squareRoot(rho, kernel);
   },
   cumulant: roughHestonCumulants,
 });

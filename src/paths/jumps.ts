@@ -1,8 +1,8 @@
 /** The jumps of a batch of paths. Most paths have none in a step, so they are drawn as one stream of events. */
 import type { Random } from '../math/random';
 import type { Jumps } from '../models/jumps/parameters';
-import { type Address, floatsAt } from './machine';
-import type { Batch } from './process';
+import { type Address, floatsAt } from '../machine/machine';
+import type { Batch } from '../models/laws/process';
 
 /** Returns a function that applies the jumps up to a time on the model's clock. One stream gives the same jumps on any grid. */
 export function jumper(

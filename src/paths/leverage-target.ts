@@ -5,7 +5,7 @@ import { blackPrice, logBlackVega, normalCdf } from '../math/black';
 import { evenGrid } from '../math/interpolate';
 import { densityRatio } from '../surface/density';
 import type { VolPricer } from '../surface/vol-surface';
-import { CELLS, MIDDLE, TARGETS } from './kernels/leverage-table';
+import { CELLS, MIDDLE, TARGETS } from '../machine/kernels/leverage-table';
 
 /** In at-the-money deviations. */
 const WIDTH = 3;

@@ -2,10 +2,10 @@
  * Local-stochastic vol: the spot's vol is L(t, S) √V, with L² the surface's local variance over E[V | S]. That
  * expectation is taken over the batch's own paths, as in Guyon and Henry-Labordère's particle method.
  */
-import { CELLS, SHIFT, SUMS, THREADS } from './kernels/leverage-table';
+import { CELLS, SHIFT, SUMS, THREADS } from '../machine/kernels/leverage-table';
 import type { StepTarget } from './leverage-target';
-import type { Address } from './machine';
-import type { Batch, Stepper } from './process';
+import type { Address } from '../machine/machine';
+import type { Batch, Stepper } from '../models/laws/process';
 
 /** Starts a batch. The function that it returns gives the coming step's table of L, and the width of its nodes. */
 export type Leverage = (batch: Batch, stepper: Stepper) => (step: number) => { width: number; table: Address };

@@ -1,8 +1,8 @@
 /** Keeps what the payoffs read of a batch's paths. */
 import type { Carry } from '../market/carry';
-import type { Address } from './machine';
+import type { Address } from '../machine/machine';
 import { expiryOf, type Payoff } from './payoff';
-import type { Batch, Scheme } from './process';
+import type { Batch, Scheme } from '../models/laws/process';
 
 /** The arrays that one payoff reads. */
 export interface Seen {

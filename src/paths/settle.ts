@@ -1,5 +1,5 @@
 import type { Carry } from '../market/carry';
-import { addressesAt, doublesAt, floatsAt, type Machine } from './machine';
+import { addressesAt, doublesAt, floatsAt, type Machine } from '../machine/machine';
 import type { Seen } from './observer';
 import { expiryOf, type Payoff } from './payoff';
 

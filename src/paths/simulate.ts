@@ -3,7 +3,6 @@ import { mean, range } from 'd3-array';
 import { standardError } from '../math/statistics';
 import { deviceFor, walkEach } from './batches';
 import type { Payoff } from './payoff';
-import { biasOrder } from './process';
 import { halvedTimes, stepTimes } from './steps';
 import { type PathModel, type Plan, planOf } from './walk';
 
@@ -126,8 +125,7 @@ export async function simulate(
 
   /** Gives up, with undefined, if the steps turn out too long and may be shortened. */
   async function run(whole: Plan, halves: Plan, mayGiveUp: boolean): Promise<Estimate[] | undefined> {
-    const order = biasOrder(model.process, whole.clock.at(-1)! / (whole.clock.length - 1));
-    const tallies = payoffs.map(() => new Tally(1 / (1 - 2 ** -order)));
+    const tallies = payoffs.map(() => new Tally(1 / (1 - 2 ** -whole.scheme.biasOrder)));
     const estimates = (): Estimate[] => tallies.map((tally) => tally.estimate());
     const [onWhole, onHalves] = [whole, halves].map((plan) =>
       walkEach(

@@ -2,18 +2,17 @@
 import type { Carry } from '../market/carry';
 import { Random } from '../math/random';
 import { compensation } from '../models/jumps/parameters';
+import type { Scheme } from '../models/laws/process';
 import type { VolPricer } from '../surface/vol-surface';
 import { jumper } from './jumps';
 import { type Leverage, levered, particleLeverage } from './leverage';
 import { leverageTargets } from './leverage-target';
-import { lognormalScheme } from './lognormal';
-import { freshProcessor, type Machine } from './machine';
-import { drawNoise, halved } from './noise';
+import { freshProcessor, type Machine } from '../machine/machine';
+import { drawNoise, halved } from '../machine/noise';
 import { Observer, type Seen } from './observer';
 import type { Payoff } from './payoff';
-import type { Process, Scheme } from './process';
+import type { Process } from './process';
 import { settle } from './settle';
-import { squareRootScheme } from './square-root';
 
 /** What paths are drawn under. Times are calendar years. */
 export interface PathModel {
@@ -33,13 +32,11 @@ export interface Plan extends Omit<PathModel, 'vols'> {
   readonly leverage?: Leverage;
 }
 
-const SCHEMES = { lognormal: lognormalScheme, 'square-root': squareRootScheme };
-
 export async function planOf({ process, carry, vols }: PathModel, times: readonly number[]): Promise<Plan> {
   const clock = times.map((time) => process.timeOf(time));
   const carries = new Map(times.map((time) => [time, carry(time)]));
   const leverage = vols && particleLeverage(await leverageTargets(vols, times));
-  const scheme = SCHEMES[process.law](process, clock);
+  const scheme = process.scheme(process.curve, clock);
   return { process, carry: (time) => carries.get(time)!, times, clock, scheme, leverage };
 }
 

@@ -1,5 +1,5 @@
 /** How a model expects implied vols to move with the spot. It turns a sticky-strike delta into the minimum-variance one. */
-import { pairs, range, sort, sum } from 'd3-array';
+import { range, sort, sum } from 'd3-array';
 import { type Curve, forwardVariance, stepMeans, stepTimes, totalVariance } from '../curves/curve';
 import type { Params } from '../math/parameter';
 import { jumpsIn } from '../models/jumps/parameters';
@@ -25,28 +25,22 @@ const spotVariance = (curve: Curve): number => totalVariance(curve, WEEK) / WEEK
 
 /** The model after the spot has diffused, with its variance moved as much as it does on average along with that. */
 function movedBy(model: Model, { params, curve }: State, move: number): State {
-  const { law, rho, kernel, elasticity = 0 } = model.variance(params);
-  const { share = 0, ratio = 1 } = kernel.mixture ?? {};
+  const { response, paramsAfter } = model.variance(params);
   const variance = spotVariance(curve);
-  const growth = (level: number, kernelValue: number): number => {
-    const perKernel = law === 'lognormal' ? (1 - share + share * ratio) / Math.sqrt(variance) : 1 / level;
-    return Math.exp(move * (rho * kernelValue * perKernel + elasticity));
-  };
+  const growth = (level: number, from: number, to: number): number =>
+    Math.exp(move * response(from, to, level, Math.sqrt(variance)));
   if (model.guess) {
     const today = forwardVariance(curve, 0);
-    const moved = model.guess(today * growth(today, kernel.value(0)), forwardVariance(curve, FOREVER));
+    const moved = model.guess(today * growth(today, 0, 0), forwardVariance(curve, FOREVER));
     return { params: { ...params, ...moved }, curve };
   }
   const times = sort(new Set([WEEK, ...TIMES, ...stepTimes(curve)].map((time) => +time.toPrecision(6))));
   // In the first week the kernel decays as variance accrues, so that a weekend does not use up its steep start.
   const lags = [0, ...times.map((time) => (time < WEEK ? totalVariance(curve, time) / variance : time))];
-  const kernelMeans = pairs(lags, (from, to) =>
-    to > from ? (kernel.integral(to) - kernel.integral(from)) / (to - from) : 0,
+  const levels = stepMeans(curve, times).map((level, i) =>
+    lags[i + 1] > lags[i] ? level * growth(lags[i] < 0.999 * WEEK ? variance : level, lags[i], lags[i + 1]) : level,
   );
-  const levels = stepMeans(curve, times).map(
-    (level, i) => level * growth(lags[i] < 0.999 * WEEK ? variance : level, kernelMeans[i]),
-  );
-  return { params, curve: { kind: 'piecewise', times, levels } };
+  return { params: paramsAfter?.(move, Math.sqrt(variance)) ?? params, curve: { kind: 'piecewise', times, levels } };
 }
 
 /** Gauss and Laguerre's two points for the weight x e⁻ˣ. */

@@ -1,18 +1,8 @@
-/** The VIX at a later time: 100 times the vol of the 30-day log contract, as it will then stand. */
-import type { Side } from '../market/surface';
+/** Black's vol of an option on the VIX. */
 import { impliedDeviation } from '../math/black';
+import type { VixLaw } from '../models/laws/vix';
 
-/** In calendar years. */
-export const WINDOW = 30 / 365;
-
-/** From the log contract's total variance over the window. */
-export const vixOf = (variance: number): number => 100 * Math.sqrt(variance / WINDOW);
-
-/** Means at one expiry, in points and not discounted. */
-export interface VixLaw {
-  readonly future: number;
-  option(type: Side, strike: number): number;
-}
+export { type VixLaw, vixOf, WINDOW } from '../models/laws/vix';
 
 /** In points. A quadrature cannot tell a smaller price from none. */
 const LEAST_PRICE = 1e-5;

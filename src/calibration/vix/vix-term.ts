@@ -1,13 +1,13 @@
 /** The VIX futures' and options' squared errors, with derivatives by finite differences. */
-import { max, range } from 'd3-array';
+import { max, pairs, range } from 'd3-array';
 import { type Curve, stepAt, stepTimes, varianceBetween } from '../../curves/curve';
 import { coefficients, withCoefficients } from '../../curves/parameters';
 import { jumpsIn, logContractRate } from '../../models/jumps/parameters';
 import type { Model } from '../../models/model';
-import type { Kernel } from '../../models/monte-carlo/kernel';
+import type { VarianceProcess } from '../../models/laws/process';
+import type { VixWindow } from '../../models/laws/vix';
 import { processOf } from '../../paths/process';
 import { volUnder } from '../../vix/law';
-import { lognormalLaw, quadrature, type Window } from '../../vix/lognormal';
 import { windowOf } from '../../vix/model';
 import { byCoordinate } from '../search/chain-rule';
 import type { Term, Trial } from '../terms/term';
@@ -23,39 +23,39 @@ export interface VixTarget {
   readonly weights: readonly number[];
 }
 
-/** Its vols are within about 0.2 points of the exact ones. */
-const RULE = quadrature(6, 0.4, 3);
-/** The curve's effect is taken on so many cells at a time. */
-const GROUP = 2;
+/** The curve's effect is taken on these parts of the window, as shares of it. */
+const PARTS = pairs([0, 1 / 9, 4 / 9, 1]);
 const BUMP = 1e-5;
 
-function valuesOf(kernel: Kernel, window: Window, { T, strikes }: VixTarget): number[] {
-  const law = lognormalLaw(kernel, window, RULE);
+function valuesOf({ vix }: VarianceProcess, window: VixWindow, { T, strikes }: VixTarget): number[] {
+  const law = vix(window, 'rough');
   return [law.future, ...strikes.map((strike) => volUnder(law, T, strike) || 0)];
+}
+
+/** The window with the forward variance raised a little between two times. */
+function raised(window: VixWindow, start: number, end: number): VixWindow {
+  const within = (time: number): number => Math.min(end, Math.max(start, time));
+  const variance: VixWindow['variance'] = (from, to) =>
+    window.variance(from, to) + (to > start && from < end ? BUMP * window.variance(within(from), within(to)) : 0);
+  return { ...window, variance };
 }
 
 /** A small move of one input, which is the same at every expiry. `slopes` are that input's, by row of the parameters. */
 interface Move {
-  readonly kernel?: Kernel;
+  readonly variance?: VarianceProcess;
   readonly jumpRate?: number;
   readonly slopes: readonly (readonly [row: number, slope: number])[];
 }
 
 function movesOf(model: Model, { params }: Trial): Move[] {
-  const { kernel } = model.variance(params);
   const count = (model.diffusion ?? model).parameters.length;
   const bumped = model.parameters.map(({ name, max }) => {
     const step = BUMP * (Math.abs(params[name]) + 0.01) * (params[name] < max - 1e-3 ? 1 : -1);
     return { step, params: { ...params, [name]: params[name] + step } };
   });
-  const moves: Move[] = bumped.slice(0, count).flatMap(({ step, params }, row) => {
-    const moved = model.variance(params).kernel;
-    // The spot's correlations leave the variance's own law as it is.
-    const isSame = [0.01, 1].every((t) => Math.abs(moved.variance(t) / kernel.variance(t) - 1) < 1e-12);
-    return isSame && JSON.stringify(moved.mixture) === JSON.stringify(kernel.mixture)
-      ? []
-      : { kernel: moved, slopes: [[row, 1 / step]] };
-  });
+  const moves = bumped
+    .slice(0, count)
+    .map(({ step, params }, row): Move => ({ variance: model.variance(params), slopes: [[row, 1 / step]] }));
   if (!model.diffusion) return moves;
   const [rate, jumpRate] = [logContractRate(jumpsIn(params)), BUMP / 100];
   const slopeOf = (row: number): number => (logContractRate(jumpsIn(bumped[row].params)) - rate) / bumped[row].step;
@@ -86,20 +86,19 @@ export function vixTerm(model: Model, targets: readonly VixTarget[]): Term {
     const byRow = new Float64Array(model.parameters.length + coefficients(curve).length);
     const slopes = new Float64Array(equations.size);
     for (const target of targets) {
-      const window = windowOf(process, target.start, target.end, RULE);
-      const { start, length, masses, fromJumps } = window;
-      const base = valuesOf(process.kernel, window, target);
+      const window = windowOf(process, target.start, target.end);
+      const { start, length, fromJumps } = window;
+      const base = valuesOf(process, window, target);
       const bumped: { values: number[]; slopes: Move['slopes'] }[] = [
-        ...moves.map(({ kernel = process.kernel, jumpRate = 0, slopes }) => ({
-          values: valuesOf(kernel, { ...window, fromJumps: fromJumps + jumpRate * length }, target),
+        ...moves.map(({ variance = process, jumpRate = 0, slopes }) => ({
+          values: valuesOf(variance, { ...window, fromJumps: fromJumps + jumpRate * length }, target),
           slopes,
         })),
-        ...range(0, masses.length, GROUP).map((first) => {
-          const raised = masses.map((mass, cell) => (cell >= first && cell < first + GROUP ? mass * (1 + BUMP) : mass));
-          const span = slopesOver(start + length * RULE.ends[first], start + length * RULE.ends[first + GROUP]);
+        ...PARTS.map((part) => {
+          const [from, to] = part.map((share) => start + share * length);
           return {
-            values: valuesOf(process.kernel, { ...window, masses: raised }, target),
-            slopes: span.map(([row, slope]) => [row, slope / BUMP] as const),
+            values: valuesOf(process, raised(window, from, to), target),
+            slopes: slopesOver(from, to).map(([row, slope]) => [row, slope / BUMP] as const),
           };
         }),
       ];

@@ -7,7 +7,7 @@ import { type Random, scramble } from '../../math/random';
 import { type PathSums, SUMS } from './conditional-law';
 import { exponentialKernel, type Factor } from './kernel';
 import { calmPart, type CalmPart } from './mixture';
-import { normalTable } from './sobol';
+import { normalTable } from '../../machine/sobol';
 import { loadingsOf, type TimeGrid } from './time-grid';
 
 /** A factor on a grid: how its own increment is made of the two motions', and how that moves ln V now and later. */

@@ -5,7 +5,7 @@ import { type Basis, makeBasis } from './basis';
 import { norm, RUNS, type Drift } from './drifts';
 import type { TimeGrid } from './time-grid';
 import { type PathSums, type PriceProcess, type StepTerms, stepTerms, SUMS } from './conditional-law';
-import { sobolNormals } from './sobol';
+import { sobolNormals } from '../../machine/sobol';
 
 /** Price processes that share a kernel, made ready to be simulated on one grid. */
 export interface Scheme {

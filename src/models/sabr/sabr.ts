@@ -1,5 +1,6 @@
 import { correlation } from '../correlation';
 import { defineModel } from '../define';
+import { lognormal } from '../laws/lognormal';
 import { exponentialKernel } from '../monte-carlo/kernel';
 import { haganVol } from './expansions';
 import { sabrSmile } from './price';
@@ -58,13 +59,13 @@ export const sabr = defineModel({
   ownCurve: ({ alpha }) => ({ kind: 'flat', level: alpha * alpha }),
   curveNote: 'only α² today: SABR has no such curve',
   guess: (variance) => ({ alpha: Math.sqrt(variance) }),
-  variance: ({ beta, nu, rho }) => ({
-    law: 'lognormal',
-    rho,
-    kernel: exponentialKernel({ reversion: 0, volOfVol: 2 * nu }),
-    growth: nu * nu,
-    elasticity: 2 * (beta - 1),
-  }),
+  variance: ({ beta, nu, rho }) =>
+    lognormal({
+      rho,
+      kernel: exponentialKernel({ reversion: 0, volOfVol: 2 * nu }),
+      growth: nu * nu,
+      elasticity: 2 * (beta - 1),
+    }),
   smile: sabrSmile,
   formula: { label: 'Hagan’s formula', vol: haganVol },
   suitsOneExpiry: true,

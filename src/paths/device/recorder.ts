@@ -1,8 +1,8 @@
 /** A machine that runs nothing: it writes down a batch's calls, for a GPU to make. */
 import { range } from 'd3-array';
 import type { Random } from '../../math/random';
-import { normalTable, sobolKey } from '../../models/monte-carlo/sobol';
-import { type Address, floatsAt, type Machine, table, TABLES_END } from '../machine';
+import { normalTable, sobolKey } from '../../machine/sobol';
+import { type Address, floatsAt, type Machine, table, TABLES_END } from '../../machine/machine';
 import { ARRAYS, KERNELS } from './shader';
 
 const normals = table(normalTable);

@@ -1,5 +1,5 @@
 /** One shader that holds every kernel, and makes a recorded list of calls to them. */
-import translated from '../kernels/index.ts?wgsl';
+import translated from '../../machine/kernels/index.ts?wgsl';
 import machine from './machine.wgsl?raw';
 
 /** A batch's own arrays lie above this address, and the tables and constants below it. */

@@ -1,8 +1,8 @@
 /** Many batches take all their steps in one dispatch. Only what the payoffs read comes back. */
 import { range } from 'd3-array';
 import { compute, MOST_SCRATCH } from '../../math/gpu';
-import { THREADS } from '../kernels/leverage-table';
-import { type Address, freshProcessor } from '../machine';
+import { THREADS } from '../../machine/kernels/leverage-table';
+import { type Address, freshProcessor } from '../../machine/machine';
 import type { Payoff } from '../payoff';
 import { settle } from '../settle';
 import { takeSteps, type Walk, walk } from '../walk';

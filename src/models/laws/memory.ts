@@ -1,11 +1,28 @@
-/** A kernel that is a sum of exponentials needs no history: each factor remembers one number for each path. */
+/** What the laws with a kernel share. A kernel that is a sum of exponentials needs no history: each factor remembers one number for each path. */
 import { min, pairs, range } from 'd3-array';
-import type { Factor, Kernel } from '../models/monte-carlo/kernel';
-import type { Address, Machine } from './machine';
+import type { Factor, Kernel } from '../monte-carlo/kernel';
+import type { Address, Machine } from '../../machine/machine';
 
 /** The kernel's factors for paths on these times. */
 export const factorsOn = (kernel: Kernel, times: readonly number[]): readonly Factor[] =>
   kernel.asFactors(Math.max(min(pairs(times, (from, to) => to - from))!, 1e-5 * times.at(-1)!), times.at(-1)!);
+
+/**
+ * Suppose that the motion B bulges in the middle of a step, by one deviation, and keeps both its ends. The step's mean
+ * of ∫ k dB then rises by this much.
+ */
+export const strayLoading = ({ doubleIntegral }: Kernel, length: number): number =>
+  (2 * (doubleIntegral(length) - 2 * doubleIntegral(length / 2))) / length ** 1.5;
+
+/** The power of a step's length that its bias falls with: 1, or down to ½ where the kernel is rough on that scale. */
+export function biasOrderOn({ doubleIntegral }: Kernel, times: readonly number[]): number {
+  const length = times.at(-1)! / (times.length - 1);
+  return Math.min(1, Math.max(0.5, Math.log2(doubleIntegral(length) / doubleIntegral(length / 2)) - 1)) || 1;
+}
+
+/** The kernel's mean over a span of lags. */
+export const meanKernel = ({ integral, value }: Kernel, from: number, to: number): number =>
+  to > from ? (integral(to) - integral(from)) / (to - from) : value(from);
 
 /** What a step does to a factor. */
 export interface Update {

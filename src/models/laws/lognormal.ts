@@ -1,11 +1,39 @@
 /**
- * Steps of a lognormal variance. A rough or quick V moves much within any step, so it is not sampled at a point: a step
- * takes the expectations of V and of √V given the increments, whose own step is among them.
+ * A lognormal variance: ln V moves with ∫ k(t − s) dBₛ, where B has the correlation ρ with the spot. A rough or quick V
+ * moves much within any step, so it is not sampled at a point. A step takes the expectations of V and of √V, given the
+ * increments of B up to and including its own.
  */
 import { mean, pairs, range, sum } from 'd3-array';
-import { decay, meanDecay } from '../curves/curve';
-import { factorsOn, Memory, type Update } from './memory';
-import { type Process, type Scheme, stepVariance, strayLoading } from './process';
+import { type Curve, decay, meanDecay, varianceBetween } from '../../curves/curve';
+import { type Kernel, scaledKernel } from '../monte-carlo/kernel';
+import { lognormalVix } from './lognormal-vix';
+import { biasOrderOn, factorsOn, meanKernel, Memory, strayLoading, type Update } from './memory';
+import type { Scheme, VarianceProcess } from './process';
+
+export interface Lognormal extends Pick<VarianceProcess, 'growth' | 'elasticity'> {
+  readonly rho: number;
+  readonly kernel: Kernel;
+}
+
+export function lognormal(law: Lognormal): VarianceProcess {
+  const { rho, kernel, growth = 0, elasticity = 0 } = law;
+  const { share: calmShare = 0, ratio = 1 } = kernel.mixture ?? {};
+  return {
+    growth,
+    elasticity,
+    scheme: (curve, times) => schemeOf(law, curve, times),
+    vix: (window, precision) => lognormalVix(law, window, precision),
+    // Any elasticity would only be undone by the leverage.
+    scaled: (share) =>
+      lognormal({
+        rho,
+        kernel: { ...scaledKernel(kernel, share), mixture: kernel.mixture },
+        growth: share ** 2 * growth,
+      }),
+    response: (from, to, _, spotVol) =>
+      (rho * meanKernel(kernel, from, to) * (1 - calmShare + calmShare * ratio)) / spotVol + elasticity,
+  };
+}
 
 interface Step {
   /** How the step's mean ln V rises with its own two normals. */
@@ -22,8 +50,7 @@ interface Part {
   readonly volShare: number;
 }
 
-function stepsOf(process: Process, times: readonly number[]): Step[] {
-  const { kernel, growth = 0 } = process;
+function stepsOf({ kernel, growth = 0 }: Lognormal, curve: Curve, times: readonly number[]): Step[] {
   const { share = 0, ratio = 0 } = kernel.mixture ?? {};
   const factors = factorsOn(kernel, times);
   const lengths = pairs(times, (from, to) => to - from);
@@ -38,7 +65,7 @@ function stepsOf(process: Process, times: readonly number[]): Step[] {
     const unresolved = Math.max(0, mean(range(0.5, 8), (i) => kernel.variance(from + (length * i) / 8))! - resolved);
     const part = (weight: number, scale: number): Part => ({
       logMean:
-        Math.log(weight * stepVariance(process, from, times[step + 1])) +
+        Math.log(weight * varianceBetween(curve, from, times[step + 1])) +
         growth * (from + length / 2) -
         (scale * scale * resolved) / 2,
       volShare: Math.exp((-scale * scale * unresolved) / 4),
@@ -62,16 +89,17 @@ function stepsOf(process: Process, times: readonly number[]): Step[] {
   });
 }
 
-export function lognormalScheme(process: Process, times: readonly number[]): Scheme {
-  const { rho, kernel, elasticity = 0 } = process;
+function schemeOf(law: Lognormal, curve: Curve, times: readonly number[]): Scheme {
+  const { rho, kernel, elasticity = 0 } = law;
   const { share = 0, ratio = 0 } = kernel.mixture ?? {};
-  const steps = stepsOf(process, times);
+  const steps = stepsOf(law, curve, times);
   return {
     motions: kernel.sideIntegral ? 3 : 2,
+    biasOrder: biasOrderOn(kernel, times),
     tilt(step) {
       const { wild, calm } = steps[step];
       const weight = (1 - share) * Math.sqrt(wild.volShare) + share * ratio * Math.sqrt(calm.volShare);
-      return [rho * weight * strayLoading(process, times[step + 1] - times[step]), 0];
+      return [rho * weight * strayLoading(kernel, times[step + 1] - times[step]), 0];
     },
     start({ machine, count, bytes, logSpots, moves, variances }) {
       const memory = new Memory(machine, steps[0].updates.length, count);

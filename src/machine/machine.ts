@@ -1,7 +1,7 @@
 /** What a batch of paths runs on, and the processor as such a machine. */
 import { instantiate, PAGE } from '../math/simd/instantiate';
 import type { Random } from '../math/random';
-import { sobolNormals } from '../models/monte-carlo/sobol';
+import { sobolNormals } from './sobol';
 import type * as Kernels from './kernels';
 import code from './kernels/index.ts?assembly';
 
@@ -16,6 +16,12 @@ export interface Machine {
   constant(values: ArrayLike<number>): Address;
   /** `sobolNormals`, as an array for each dimension. */
   sobol(count: number, dimensions: number, random: Random): Address[];
+}
+
+/** A number of paths on a machine. */
+export interface Paths {
+  readonly machine: Machine;
+  readonly count: number;
 }
 
 /** Tables that last lie below this address, and a batch's arrays above it. */

@@ -2,15 +2,16 @@
  * The VIX where forward variances are lognormal. The window is cut into cells, whose logarithms are jointly normal. Two
  * independent normals move them, which is exact for two factors, and the means over those are a quadrature.
  */
-import { range } from 'd3-array';
-import { meanDecay } from '../curves/curve';
-import { normalDensity } from '../math/black';
-import { gaussHermite, type GaussRule } from '../math/gauss';
-import { quickExp } from '../math/tabulated';
-import type { Kernel } from '../models/monte-carlo/kernel';
-import { type VixLaw, vixOf } from './law';
+import { pairs, range } from 'd3-array';
+import { meanDecay } from '../../curves/curve';
+import { InputError } from '../../errors';
+import { normalDensity } from '../../math/black';
+import { gaussHermite, type GaussRule } from '../../math/gauss';
+import { quickExp } from '../../math/tabulated';
+import type { Kernel } from '../monte-carlo/kernel';
+import { type Precision, type VixLaw, vixOf, type VixWindow } from './vix';
 
-export interface Quadrature {
+interface Quadrature {
   /** The cells' ends as shares of the window. They are closest at its start, where a kernel falls fastest. */
   readonly ends: readonly number[];
   /** Along the main normal a payoff has its kink, so the rule there is the trapezoid rule, from `LOWEST` on. */
@@ -19,21 +20,20 @@ export interface Quadrature {
   readonly side: GaussRule;
 }
 
-const [LOWEST, HIGHEST] = [-4.8, 7];
+const LOWEST = -4.8;
+const HIGHEST = 7;
 
-export function quadrature(cells: number, step: number, sideNodes: number): Quadrature {
+function quadrature(cells: number, step: number, sideNodes: number): Quadrature {
   const weights = Float64Array.from(range(LOWEST, HIGHEST, step), (x) => step * normalDensity(x));
   return { ends: range(cells + 1).map((i) => (i / cells) ** 2), step, weights, side: gaussHermite(sideNodes) };
 }
 
-/** One expiry's window, on the model's clock. */
-export interface Window {
-  readonly start: number;
-  readonly length: number;
+/** The rough rule's vols are within about 0.2 points of the fine one's. */
+const RULES = { fine: quadrature(48, 0.05, 15), quick: quadrature(16, 0.2, 7), rough: quadrature(6, 0.4, 3) };
+
+interface Window extends VixWindow {
   /** The mean of each cell's variance. */
   readonly masses: readonly number[];
-  /** The variance that is not random. */
-  readonly fromJumps: number;
 }
 
 /**
@@ -86,7 +86,7 @@ function levelsOf(kernel: Kernel, window: Window, { ends, step, weights, side }:
   const levels = new Array<number>(count * rows).fill(window.fromJumps);
   const across = new Array<number>(rows).fill(0);
   const add = (mass: number, a: number, b: number): void => {
-    // So few nodes would lose part of a wild cell's mean, unless it is scaled to be kept.
+    // With so few nodes, a cell whose variance moves much would lose part of its mean. Scaling keeps it.
     let mean = 0;
     for (let row = 0; row < rows; row++) mean += side.weights[row] * (across[row] = quickExp(b * side.nodes[row]));
     const [first, growth] = [(mass * quickExp(a * (LOWEST - a / 2))) / mean, Math.exp(a * step)];
@@ -103,8 +103,21 @@ function levelsOf(kernel: Kernel, window: Window, { ends, step, weights, side }:
   return levels;
 }
 
-export function lognormalLaw(kernel: Kernel, window: Window, rule: Quadrature): VixLaw {
-  const [levels, { weights, side }] = [levelsOf(kernel, window, rule), rule];
+export function lognormalVix(
+  { kernel, growth = 0, elasticity }: { kernel: Kernel; growth?: number; elasticity?: number },
+  window: VixWindow,
+  precision: Precision,
+): VixLaw {
+  if (elasticity) {
+    const reason = 'the VIX is infinite where the spot can reach zero, as it can under SABR with β below 1';
+    throw new InputError('no-value', reason);
+  }
+  const { ends, weights, side } = RULES[precision];
+  const masses = pairs(
+    ends.map((share) => window.start + share * window.length),
+    (from, to) => window.variance(from, to) * (growth ? Math.exp(growth * to) * meanDecay(growth * (to - from)) : 1),
+  );
+  const levels = levelsOf(kernel, { ...window, masses }, RULES[precision]);
   const count = weights.length;
   const mean = (sign: number, strike: number): number => {
     let total = 0;

@@ -6,28 +6,27 @@
  * That transform is inverted along a hyperbola, which gives the chance that X lies above each level of a grid.
  */
 import { pairs, range, sum } from 'd3-array';
-import { InputError } from '../errors';
-import { Complex } from '../math/complex';
-import { type Process, stepVariance } from '../paths/process';
-import { type VixLaw, vixOf } from './law';
-import type { Window } from './lognormal';
-
-type Span = Pick<Window, 'start' | 'length' | 'fromJumps'>;
+import { InputError } from '../../errors';
+import { Complex } from '../../math/complex';
+import type { Kernel } from '../monte-carlo/kernel';
+import { type VixLaw, vixOf, type VixWindow } from './vix';
 
 /** Steps in τ grow by a constant factor, which over all of them is e to this power: a large z acts at a small τ. */
 const GRADING = 8;
 
-/** Returns ln E e^(−z(X − m)) by implicit Euler steps, which stay stable at any z. If `isEvened`, the curve before the expiry gives way to the flat one under which X has the same variance. */
+/**
+ * Returns ln E e^(−z(X − m)) by implicit Euler steps, which stay stable at any z. If `isEvened`, the curve before the
+ * expiry is replaced by the flat one under which X has the same variance.
+ */
 function cumulantOn(
-  process: Process,
-  { start, length }: Span,
+  { integral }: Kernel,
+  { start, length, variance }: VixWindow,
   steps: number,
   isEvened: boolean,
 ): (re: number, im: number) => Complex {
-  const { integral } = process.kernel;
   const lags = range(steps + 1).map((i) => (start * Math.expm1((GRADING * i) / steps)) / Math.expm1(GRADING));
   const exposures = range(steps).map((i) => integral(lags[i + 1] + length) - integral(lags[i + 1]));
-  const own = range(steps).map((i) => stepVariance(process, Math.max(0, start - lags[i + 1]), start - lags[i]));
+  const own = range(steps).map((i) => variance(Math.max(0, start - lags[i + 1]), start - lags[i]));
   const widths = pairs(lags, (from, to) => to - from);
   const level = sum(own, (mass, i) => mass * exposures[i] ** 2) / sum(widths, (width, i) => width * exposures[i] ** 2);
   const masses = isEvened ? widths.map((width) => level * width) : own;
@@ -67,14 +66,14 @@ const NEAREST = 1e-3;
 const ROUNDING = 1e-3;
 
 /** It is undefined where the transform is not that of a positive variable. */
-function invert(process: Process, span: Span, steps: number, isEvened: boolean): VixLaw | undefined {
-  const { start, length, fromJumps } = span;
-  const [coarse, fine] = [steps, 2 * steps].map((count) => cumulantOn(process, span, count, isEvened));
+function invert(kernel: Kernel, window: VixWindow, steps: number, isEvened: boolean): VixLaw | undefined {
+  const { start, length, fromJumps } = window;
+  const [coarse, fine] = [steps, 2 * steps].map((count) => cumulantOn(kernel, window, count, isEvened));
   const cumulant = (re: number, im: number): Complex => {
     const [a, b] = [coarse(re, im), fine(re, im)];
     return b.set(2 * b.re - a.re, 2 * b.im - a.im);
   };
-  const mean = stepVariance(process, start, start + length) + fromJumps;
+  const mean = window.variance(start, start + length) + fromJumps;
   const [tiny, huge] = [1e-6 / mean, 1e30 / mean];
   const deviation = Math.sqrt(2 * cumulant(tiny, 0).re) / tiny;
   if (deviation < 1e-6 * mean) return lawOfChances(vixOf(mean), [vixOf(mean)], [0]);
@@ -122,8 +121,8 @@ function invert(process: Process, span: Span, steps: number, isEvened: boolean):
  * `steps` sets the accuracy. Strictly, rough Heston does not exist under a curve that steps down, as it does before a
  * weekend, and X may then have no distribution. It gets one by evening out the curve before the expiry.
  */
-export function squareRootLaw(process: Process, span: Span, steps: number): VixLaw {
-  const law = invert(process, span, steps, false) ?? invert(process, span, steps, true);
+export function squareRootVix(kernel: Kernel, window: VixWindow, steps: number): VixLaw {
+  const law = invert(kernel, window, steps, false) ?? invert(kernel, window, steps, true);
   if (law) return law;
   throw new InputError('no-value', 'the curve falls so fast that this model’s variance could turn negative');
 }

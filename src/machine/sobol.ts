@@ -1,5 +1,5 @@
-import { normalCdf, normalDensity } from '../../math/black';
-import type { Random } from '../../math/random';
+import { normalCdf, normalDensity } from '../math/black';
+import type { Random } from '../math/random';
 
 /** Points are resolved to this many bits, which also caps their number. */
 const BITS = 16;

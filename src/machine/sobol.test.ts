@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { normalCdf } from '../../math/black';
-import { Random } from '../../math/random';
+import { normalCdf } from '../math/black';
+import { Random } from '../math/random';
 import { sobolNormals } from './sobol';
 
 const [COUNT, DIMENSIONS] = [1024, 130];

@@ -1,9 +1,9 @@
 /** The inverse Gaussian law with a mean of 1, drawn as a rising function of one normal variable. */
 import erfcx from '@stdlib/math-base-special-erfcx';
 import { range } from 'd3-array';
-import { normalCdf, normalDensity } from '../math/black';
-import { COLUMNS, PER_UNIT, REACH, ROWS } from './kernels/quantile-table';
-import { table } from './machine';
+import { normalCdf, normalDensity } from '../../math/black';
+import { COLUMNS, PER_UNIT, REACH, ROWS } from '../../machine/kernels/quantile-table';
+import { table } from '../../machine/machine';
 
 /** The quantiles less 1, by Newton's method in y = (x − 1) / (deviation √x), which is nearly normal. */
 function quantiles(deviation: number): Float64Array {

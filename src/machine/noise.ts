@@ -1,11 +1,8 @@
 /** The normal variables that drive a batch of paths, a step at a time. */
 import { range, shuffler } from 'd3-array';
 import { Random } from '../math/random';
-import { normalTable } from '../models/monte-carlo/sobol';
-import { type Address, table } from './machine';
-import type { Batch } from './process';
-
-type Paths = Pick<Batch, 'machine' | 'count'>;
+import { normalTable } from './sobol';
+import { type Address, type Paths, table } from './machine';
 
 /** Gives the next step's standard normals: an array for each motion, with an entry for each path. The arrays are used again. */
 export type Noise = () => readonly Address[];
