@@ -24,7 +24,10 @@ function pipelineOf(device: GPUDevice, code: string): Promise<GPUComputePipeline
   return known.get(code)!;
 }
 
-/** One dispatch and one read-back. It rejects if the device reports an error, after which it would only give zeros. */
+/**
+ * One dispatch and one read-back. It rejects if the device reports an error, after which it would only give zeros.
+ * Only want of memory is the GPU's own failure: any other error is a fault in the shader or in this code.
+ */
 export async function compute(
   device: GPUDevice,
   { code, inputs, scratch, results, workgroups }: Dispatch,
@@ -52,9 +55,11 @@ export async function compute(
   encoder.copyBufferToBuffer(bound.at(-1)!, 0, readable, 0, readable.size);
   device.queue.submit([encoder.finish()]);
   try {
-    const errors = Promise.all(scopes.map(() => device.popErrorScope()));
-    const error = (await Promise.all([errors, readable.mapAsync(GPUMapMode.READ)]))[0].find(Boolean);
-    if (error) throw new Error(`The GPU failed: ${error.message}`);
+    // The scopes are popped in reverse. A buffer that could not be made also fails validation, so memory comes first.
+    const [noMemory, invalid] = await Promise.all(scopes.map(() => device.popErrorScope()));
+    if (noMemory) throw Object.assign(new Error('ran out of memory'), { name: 'GpuFailure' });
+    if (invalid) throw new Error(`smilefit made an invalid call to the GPU: ${invalid.message}`);
+    await readable.mapAsync(GPUMapMode.READ);
     return new Float32Array(readable.getMappedRange().slice(0));
   } finally {
     for (const buffer of [...bound, readable]) buffer.destroy();

@@ -37,6 +37,7 @@ export class Recorder implements Machine {
   readonly kernels: Machine['kernels'] & Record<'fill' | 'keep' | 'sobol', (...args: number[]) => void>;
   /** How many numbers its arrays hold. */
   size = 0;
+  callCount = 0;
   /** Whether some call needs all the paths at once. */
   isJoint = false;
 
@@ -46,6 +47,7 @@ export class Recorder implements Machine {
       name,
       (...args: number[]): void => {
         this.isJoint ||= !isOverPaths;
+        this.callCount++;
         calls.push(id);
         for (let i = 0; i < args.length; i++) {
           float[0] = args[i];

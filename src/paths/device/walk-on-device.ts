@@ -9,14 +9,20 @@ import { takeSteps, type Walk, walk } from '../walk';
 import { Recorder, Recording } from './recorder';
 import { SHADER } from './shader';
 
-/** A dispatch stops growing at so many words of calls, which keeps it short and the first results early. */
-const MOST_CALLS = 2 ** 20;
+/**
+ * A system resets a GPU that does not answer for about two seconds, so a dispatch's work is bounded: it is the number
+ * of calls times their paths. Each moves about 20 bytes, so this is a quarter of a second at 20 GB a second.
+ */
+const MOST_WORK = 2 ** 28;
+/** A call takes a GPU about as long for fewer paths. */
+const FEWEST_PATHS = 4096;
 
 /** Batches that go to the GPU together. */
 class Load {
   private readonly recording = new Recording();
   private readonly groups: number[] = [];
   private readonly settlers: ((results: Float32Array) => Float64Array[])[] = [];
+  private work = 0;
   private scratch = 0;
   private results = 0;
 
@@ -25,10 +31,12 @@ class Load {
   /** Returns whether there was room. */
   add([plan, draw]: Walk): boolean {
     const { recording, payoffs } = this;
-    const [recorder, first, count] = [new Recorder(recording), recording.calls.length, draw.paths];
-    if (first > MOST_CALLS) return false;
+    const recorder = new Recorder(recording);
+    const first = recording.calls.length;
+    const count = draw.paths;
     const seen = takeSteps(recorder, plan, payoffs, draw);
-    if (this.scratch + recorder.size > MOST_SCRATCH) return false;
+    this.work += recorder.callCount * Math.max(count, FEWEST_PATHS);
+    if (this.work > MOST_WORK || this.scratch + recorder.size > MOST_SCRATCH) return false;
 
     const places = new Map<Address, number>();
     for (const address of seen.flatMap(({ spots, survivals, variances }) => [...spots, survivals, variances])) {
@@ -83,7 +91,7 @@ export async function* walkOnDevice(
     const [load, first] = [new Load(payoffs), next];
     while (next < walks.length && load.add(walks[next])) next++;
     if (next > first) yield* load.run(device);
-    // A batch with thousands of fixings is too large for any dispatch.
+    // A batch with thousands of steps or fixings is too large for any dispatch.
     else yield walk(walks[next][0], payoffs, walks[next++][1]);
   }
 }
