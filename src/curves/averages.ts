@@ -141,6 +141,7 @@ function ruleFor(curve: ParametricCurve | AdjustedCurve, T: number): Rule {
 
 /** For each node: the curve to the power, and then its derivatives in β₀ to τ₂ and in its step's factor. */
 let terms = new Float64Array(0);
+const PLACE = { value: 0, beta0: 1, beta1: 2, beta2: 3, tau1: 4, tau2: 5, factor: 6 } as const;
 const TERMS = 7;
 
 function parametricAverages(curve: ParametricCurve | AdjustedCurve, T: number, power: number, out: Float64Array): void {
@@ -159,13 +160,13 @@ function parametricAverages(curve: ParametricCurve | AdjustedCurve, T: number, p
     const factor = factors ? factors[steps[i]] : 1;
     const value = power === 1 ? factor * level : power === 0.5 ? Math.sqrt(factor * level) : (factor * level) ** power;
     const byLevel = power === 1 ? 1 : (power * value) / (factor * level);
-    own[at] = value;
-    own[at + 1] = byLevel * factor;
-    own[at + 2] = byLevel * factor * slopeTerm;
-    own[at + 3] = byLevel * factor * humpTerm;
-    own[at + 4] = own[at + 2] * beta1 * x1 * rate1;
-    own[at + 5] = own[at + 3] * beta2 * (x2 - 1) * rate2;
-    own[at + 6] = byLevel * level;
+    own[at + PLACE.value] = value;
+    own[at + PLACE.beta0] = byLevel * factor;
+    own[at + PLACE.beta1] = byLevel * factor * slopeTerm;
+    own[at + PLACE.beta2] = byLevel * factor * humpTerm;
+    own[at + PLACE.tau1] = own[at + PLACE.beta1] * beta1 * x1 * rate1;
+    own[at + PLACE.tau2] = own[at + PLACE.beta2] * beta2 * (x2 - 1) * rate2;
+    own[at + PLACE.factor] = byLevel * level;
   }
   if (out.length > AVERAGE_COUNT) return addUpTerms(weights, count, factors && steps, out);
   for (let k = 0; k < AVERAGE_COUNT; k++) {
@@ -191,19 +192,19 @@ function addUpTerms(
     let byTau2 = 0;
     for (let i = 0, at = 0; i < count; i++, at += TERMS) {
       const weight = weights[i * AVERAGE_COUNT + k];
-      value += weight * own[at];
-      byBeta0 += weight * own[at + 1];
-      byBeta1 += weight * own[at + 2];
-      byBeta2 += weight * own[at + 3];
-      byTau1 += weight * own[at + 4];
-      byTau2 += weight * own[at + 5];
-      if (steps) out[(TERMS - 1 + steps[i]) * AVERAGE_COUNT + k] += weight * own[at + 6];
+      value += weight * own[at + PLACE.value];
+      byBeta0 += weight * own[at + PLACE.beta0];
+      byBeta1 += weight * own[at + PLACE.beta1];
+      byBeta2 += weight * own[at + PLACE.beta2];
+      byTau1 += weight * own[at + PLACE.tau1];
+      byTau2 += weight * own[at + PLACE.tau2];
+      if (steps) out[(PLACE.factor + steps[i]) * AVERAGE_COUNT + k] += weight * own[at + PLACE.factor];
     }
     out[k] = value;
-    out[AVERAGE_COUNT + k] = byBeta0;
-    out[2 * AVERAGE_COUNT + k] = byBeta1;
-    out[3 * AVERAGE_COUNT + k] = byBeta2;
-    out[4 * AVERAGE_COUNT + k] = byTau1;
-    out[5 * AVERAGE_COUNT + k] = byTau2;
+    out[PLACE.beta0 * AVERAGE_COUNT + k] = byBeta0;
+    out[PLACE.beta1 * AVERAGE_COUNT + k] = byBeta1;
+    out[PLACE.beta2 * AVERAGE_COUNT + k] = byBeta2;
+    out[PLACE.tau1 * AVERAGE_COUNT + k] = byTau1;
+    out[PLACE.tau2 * AVERAGE_COUNT + k] = byTau2;
   }
 }

@@ -44,7 +44,7 @@ const FOURIER: Choices = {
   testShards: 5,
   hidden: [80, 80, 80, 80, 80],
   steps: 100_000,
-  // This is 1 bp at a vol of 20%. Above it, the rare wild smile of a curve that falls too fast cannot pull hard.
+  // This is 1 bp at a vol of 20%. Above it, the rare oscillating smile of a curve that falls too fast cannot pull hard.
   knee: 5e-4,
   regions: [{ label: 'z from −6 to 3', params: {}, z: [-6, 3] }],
   label: randomGrids(2000),

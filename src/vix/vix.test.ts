@@ -3,6 +3,7 @@ import { range, sum } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { totalVariance } from '../curves/curve';
+import { InputError, orInputError } from '../errors';
 import { blackPrice } from '../math/black';
 import { Random } from '../math/random';
 import { standardError } from '../math/statistics';
@@ -119,19 +120,20 @@ test('rough Heston’s options replicate the first two moments of VIX²', () => 
 test('under any steps of the curve, rough Heston gives a future below the forward vol, or says why not', () => {
   const number = (min, max) => fc.double({ min, max, noNaN: true });
   const levels = fc.array(number(0.004, 0.06), { minLength: 12, maxLength: 12 });
-  const property = fc.property(number(0.02, 0.5), number(0.1, 0.8), levels, (H, nu, levels) => {
+  const cases = fc.sample(fc.tuple(number(0.02, 0.5), number(0.1, 0.8), levels), { seed: 1, numRuns: 60 });
+  const refused = cases.filter(([H, nu, levels]) => {
     const curve = { kind: 'piecewise', times: range(1, 13).map((i) => i / 100), levels };
     const bound = 100 * Math.sqrt((totalVariance(curve, 0.06 + WINDOW) - totalVariance(curve, 0.06)) / WINDOW);
-    try {
-      const [{ future }] = vixSmiles({ model: 'rheston', params: { H, nu, rho: -0.7 }, curve }, [
-        { T: 0.06, strikes: new Float64Array() },
-      ]);
-      return future < bound && future > 0.4 * bound;
-    } catch (error) {
-      return error.message.includes('could turn negative');
+    const setting = { model: 'rheston', params: { H, nu, rho: -0.7 }, curve };
+    const smiles = orInputError(() => vixSmiles(setting, [{ T: 0.06, strikes: new Float64Array() }]));
+    if (smiles instanceof InputError) expect(smiles.message).toContain('could turn negative');
+    else {
+      expect(smiles[0].future).toBeLessThan(bound);
+      expect(smiles[0].future).toBeGreaterThan(0.4 * bound);
     }
+    return smiles instanceof InputError;
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  expect(refused.length).toBeLessThan(cases.length / 3);
 });
 
 const flatSlice = (days, vol, expiry) => {

@@ -1,10 +1,21 @@
 /** One step's leverage, from the particles' sums: L² is the surface's local variance over E[V | S]. */
-import { CELLS, MIDDLE, SHIFT, SUMS, TARGETS } from './leverage-table';
+import {
+  ACROSS,
+  CELLS,
+  MIDDLE,
+  PATHS,
+  SHIFT,
+  SPOTS,
+  SUMS,
+  TARGETS,
+  VARIANCES,
+  VARIANCES_ACROSS,
+} from './leverage-table';
 
 /** A node's E[V | S] leans on its inner neighbour's with the weight of so many paths. */
 const NEIGHBOUR_PATHS: f64 = 2;
 /**
- * Steps of finite length leave the paths' smile beside the surface, by far more when V is wild. So each step also makes
+ * Steps of finite length leave the paths' smile beside the surface, and by far more when its vol of vol is high. So each step also makes
  * up the total variance that the paths' options lack: half of it where so many paths lie beyond their strike, and more with more.
  */
 const TAIL_PATHS: f64 = 100;
@@ -34,8 +45,8 @@ function targetOf(targets: usize, node: usize, column: usize): f64 {
 
 /** `locals` is room for each node's local variance, which is negative where the surface has none. */
 export function fitLeverage(sums: usize, targets: usize, locals: usize, values: usize): void {
-  const count = totalOf(sums, 0);
-  const meanSpot = totalOf(sums, 1) / count;
+  const count = totalOf(sums, PATHS);
+  const meanSpot = totalOf(sums, SPOTS) / count;
   store<f32>(values + 4 * SHIFT, -Math.log(meanSpot) as f32);
 
   let below: f64 = 0;
@@ -53,17 +64,18 @@ export function fitLeverage(sums: usize, targets: usize, locals: usize, values: 
     const lack = (beyond / (beyond + TAIL_PATHS)) * (wanted - put) * perVega;
     const caughtUp = Math.min(MOST_CATCH_UP * growth, Math.max(growth / MOST_CATCH_UP, growth + lack));
     store<f32>(locals + 4 * node, (caughtUp / densityRatio) as f32);
-    below += sumOf(sums, node, 0);
-    spotsBelow += sumOf(sums, node, 1);
+    below += sumOf(sums, node, PATHS);
+    spotsBelow += sumOf(sums, node, SPOTS);
   }
 
   for (let isUp: usize = 0; isUp < 2; isUp++) {
-    let expected = totalOf(sums, 2) / count;
+    let expected = totalOf(sums, VARIANCES) / count;
     let local: f64 = 0;
     for (let distance: usize = 0; distance <= MIDDLE; distance++) {
       const node = MIDDLE - distance + 2 * isUp * distance;
       expected =
-        (shareOf(sums, node, 2, 4) + NEIGHBOUR_PATHS * expected) / (shareOf(sums, node, 0, 3) + NEIGHBOUR_PATHS);
+        (shareOf(sums, node, VARIANCES, VARIANCES_ACROSS) + NEIGHBOUR_PATHS * expected) /
+        (shareOf(sums, node, PATHS, ACROSS) + NEIGHBOUR_PATHS);
       if (load<f32>(locals + 4 * node) >= 0) local = load<f32>(locals + 4 * node) as f64;
       let leverage: f64 = 0;
       if (expected > 1e-30) leverage = Math.sqrt(local / expected);

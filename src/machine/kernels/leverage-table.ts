@@ -4,6 +4,11 @@
 export const CELLS: usize = 64;
 export const MIDDLE: usize = CELLS / 2;
 /** A cell's doubles: its paths, their spots, their variances, how far across it they lie, and that times their variances. */
+export const PATHS: usize = 0;
+export const SPOTS: usize = 1;
+export const VARIANCES: usize = 2;
+export const ACROSS: usize = 3;
+export const VARIANCES_ACROSS: usize = 4;
 export const SUMS: usize = 5;
 /** A node's numbers in a `StepTarget`. */
 export const TARGETS: usize = 6;

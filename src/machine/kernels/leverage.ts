@@ -1,6 +1,6 @@
 /** The particles' side of local-stochastic vol. */
 import { add, all, exp, lookUp, mul, sub, times } from '../../math/simd/vector';
-import { CELLS, MIDDLE, SHIFT, SUMS } from './leverage-table';
+import { ACROSS, CELLS, MIDDLE, PATHS, SHIFT, SPOTS, SUMS, VARIANCES, VARIANCES_ACROSS } from './leverage-table';
 
 /** Where k lies among the nodes: at 0 on the first, at 1 on the second, and at `CELLS` on the last. */
 function positionOf(k: v128, width: f32): v128 {
@@ -25,11 +25,11 @@ export function tally(bytes: usize, logSpots: usize, variances: usize, sums: usi
       const across = position - (cell as f32);
       const variance = load<f32>(variances + at + lane);
       const row = sums + 8 * SUMS * cell;
-      addTo(row, 1);
-      addTo(row + 8, load<f32>(scratch + 16 + lane));
-      addTo(row + 16, variance);
-      addTo(row + 24, across);
-      addTo(row + 32, across * variance);
+      addTo(row + 8 * PATHS, 1);
+      addTo(row + 8 * SPOTS, load<f32>(scratch + 16 + lane));
+      addTo(row + 8 * VARIANCES, variance);
+      addTo(row + 8 * ACROSS, across);
+      addTo(row + 8 * VARIANCES_ACROSS, across * variance);
     }
   }
 }

@@ -65,7 +65,7 @@ export function lognormalMean(
   bytes: usize,
   past: usize,
   variances: usize,
-  wildLogMean: f32,
+  mainLogMean: f32,
   calmLogMean: f32,
   ratio: f32,
 ): void {
@@ -73,7 +73,7 @@ export function lognormalMean(
     const resolved = v128.load(past + at);
     v128.store(
       variances + at,
-      add(exp(add(all(wildLogMean), resolved)), exp(add(all(calmLogMean), times(ratio, resolved)))),
+      add(exp(add(all(mainLogMean), resolved)), exp(add(all(calmLogMean), times(ratio, resolved)))),
     );
   }
 }
@@ -89,8 +89,8 @@ export function lognormalStep(
   variances: usize,
   loading: f32,
   sideLoading: f32,
-  wildLogMean: f32,
-  wildVolShare: f32,
+  mainLogMean: f32,
+  mainVolShare: f32,
   calmLogMean: f32,
   calmVolShare: f32,
   ratio: f32,
@@ -102,15 +102,15 @@ export function lognormalStep(
     const now = add(times(loading, normal), times(sideLoading, v128.load(sideNormals + at)));
     const resolved = add(v128.load(past + at), now);
     const local = times(elasticity, v128.load(logSpots + at));
-    const wild = exp(add(add(all(wildLogMean), local), resolved));
+    const main = exp(add(add(all(mainLogMean), local), resolved));
     const calm = exp(add(add(all(calmLogMean), local), times(ratio, resolved)));
-    const wildPart = times(wildVolShare, wild);
+    const mainPart = times(mainVolShare, main);
     const calmPart = times(calmVolShare, calm);
-    const squaredVol = atLeast(add(wildPart, calmPart), 1e-30);
+    const squaredVol = atLeast(add(mainPart, calmPart), 1e-30);
     const vol = f32x4.sqrt(squaredVol);
     // The vol depends on the normal that it multiplies. By Stein's lemma, its derivative centres their product.
-    const centre = f32x4.div(times(loading / 2, add(wildPart, times(ratio, calmPart))), vol);
-    const variance = add(wild, calm);
+    const centre = f32x4.div(times(loading / 2, add(mainPart, times(ratio, calmPart))), vol);
+    const variance = add(main, calm);
     const own = f32x4.sqrt(atLeast(sub(variance, times(rho * rho, add(squaredVol, mul(centre, centre)))), 0));
     v128.store(variances + at, variance);
     v128.store(moves + at, add(times(rho, sub(mul(vol, normal), centre)), mul(own, v128.load(ownNormals + at))));

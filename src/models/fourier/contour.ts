@@ -18,8 +18,8 @@ const REACH = 16;
  * as a strike needs them, which makes the cut-off follow the decay, and are shared by all strikes.
  */
 export class Contour {
-  /** Four numbers a node: p − apex, and the logarithm of the rest of the integrand, each as real and imaginary part. */
-  private readonly nodes: number[] = [];
+  /** For each node: p − apex, and the logarithm of the rest of the integrand, each as real and imaginary part. */
+  private readonly nodes: { re: number; im: number; logSize: number; phase: number }[] = [];
   private readonly value = new Complex();
 
   constructor(
@@ -36,9 +36,10 @@ export class Contour {
     let [sum, alternating, size] = [0, 0, 0];
     for (let j = 0; ; j++) {
       if (j * this.step > REACH) return NaN;
-      if (4 * j === nodes.length) this.addNode(j * this.step);
-      const magnitude = Math.exp(nodes[4 * j + 2] - k * nodes[4 * j]) * (j === 0 ? 0.5 : 1);
-      const term = magnitude * Math.cos(nodes[4 * j + 3] - k * nodes[4 * j + 1]);
+      if (j === nodes.length) this.addNode(j * this.step);
+      const { re, im, logSize, phase } = nodes[j];
+      const magnitude = Math.exp(logSize - k * re) * (j === 0 ? 0.5 : 1);
+      const term = magnitude * Math.cos(phase - k * im);
       sum += term;
       alternating += j % 2 === 0 ? term : -term;
       size += magnitude;
@@ -68,6 +69,6 @@ export class Contour {
       .over(re - 1, im);
     const [logModulus, phase] = [0.5 * Math.log(value.re ** 2 + value.im ** 2), Math.atan2(value.im, value.re)];
     this.cumulant(re, im, value);
-    this.nodes.push(shift, im, value.re - apex.cumulant + logModulus, value.im + phase);
+    this.nodes.push({ re: shift, im, logSize: value.re - apex.cumulant + logModulus, phase: value.im + phase });
   }
 }

@@ -40,7 +40,7 @@ interface Step {
   readonly loading: number;
   readonly sideLoading: number;
   /** For each part of the mixture: its ∫V dt where the increments are 0, and the square of its E[√V] over its E[V]. */
-  readonly wild: Part;
+  readonly main: Part;
   readonly calm: Part;
   readonly updates: readonly Update[];
 }
@@ -85,7 +85,7 @@ function stepsOf({ kernel, growth = 0 }: Lognormal, curve: Curve, times: readonl
       updates.map((b, j) => a.fade * b.fade * covariances[i][j] + a.gain * b.gain + a.sideGain * b.sideGain),
     );
     pastVariance = sum(updates, (a, i) => sum(updates, (b, j) => a.weight * b.weight * covariances[i][j]));
-    return { loading, sideLoading, wild: part(1 - share, 1), calm: part(share, ratio), updates };
+    return { loading, sideLoading, main: part(1 - share, 1), calm: part(share, ratio), updates };
   });
 }
 
@@ -97,23 +97,23 @@ function schemeOf(law: Lognormal, curve: Curve, times: readonly number[]): Schem
     motions: kernel.sideIntegral ? 3 : 2,
     biasOrder: biasOrderOn(kernel, times),
     tilt(step) {
-      const { wild, calm } = steps[step];
-      const weight = (1 - share) * Math.sqrt(wild.volShare) + share * ratio * Math.sqrt(calm.volShare);
+      const { main, calm } = steps[step];
+      const weight = (1 - share) * Math.sqrt(main.volShare) + share * ratio * Math.sqrt(calm.volShare);
       return [rho * weight * strayLoading(kernel, times[step + 1] - times[step]), 0];
     },
     start({ machine, count, bytes, logSpots, moves, variances }) {
       const memory = new Memory(machine, steps[0].updates.length, count);
       return {
         expect(step) {
-          const { loading, sideLoading, wild, calm } = steps[step];
+          const { loading, sideLoading, main, calm } = steps[step];
           const lift = (loading ** 2 + sideLoading ** 2) / 2;
-          const logMeans = [wild.logMean + lift, calm.logMean + ratio * ratio * lift] as const;
+          const logMeans = [main.logMean + lift, calm.logMean + ratio * ratio * lift] as const;
           machine.kernels.lognormalMean(bytes, memory.past, variances, ...logMeans, ratio);
         },
         take(step, normals) {
-          const { loading, sideLoading, wild, calm, updates } = steps[step];
+          const { loading, sideLoading, main, calm, updates } = steps[step];
           const arrays = [memory.past, logSpots, normals[0], normals[1], normals.at(-1)!, moves, variances] as const;
-          const parts = [wild.logMean, wild.volShare, calm.logMean, calm.volShare] as const;
+          const parts = [main.logMean, main.volShare, calm.logMean, calm.volShare] as const;
           machine.kernels.lognormalStep(bytes, ...arrays, loading, sideLoading, ...parts, ratio, elasticity, rho);
           memory.remember(updates, normals[0], normals[1]);
         },

@@ -4,7 +4,7 @@
  * centred on it, and all are then reweighted.
  */
 import { sum } from 'd3-array';
-import type { Basis } from './basis';
+import type { Waves } from './waves';
 import type { TimeGrid } from './time-grid';
 import { conditionalLaw, type Lognormal, type StepTerms } from './conditional-law';
 
@@ -35,14 +35,14 @@ interface Probe {
 /** Finds one set of drifts that reaches all the strikes, of which each process has a list. */
 export function findDrifts(
   grid: TimeGrid,
-  basis: Basis,
+  waves: Waves,
   processes: readonly StepTerms[],
   strikes: readonly Float64Array[],
 ): Drift[] {
   const drifted = 1 + DRIFTED_WAVES * grid.loadings.length;
   const shifts: Float64Array[] = [new Float64Array(drifted)];
   for (const [process, terms] of processes.entries()) {
-    const probe = (point: Float64Array): Probe => logPrice(grid, basis, terms, point);
+    const probe = (point: Float64Array): Probe => logPrice(grid, waves, terms, point);
     for (const side of [-1, 1]) {
       const farthest = strikes[process].reduce((most, k) => Math.max(most, side * k), 0);
       let reached = probe(new Float64Array(drifted + 1));
@@ -92,14 +92,14 @@ function shareOutRuns([none, ...shifts]: readonly Float64Array[]): Drift[] {
 /** A rough value and gradient will do: a poor drift costs variance, and adds no bias. */
 function logPrice(
   { steps, resolvedVariance, calm }: TimeGrid,
-  { increments, logVols }: Basis,
+  { increments, logVols }: Waves,
   terms: StepTerms,
   point: Float64Array,
 ): Probe {
   const { weights } = terms;
   const drifted = point.length - 1;
   const vols = new Float64Array(steps);
-  // How the log of each vol rises with that of a mixture's wild part.
+  // How the log of each vol rises with that of a mixture's main part.
   const rises = new Float64Array(steps).fill(1);
   const shocks = new Float64Array(steps);
   const sums = { move: 0, variance: 0, explained: 0, explainedSlope: 0, cube: 0, fourth: 0 };
@@ -113,10 +113,11 @@ function logPrice(
     }
     let vol = Math.exp(logVol);
     if (calm) {
-      const wild = (1 - calm.share) * vol * vol;
-      const tame = calm.share * Math.exp(calm.ratio * (2 * logVol + ((1 - calm.ratio) * resolvedVariance[i]) / 4));
-      vol = Math.sqrt(wild + tame);
-      rises[i] = (wild + calm.ratio * tame) / (wild + tame);
+      const main = (1 - calm.share) * vol * vol;
+      const calmVariance =
+        calm.share * Math.exp(calm.ratio * (2 * logVol + ((1 - calm.ratio) * resolvedVariance[i]) / 4));
+      vol = Math.sqrt(main + calmVariance);
+      rises[i] = (main + calm.ratio * calmVariance) / (main + calmVariance);
     }
     vols[i] = vol;
     const variance = vol * vol;

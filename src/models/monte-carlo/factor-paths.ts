@@ -29,7 +29,7 @@ function recursionOf(factor: Factor | undefined, steps: number): Recursion {
 export class FactorWalk {
   private readonly first: Recursion;
   private readonly second: Recursion;
-  private readonly wildVols: Float64Array;
+  private readonly mainVols: Float64Array;
   private readonly calm: CalmPart | undefined;
 
   constructor(
@@ -38,8 +38,8 @@ export class FactorWalk {
     readonly blocks: number,
   ) {
     [this.first, this.second] = [0, 1].map((i) => recursionOf(factors[i], grid.steps));
-    const wildShare = 1 - (grid.calm?.share ?? 0);
-    this.wildVols = grid.resolvedVariance.map((variance) => Math.sqrt(wildShare) * Math.exp(-variance / 4));
+    const mainShare = 1 - (grid.calm?.share ?? 0);
+    this.mainVols = grid.resolvedVariance.map((variance) => Math.sqrt(mainShare) * Math.exp(-variance / 4));
     this.calm = calmPart(grid);
   }
 
@@ -51,13 +51,13 @@ export class FactorWalk {
 
   /** `increments` holds those of B and of the second motion in turn. */
   walk(increments: Float64Array, terms: PathSums<Float32Array>, row: number): void {
-    const { first, second, wildVols, calm, blocks } = this;
+    const { first, second, mainVols, calm, blocks } = this;
     const loading = this.grid.loadings[0][0];
     const length = this.grid.steps / blocks;
     const explainedScale = 1 / (1 + (loading * loading) / 4);
     let firstPast = 0;
     let secondPast = 0;
-    for (let i = 0, at = row * blocks; i < wildVols.length; at++) {
+    for (let i = 0, at = row * blocks; i < mainVols.length; at++) {
       let move = 0;
       let variance = 0;
       let explained = 0;
@@ -71,32 +71,33 @@ export class FactorWalk {
         const resolved = firstPast + first.now * firstShock + secondPast + second.now * secondShock;
         firstPast = first.fade * firstPast + first.next * firstShock;
         secondPast = second.fade * secondPast + second.next * secondShock;
-        const wildVol = wildVols[i] * quickExp(resolved / 2);
-        const wild = wildVol * wildVol;
+        const mainVol = mainVols[i] * quickExp(resolved / 2);
+        const main = mainVol * mainVol;
         if (calm === undefined) {
-          move += wildVol * (increment - loading / 2);
-          variance += wild;
-          explained += wild;
-          explainedSlope += wild * (increment - loading);
-          cube += wild * wildVol;
-          fourth += wild * wild;
+          move += mainVol * (increment - loading / 2);
+          variance += main;
+          explained += main;
+          explainedSlope += main * (increment - loading);
+          cube += main * mainVol;
+          fourth += main * main;
           continue;
         }
         const { ratio } = calm;
-        const tame = calm.means[i] * quickExp(ratio * resolved);
-        const inverse = 1 / (wild + tame);
+        const calmVariance = calm.means[i] * quickExp(ratio * resolved);
+        const inverse = 1 / (main + calmVariance);
         // A derivative in the resolved ln V, times the loading, is the drift that centres a product with the increment.
-        const rise = wild + ratio * tame;
-        const cross = calm.crossVols[i] * wild * tame * inverse;
-        const vol = Math.sqrt(wild + calm.vols[i] * tame + cross);
+        const rise = main + ratio * calmVariance;
+        const cross = calm.crossVols[i] * main * calmVariance * inverse;
+        const vol = Math.sqrt(main + calm.vols[i] * calmVariance + cross);
         const drift =
-          (loading * (wild + ratio * calm.vols[i] * tame + cross * (1 + ratio - rise * inverse))) / (2 * vol);
+          (loading * (main + ratio * calm.vols[i] * calmVariance + cross * (1 + ratio - rise * inverse))) / (2 * vol);
         move += vol * increment - drift;
-        variance += wild + tame;
+        variance += main + calmVariance;
         explained += (vol * vol + drift * drift) * explainedScale;
-        explainedSlope += (wild + calm.slope * tame) * increment - loading * (wild + ratio * calm.slope * tame);
-        cube += Math.sqrt(wild + calm.tilt * tame) * rise;
-        fourth += (wild + calm.spread * tame) * (wild + calm.spread * tame);
+        explainedSlope +=
+          (main + calm.slope * calmVariance) * increment - loading * (main + ratio * calm.slope * calmVariance);
+        cube += Math.sqrt(main + calm.tilt * calmVariance) * rise;
+        fourth += (main + calm.spread * calmVariance) * (main + calm.spread * calmVariance);
       }
       terms.move[at] = move;
       terms.variance[at] = variance;

@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Random } from '../../math/random';
 import { type PathSums, type PriceProcess, type StepTerms, stepTerms, SUMS } from './conditional-law';
-import { dimensionsOf } from './basis';
+import { dimensionsOf } from './waves';
 import { FactorWalk, walkFactors } from './factor-paths';
 import type { Kernel } from './kernel';
 import { discretise, outlinePaths, type PathBatch, type Scheme, sumPaths, weighTerms } from './paths';

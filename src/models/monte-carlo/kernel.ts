@@ -23,7 +23,7 @@ export interface Kernel {
   readonly factors?: readonly Factor[];
   /** A short sum of exponentials that stands for the kernel at lags from `shortest` to `longest`. */
   asFactors(shortest: number, longest: number): readonly Factor[];
-  /** With it, all of the above describes only V's wild part. Its calm part has this share and `ratio` times the kernel. It needs `factors`. */
+  /** With it, all of the above describes only V's main part. Its calm part has this share and `ratio` times the kernel. It needs `factors`. */
   readonly mixture?: Mixture;
 }
 

@@ -1,16 +1,16 @@
 /**
- * A variance that is a mixture, V = wild + calm. Each part is lognormal and has a grid of its own. What a step leaves
+ * A variance that is a mixture, V = main + calm. Each part is lognormal and has a grid of its own. What a step leaves
  * unresolved lies between the two grids' values, by the parts' shares in that step.
  */
 import { gaussHermite } from '../../math/gauss';
 import type { TimeGrid, UnresolvedMoments } from './time-grid';
 
-/** All but the means are relative to the wild part's values, so that a path's sums can take that part's weights. */
+/** All but the means are relative to the main part's values, so that a path's sums can take that part's weights. */
 export interface CalmPart {
   readonly ratio: number;
   /** For each step, the part's V/ξ where the resolved ln V is 0. */
   readonly means: Float64Array;
-  /** A step's squared expected vol is wild + vols × calm + crossVols × wild × calm / V. That is exact for equal parts too. */
+  /** A step's squared expected vol is main + vols × calm + crossVols × main × calm / V. That is exact for equal parts too. */
   readonly vols: Float64Array;
   readonly crossVols: Float64Array;
   /** The calm part's weight in the slope of the unresolved variance, in its skew, and in its kurtosis. */
@@ -21,7 +21,7 @@ export interface CalmPart {
 
 const NORMAL = gaussHermite(16);
 
-/** The expected vol of two equal parts with a mean variance of 1, where the wild part's own would be `resolvedVol`. */
+/** The expected vol of two equal parts with a mean variance of 1, where the main part's own would be `resolvedVol`. */
 function evenMixtureVol(resolvedVol: number, ratio: number): number {
   const deviation = Math.sqrt(Math.max(0, -8 * Math.log(resolvedVol)));
   const part = (x: number, size: number): number => Math.exp(size * (x - size / 2)) / 2;

@@ -1,7 +1,7 @@
 /** The work on paths, as batched tensor operations on whichever TensorFlow.js back end is active. */
 import * as tf from '@tensorflow/tfjs-core';
 import type { Random } from '../../math/random';
-import { type Basis, makeBasis } from './basis';
+import { type Waves, makeWaves } from './waves';
 import { norm, RUNS, type Drift } from './drifts';
 import type { TimeGrid } from './time-grid';
 import { type PathSums, type PriceProcess, type StepTerms, stepTerms, SUMS } from './conditional-law';
@@ -10,12 +10,12 @@ import { sobolNormals } from '../../machine/sobol';
 /** Price processes that share a kernel, made ready to be simulated on one grid. */
 export interface Scheme {
   readonly grid: TimeGrid;
-  readonly basis: Basis;
+  readonly waves: Waves;
   readonly processes: readonly StepTerms[];
 }
 
 export function discretise(grid: TimeGrid, processes: readonly PriceProcess[]): Scheme {
-  return { grid, basis: makeBasis(grid), processes: processes.map((process) => stepTerms(process, grid)) };
+  return { grid, waves: makeWaves(grid), processes: processes.map((process) => stepTerms(process, grid)) };
 }
 
 /** A batch of paths. The coordinates have a row for each path. */
@@ -57,8 +57,8 @@ export async function drawPaths(
   return { count, dimensions, coordinates, weights };
 }
 
-/** From rows of coordinates to rows of steps, by one of the basis's matrices. */
-function alongBasis(paths: tf.Tensor2D, matrix: Float32Array, offsets?: Float32Array): tf.Tensor {
+/** From rows of coordinates to rows of steps, by one of the waves' matrices. */
+function alongWaves(paths: tf.Tensor2D, matrix: Float32Array, offsets?: Float32Array): tf.Tensor {
   const rows = paths.shape[1];
   return tf.fused.matMul({
     a: paths,
@@ -68,10 +68,10 @@ function alongBasis(paths: tf.Tensor2D, matrix: Float32Array, offsets?: Float32A
 }
 
 /** The vol factor and the shock of every step of every path, as `PathSums` describes them. */
-function volPaths({ grid, basis }: Scheme, paths: tf.Tensor2D): [vols: tf.Tensor, shocks: tf.Tensor] {
+function volPaths({ grid, waves }: Scheme, paths: tf.Tensor2D): [vols: tf.Tensor, shocks: tf.Tensor] {
   const logVolOffsets = Float32Array.from(grid.resolvedVariance, (variance) => -variance / 4);
   const shockOffsets = new Float32Array(grid.steps).fill(-grid.loadings[0][0] / 2);
-  return [tf.exp(alongBasis(paths, basis.logVols, logVolOffsets)), alongBasis(paths, basis.increments, shockOffsets)];
+  return [tf.exp(alongWaves(paths, waves.logVols, logVolOffsets)), alongWaves(paths, waves.increments, shockOffsets)];
 }
 
 /**
@@ -106,14 +106,14 @@ export function sumPaths(
 
 /** The increments of B and of the second motion in turn, on the scheme's grid, with a row for each path. */
 export async function outlinePaths(
-  { grid, basis }: Scheme,
+  { grid, waves }: Scheme,
   { count, dimensions, coordinates }: PathBatch,
 ): Promise<Float32Array> {
-  const both = new Float32Array(2 * basis.increments.length);
+  const both = new Float32Array(2 * waves.increments.length);
   // A wave of the second motion has the shape of B's wave before it.
   const lag = grid.loadings.length > 1 ? grid.steps : Infinity;
-  basis.increments.forEach((value, at) => both.set([value, basis.increments[at - lag] ?? 0], 2 * at));
-  const [outlines] = await read(() => [alongBasis(tf.tensor2d(coordinates, [count, dimensions]), both)]);
+  waves.increments.forEach((value, at) => both.set([value, waves.increments[at - lag] ?? 0], 2 * at));
+  const [outlines] = await read(() => [alongWaves(tf.tensor2d(coordinates, [count, dimensions]), both)]);
   return outlines;
 }
 

@@ -60,7 +60,7 @@ export class Simulation {
     this.grids = gridPair(kernel, grid, requests);
     const { sketch } = this.grids;
     const strikes = requests.map(({ logMoneyness }) => logMoneyness);
-    this.drifts = findDrifts(sketch.grid, sketch.basis, sketch.processes, strikes);
+    this.drifts = findDrifts(sketch.grid, sketch.waves, sketch.processes, strikes);
   }
 
   /** Adds an independent batch. All must have the same number of paths, and several may be under way at once. */

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { gaussLegendre } from '../../math/gauss';
 import { Random } from '../../math/random';
 import { useWasm } from '../../node/wasm';
-import { makeBasis } from './basis';
+import { makeWaves } from './waves';
 import { makeGrid } from './time-grid';
 import { exponentialKernel, powerKernel } from './kernel';
 import { Simulation } from './simulation';
@@ -33,9 +33,9 @@ describe.each([
     expect(kernel.variogram(t, lag)).toBeCloseTo(variogram, 4);
   });
 
-  it('has a basis that is orthonormal, and convolves the increments with the loadings', () => {
+  it('has waves that are orthonormal, and convolve the increments with the loadings', () => {
     const grid = makeGrid(kernel, 16);
-    const { increments, logVols } = makeBasis(grid);
+    const { increments, logVols } = makeWaves(grid);
     const row = (matrix, mode) => matrix.subarray(16 * mode, 16 * (mode + 1));
     for (let mode = 1; mode <= 16; mode++) {
       const wave = row(increments, mode);

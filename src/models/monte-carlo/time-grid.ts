@@ -21,7 +21,7 @@ export interface TimeGrid {
   /** Each step's expected vol over the root of its expected variance. The more V moves within it, the lower this is. */
   readonly resolvedVol: Float64Array;
   readonly unresolved: UnresolvedMoments;
-  /** Under a mixture, the fields above describe its wild part, and this is the grid of its calm part. */
+  /** Under a mixture, the fields above describe its main part, and this is the grid of its calm part. */
   readonly calm?: TimeGrid & Mixture;
 }
 

@@ -3,6 +3,7 @@
  * 1 prices every strike: K is read at a forward of 1/K and a vol of α K^(β − 1).
  */
 import { extent, group } from 'd3-array';
+import { bisect } from '../../math/bisect';
 import { impliedDeviation } from '../../math/black';
 import { cubicAt } from '../../math/interpolate';
 import type { Params } from '../../math/parameter';
@@ -38,12 +39,7 @@ function axis(from: number, to: number, stretch: (x: number) => number, count: n
   const place = (x: number): number => fineness * (below + stretch(x) / gap);
   const nodes = Float64Array.from({ length }, (_, i) => {
     if (i === 0 || i === fineness * below) return i === 0 ? from : 0;
-    let [low, high] = [from, 10 * to];
-    while (high - low > 1e-9 * Math.abs(low + high)) {
-      if (place((low + high) / 2) < i) low = (low + high) / 2;
-      else high = (low + high) / 2;
-    }
-    return low;
+    return bisect((x) => place(x) < i, from, 10 * to, 44);
   });
   return { nodes, place };
 }

@@ -7,7 +7,7 @@
 import type { TimeGrid } from './time-grid';
 
 /** Matrices with a row for each coordinate and a column for each step. */
-export interface Basis {
+export interface Waves {
   /** What the coordinate adds to the step's increment of B. */
   readonly increments: Float32Array;
   /** What it adds to the step's log vol, which is half its mean ln V. */
@@ -17,7 +17,7 @@ export interface Basis {
 /** The number of a path's coordinates. */
 export const dimensionsOf = ({ steps, loadings }: TimeGrid): number => 1 + steps * loadings.length;
 
-export function makeBasis(grid: TimeGrid): Basis {
+export function makeWaves(grid: TimeGrid): Waves {
   const { steps, loadings: motions } = grid;
   const increments = new Float32Array(dimensionsOf(grid) * steps);
   const logVols = new Float32Array(increments.length);
