@@ -58,6 +58,13 @@ export function checkRecords(records: number, fields: number): void {
   if (records * fields > MAX_CELLS) refuse(`The JSON makes more than the limit of ${MAX_CELLS / 1e6} million cells`);
 }
 
+/** Parquet packs repeated values so tightly that the size of the file does not bound the table. */
+export function checkCells(rows: number, columns: number): void {
+  checkRows(rows);
+  checkColumns(columns);
+  if (rows * columns > MAX_CELLS) refuse(`The file has more than the limit of ${MAX_CELLS / 1e6} million cells`);
+}
+
 export function checkColumns(columns: number): void {
   if (columns > MAX_COLUMNS) {
     throw new InputError('too-large', `A row has ${columns} cells and the limit is ${MAX_COLUMNS}.`);

@@ -26,6 +26,8 @@ export interface Subject {
   /** How many fields a row names, if it could be a header. */
   headingScore(row: Row): number;
   rowsOfJson(root: unknown): Row[];
+  /** For text that goes on from an earlier part, and so has no header to show it. */
+  readonly delimiter?: string;
 }
 
 const QUOTES: Subject = { headingScore, rowsOfJson: quoteRowsOfJson };
@@ -39,7 +41,7 @@ const JSON_OPENING = /^(?:(?:\/\/|#|```).*\n)?\s*(?:\[\s*)?(?:\{\s*["}]|\[\s*["\
 const OTHER_FORMATS: readonly (readonly [RegExp, string])[] = [
   [/^\s*<(?:\?xml|!doctype|html|table)/i, 'HTML or XML'],
   [/^%PDF/, 'a PDF'],
-  [/^[^\0]{0,64}\0/, 'in a binary format, such as xls or Parquet'],
+  [/^[^\0]{0,64}\0/, 'in a binary format, such as xls'],
 ];
 
 /** The delimiter under which a header shows. Counting marks would be misled by titles and decimal commas. */
@@ -77,7 +79,8 @@ function stopsShort(rows: readonly Row[]): boolean {
 
 function splitText(raw: string, subject: Subject, onProgress?: Progress): Sheet {
   const format = OTHER_FORMATS.find(([opening]) => opening.test(raw.slice(0, OPENING)))?.[1];
-  if (format) throw new InputError('unsupported-format', `The file is ${format}. Save the table as CSV, xlsx or JSON.`);
+  if (format)
+    throw new InputError('unsupported-format', `The file is ${format}. Save the table as CSV, xlsx, Parquet or JSON.`);
   // Files joined from several sources mix line ends and repeat the byte-order mark.
   const text = raw.replace(/\r+\n?/g, '\n').replaceAll('\uFEFF', '');
   if (JSON_OPENING.test(text.slice(0, OPENING))) {
@@ -87,7 +90,7 @@ function splitText(raw: string, subject: Subject, onProgress?: Progress): Sheet 
   let lines = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) checkRows(++lines);
 
-  const delimiter = chooseDelimiter(text, subject);
+  const delimiter = subject.delimiter ?? chooseDelimiter(text, subject);
   const rows: Row[] = [];
   Papa.parse<string[]>(text, {
     delimiter,
@@ -112,6 +115,10 @@ function splitText(raw: string, subject: Subject, onProgress?: Progress): Sheet 
   return { rows: rows.with(-1, rows.at(-1)!.slice(0, -1)), delimiter, isCutOff: true };
 }
 
+/** One batch of a table of quotes that keeps coming. */
+export const splitBatch = (text: string, delimiter?: string): Sheet => splitText(text, { ...QUOTES, delimiter });
+
+const isParquet = (bytes: Uint8Array) => legacyHookDecode(bytes.subarray(0, 4)) === 'PAR1';
 const isZip = (bytes: Uint8Array) => bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 0x10;
 
 /** The files of an archive stand one under another, as the sheets of a workbook do. */
@@ -141,5 +148,6 @@ export async function loadSheet(input: Uint8Array | string, onProgress?: Progres
   checkSize(input.length);
   if (typeof input === 'string') return splitText(input, subject, onProgress);
   const bytes = input[0] === 0x1f && input[1] === 0x8b ? await (await import('./archives')).gunzip(input) : input;
+  if (isParquet(bytes)) return { rows: await (await import('./parquet')).parquetRows(bytes) };
   return isZip(bytes) ? loadZip(bytes, subject, false) : splitText(legacyHookDecode(bytes), subject, onProgress);
 }

@@ -82,7 +82,7 @@ function locate(rows: readonly Row[], columns: QuoteOptions['columns']): Table[]
 }
 
 /** Tells a row of quotes, even a damaged one, from a title or a total. */
-function quoteRowTest(layout: Layout): (row: Row) => boolean {
+export function quoteRowTest(layout: Layout): (row: Row) => boolean {
   const [leg] = layout.legs;
   const keys = (['strike', 'moneyness', 'log-moneyness', 'delta'] as const).filter((field) => field in leg.columns);
   const labels = [...keys, ...TERM_FIELDS.filter((field) => field in leg.columns)];
