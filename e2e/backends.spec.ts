@@ -145,18 +145,19 @@ test('an error of our own is not blamed on the GPU', async ({ app, page }) => {
   await openOnWebGpu(app);
   await app.click('Calibrate');
   await inWorkersOn(page, 'webgpu', () => {
-    const { tidy } = self._tfengine;
     self._tfengine.tidy = () => {
-      self._tfengine.tidy = tidy;
       throw new TypeError('A slip in the code');
     };
   });
-  await app.click('Calibrate');
-  await expect(app.alert('A slip in the code')).toBeVisible();
+  await app.button('Calibrate').click();
+  await expect(app.alert('No fit was made. A slip in the code')).toBeVisible();
   await expect(page.getByTestId('backend')).toContainText('Running on WebGPU');
 
   // A pipeline that is given no buffers is invalid, so its pass writes nothing.
-  await inWorkersOn(page, 'webgpu', () => void (GPUComputePassEncoder.prototype.setBindGroup = () => {}));
+  await inWorkersOn(page, 'webgpu', () => {
+    delete self._tfengine.tidy;
+    GPUComputePassEncoder.prototype.setBindGroup = () => {};
+  });
   await app.click('Calibrate');
   await expect(app.alert('WebGPU refused a faulty command from smilefit')).toBeVisible();
   await expect(page.getByTestId('fit-summary')).toContainText('on WASM');
@@ -199,6 +200,7 @@ for (const name of ['WebGL', 'WebGPU']) {
     await app.open();
     await app.load(formulaQuotes({ days: [182], strikes: 15 }));
     await app.choose('Model', 'Rough Bergomi');
+    await app.choose('Curve', 'Flat');
     await app.tab('Research');
     await app.choose('Paths an expiry', '8,192 paths');
     await switchTo(app, name);
