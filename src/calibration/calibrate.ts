@@ -7,8 +7,8 @@ import type { Network } from '../network/network';
 import { Problem } from './problem';
 import { prepareExpiries } from './quotes/expiry-quotes';
 import { describeFit } from './report/result';
-import { settle } from './rounds/settle';
-import { planSearch } from './search/search';
+import { settle, type Settled } from './rounds/settle';
+import { planResumption, planSearch } from './search/search';
 import { anchorOf, distancesFrom } from './terms/priors';
 import { type CalibrationOptions, type Fit, MAX_STARTS } from './types';
 import { VixQuotes } from './vix/vix-quotes';
@@ -26,11 +26,53 @@ function checkOptions(network: Network, { pricer, starts = 1, anchor }: Calibrat
   }
 }
 
-/**
- * Fits the network's model to the quotes. An anchored fit begins as a free one, which sets the anchor's weight and shows
- * what the anchor costs.
- */
+async function search(network: Network, problem: Problem, options: CalibrationOptions): Promise<Settled> {
+  problem.weigh();
+  problem.vix?.weigh();
+  const { space, starts } = await planSearch(problem, options);
+  return settle(network, problem, space, starts);
+}
+
+/** Takes up an earlier fit's rounds where they ended, if it had the same expiries and its point suits them still. */
+async function resume(
+  network: Network,
+  problem: Problem,
+  options: CalibrationOptions,
+  last: Settled,
+): Promise<Settled | undefined> {
+  if (problem.expiries.length !== last.problem.expiries.length) return undefined;
+  const plan = planResumption(problem, options, last.point);
+  if (plan?.space.size !== last.space.size) return undefined;
+  problem.continueFrom(last.problem);
+  const hasSameCounts = last.priced.every(({ vols }, i) => vols.length === problem.expiries[i].mid.length);
+  problem.weigh(hasSameCounts ? last.priced : await problem.price(plan.start));
+  problem.vix?.weigh(plan.start);
+  return settle(network, problem, plan.space, [plan.start], last);
+}
+
+/** Fits the network's model to the quotes. */
 export async function calibrate(network: Network, surface: Surface, options: CalibrationOptions = {}): Promise<Fit> {
+  return (await resumeFit(network, surface, options)).fit;
+}
+
+/** A fit, with what a fit to slightly later quotes can start from. */
+export interface ResumableFit {
+  readonly fit: Fit;
+  /** Whether it was searched for from scratch. */
+  readonly isFresh: boolean;
+  readonly settled: Settled;
+}
+
+/**
+ * `last` must have had the same model and options, and is passed over if its expiries were others. An anchored fit
+ * begins as a free one, which sets the anchor's weight and shows what the anchor costs.
+ */
+export async function resumeFit(
+  network: Network,
+  surface: Surface,
+  options: CalibrationOptions,
+  last?: ResumableFit,
+): Promise<ResumableFit> {
   const began = performance.now();
   checkOptions(network, options);
   if (isVix(surface)) throw new InputError('needs-index', NEEDS_INDEX);
@@ -44,20 +86,23 @@ export async function calibrate(network: Network, surface: Surface, options: Cal
     isAdjusted ? findEvents(surface, options.eventDates) : [],
     VixQuotes.of(network.model, surface, options),
   );
-  problem.weigh();
-  problem.vix?.weigh();
-
-  const { space, starts } = await planSearch(problem, options);
-  const settled = await settle(network, problem, space, starts);
-  const free = await describeFit(problem, space, settled);
-  if (!options.anchor) return { ...free, elapsedMs: performance.now() - began };
+  const resumed = last && (await resume(network, problem, options, last.settled));
+  const settled = resumed ?? (await search(network, problem, options));
+  const { space } = settled;
+  const resumable = (fit: Omit<Fit, 'elapsedMs'>): ResumableFit => ({
+    fit: { ...fit, elapsedMs: performance.now() - began },
+    isFresh: !resumed,
+    settled,
+  });
+  const free = await describeFit(settled);
+  if (!options.anchor) return resumable(free);
 
   const anchor = anchorOf(space, options.anchor, free, expiries.at(-1)!.T);
   problem.anchor = anchor;
   const held = await settle(network, problem, space, [free, anchor.start]);
-  const fit = await describeFit(problem, space, held);
+  const fit = await describeFit(held);
   const [move, curveMove] = distancesFrom(anchor, space, held.descent.point);
   const [freeMove, freeCurveMove] = distancesFrom(anchor, space, settled.descent.point);
   const anchoring = { move, freeMove, curveMove, freeCurveMove, error: fit.misfit.error, freeError: free.misfit.error };
-  return { ...fit, anchoring, elapsedMs: performance.now() - began };
+  return resumable({ ...fit, anchoring });
 }

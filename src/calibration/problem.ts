@@ -1,5 +1,6 @@
 /** A weighted least-squares problem: which quotes count for how much, and which pricer prices each expiry. */
 import { greatest, mean, sum } from 'd3-array';
+import memoize from 'memoize-one';
 import { InputError } from '../errors';
 import type { MarketEvent } from '../market/events';
 import { regress } from '../math/regression';
@@ -104,6 +105,13 @@ export class Problem {
     this.targets = normalise(weights).map((slice, i) =>
       withPin(reduceQuotes(expiries[i], slice, this.nodes), expiries[i], this.pins[i]),
     );
+  }
+
+  /** Takes over what the rounds of a fit to earlier quotes of the same expiries have found out. */
+  continueFrom(earlier: Problem): void {
+    this.pins.set(earlier.pins);
+    this.exact.takeAllOf(earlier.exact);
+    this.lastCost = earlier.lastCost;
   }
 
   /** Gives more weight, from the next `weigh` on, to the quotes at the money that these vols miss. Returns whether there were any. */
@@ -226,16 +234,17 @@ export class Problem {
   }
 
   /** The expiries that the network prices at the edge of its domain or beyond. */
-  atDomainEdge({ params, curve }: Point): number[] {
+  atDomainEdge(point: Point): number[] {
+    return this.nearEdge(point).filter((i) => !this.exact.hasWhole(i) && !this.isBeyond[i]);
+  }
+
+  private readonly nearEdge = memoize(({ params, curve }: Point): number[] => {
     const inputs = new ExpiryInputs(this.model);
     const excessOf = domainExcess(this.model);
-    return [...this.expiries.keys()].filter(
-      (i) =>
-        !this.exact.hasWhole(i) &&
-        !this.isBeyond[i] &&
-        inputs.load(params, curve, this.expiries[i].T).values.some(excessOf),
+    return [...this.expiries.keys()].filter((i) =>
+      inputs.load(params, curve, this.expiries[i].T).values.some(excessOf),
     );
-  }
+  });
 
   /** Gives a Fourier pricer the expiries and the far strikes that the network does not cover here. Returns whether any were new. */
   handOver(point: Point, priced: readonly PricedStrip[]): boolean {

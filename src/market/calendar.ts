@@ -57,8 +57,7 @@ function goodFriday(year: number): number {
 const thanksgiving = (year: number) => firstFrom(year, 11, 22, THURSDAY);
 
 /** The regular holidays of the US exchanges. */
-export function isUsHoliday(day: number): boolean {
-  const year = yearOf(day);
+function usHolidays(year: number): (number | false)[] {
   const observed = (month: number, dayOfMonth: number) => {
     const date = dayNumber(year, month, dayOfMonth);
     return weekday(date) === SUNDAY ? date + 1 : isSaturday(date) ? date - 1 : date;
@@ -74,7 +73,16 @@ export function isUsHoliday(day: number): boolean {
     firstFrom(year, 9, 1, MONDAY),
     thanksgiving(year),
     observed(12, 25),
-  ].includes(day);
+  ];
+}
+
+/** A trading clock asks about every day up to the last expiry, so each year's holidays are worked out once. */
+const holidaysByYear = new Map<number, (number | false)[]>();
+
+export function isUsHoliday(day: number): boolean {
+  const year = yearOf(day);
+  if (!holidaysByYear.has(year)) holidaysByYear.set(year, usHolidays(year));
+  return holidaysByYear.get(year)!.includes(day);
 }
 
 /** The trading days on which the US exchanges close at 13:00. */

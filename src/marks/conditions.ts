@@ -9,7 +9,7 @@ import type { StrikeDerivatives } from '../surface/vol-surface';
 import type { Condition, Conditions } from './constraints';
 import type { SplineGrid } from './spline-grid';
 import { blend } from './surface';
-import { strikeAt, totalVarianceAt } from './spline';
+import { logVarianceAt, positionOf, strikeAt, totalVarianceAt } from './spline';
 
 export const LEAST_DENSITY_RATIO = 0.01;
 const LEAST_GROWTH = 0.02;
@@ -26,7 +26,8 @@ function positions(count: number, perKnot: number): number[] {
 }
 
 export function firstConditions({ expiries, count }: SplineGrid): Conditions {
-  const [butterflies, calendars]: Condition[][] = [[], []];
+  const butterflies: Condition[] = [];
+  const calendars: Condition[] = [];
   for (const position of positions(count, COARSE)) {
     expiries.forEach((knots, expiry) => {
       const k = strikeAt(knots, position);
@@ -53,39 +54,72 @@ function lowestBeyond(last: StrikeDerivatives, k: number): number {
   return Math.min(...[1.3, 2, 4, 10, Infinity].map((ratio) => densityRatio({ ...last, value: ratio * last.value }, k)));
 }
 
+/** Between two points of the search where the density ratio is at least this, only the growth of variance is tested. */
+const AMPLE_DENSITY_RATIO = 0.1;
+/** So many points of the search span half a knot. A spline's curvature is linear between knots, so no dip is narrower. */
+const SCREEN_EVERY = 4;
+
 /**
  * The conditions to add where less than half a margin is left. A time between expiries, or after the last, has no
  * spline of its own. Its density is raised by asking more of its neighbours', since their curvature carries over.
  */
 export function failingConditions({ expiries, count }: SplineGrid): Conditions {
-  const [butterflies, calendars]: Condition[][] = [[], []];
-  const fine = positions(count, FINE);
+  const butterflies: Condition[] = [];
+  const calendars: Condition[] = [];
+  const searches = new Map<number, { position: number; z: number }[]>();
   expiries.forEach((spline, expiry) => {
     const before = expiry > 0 ? expiries[expiry - 1] : undefined;
-    const leastRatio = before ? (spline.T / before.T) ** (LEAST_GROWTH / 2) : NaN;
     // A much earlier smile is narrower, and the search must resolve that too.
-    const narrower = Math.min(Math.round(spline.deviation / (before ?? spline).deviation), 16);
-    for (const position of narrower > 1 ? positions(count, FINE * narrower) : fine) {
-      const k = strikeAt(spline, position);
-      const late = totalVarianceAt(spline, k, position);
+    const perKnot = FINE * Math.max(1, Math.min(Math.round(spline.deviation / (before ?? spline).deviation), 16));
+    if (!searches.has(perKnot)) {
+      const unit = { ...spline, deviation: 1 };
+      searches.set(
+        perKnot,
+        positions(count, perKnot).map((position) => ({ position, z: strikeAt(unit, position) })),
+      );
+    }
+    const points = searches.get(perKnot)!;
+    const leastGrowth = before ? (LEAST_GROWTH / 2) * Math.log(spline.T / before.T) : NaN;
+    const grows = points.map(({ position, z }) => {
+      const k = z * spline.deviation;
+      if (!before || logVarianceAt(spline, position) - logVarianceAt(before, positionOf(before, k)) >= leastGrowth)
+        return true;
+      calendars.push({ expiry, k, least: LEAST_GROWTH });
+      return false;
+    });
+
+    /** Adds any conditions that a point needs, and returns its lowest density ratio. */
+    const testDensity = (point: number): number => {
+      const k = points[point].z * spline.deviation;
+      const late = totalVarianceAt(spline, k, points[point].position);
       const ratio = densityRatio(late, k);
-      const isSound = ratio >= LEAST_DENSITY_RATIO / 2;
-      if (!isSound) butterflies.push({ expiry, k, least: LEAST_DENSITY_RATIO });
-      else if (expiry === expiries.length - 1) {
-        const lack = LEAST_DENSITY_RATIO - lowestBeyond(late, k);
-        if (lack > LEAST_DENSITY_RATIO / 2) butterflies.push({ expiry, k, least: ratio + 2 * lack });
+      if (!(ratio >= LEAST_DENSITY_RATIO / 2)) {
+        butterflies.push({ expiry, k, least: LEAST_DENSITY_RATIO });
+        return ratio;
       }
-      if (!before) continue;
+      const beyond = expiry === expiries.length - 1 ? lowestBeyond(late, k) : ratio;
+      if (beyond < LEAST_DENSITY_RATIO / 2)
+        butterflies.push({ expiry, k, least: ratio + 2 * (LEAST_DENSITY_RATIO - beyond) });
+      if (!before || !grows[point]) return Math.min(ratio, beyond);
       const early = totalVarianceAt(before, k);
-      if (!(late.value >= leastRatio * early.value)) calendars.push({ expiry, k, least: LEAST_GROWTH });
-      else if (isSound) {
-        const lack = LEAST_DENSITY_RATIO - lowestBetween(early, late, k);
-        if (lack <= LEAST_DENSITY_RATIO / 2) continue;
+      const between = lowestBetween(early, late, k);
+      if (!(between >= LEAST_DENSITY_RATIO / 2)) {
+        const lack = LEAST_DENSITY_RATIO - between;
         butterflies.push(
           { expiry, k, least: ratio + 2 * lack },
           { expiry: expiry - 1, k, least: Math.max(densityRatio(early, k) + 2 * lack, LEAST_DENSITY_RATIO) },
         );
       }
+      return Math.min(ratio, beyond, between);
+    };
+    let last = { point: 0, lowest: testDensity(0) };
+    for (let point = 1; point < points.length; point++) {
+      const isTail = point <= TAIL.length || point >= points.length - TAIL.length - 1;
+      if (!isTail && (point - TAIL.length) % SCREEN_EVERY !== 0) continue;
+      const lowest = testDensity(point);
+      if (!(Math.min(lowest, last.lowest) >= AMPLE_DENSITY_RATIO))
+        for (let skipped = last.point + 1; skipped < point; skipped++) testDensity(skipped);
+      last = { point, lowest };
     }
   });
   return { butterflies, calendars };

@@ -2,7 +2,7 @@
 import { Hinges } from './hinges';
 import type { SplineGrid } from './spline-grid';
 import { growthStencil } from './smoothness';
-import { apply, Stencil } from './spline';
+import { apply, CONSTANT, CURVATURE, ROW, SLOPE, Stencil } from './spline';
 import type { NewtonSystem } from './system';
 
 /** A condition at one strike of one expiry. */
@@ -34,13 +34,17 @@ export interface Firmness {
  */
 const TANGENT_BELOW = 0.05;
 
+/** A butterfly is stored as its stencil, its strike and its least value, and a calendar as the rows of its two expiries. */
+const STRIKE = 3 * ROW;
+const LEAST = STRIKE + 1;
+const BUTTERFLY = LEAST + 1;
+const CALENDAR = 2 * ROW;
+
 export class Constraints {
   /** The lowest slack at the last evaluation. */
   worst = Infinity;
-  /** For each butterfly, its stencil, and then its strike and least value. */
   private readonly butterflies: Float64Array;
   private readonly butterflyStarts: Int32Array;
-  /** For each calendar, the stencils of its two expiries. */
   private readonly calendars: Float64Array;
   private readonly calendarStarts: Int32Array;
   private readonly hinges: Hinges;
@@ -48,27 +52,21 @@ export class Constraints {
 
   constructor(grid: SplineGrid, { butterflies, calendars }: Conditions) {
     const { expiries, count } = grid;
-    this.butterflies = new Float64Array(17 * butterflies.length);
+    this.butterflies = new Float64Array(BUTTERFLY * butterflies.length);
     this.butterflyStarts = new Int32Array(butterflies.length);
-    this.calendars = new Float64Array(10 * calendars.length);
+    this.calendars = new Float64Array(CALENDAR * calendars.length);
     this.calendarStarts = new Int32Array(2 * calendars.length);
     this.hinges = new Hinges(butterflies.length + calendars.length);
     const stencil = new Stencil();
     butterflies.forEach(({ expiry, k, least }, i) => {
-      this.butterflies.set(stencil.place(expiries[expiry], count, k).weights, 17 * i);
-      this.butterflies[17 * i + 15] = k;
-      this.butterflies[17 * i + 16] = least;
+      this.butterflies.set(stencil.place(expiries[expiry], count, k).weights, BUTTERFLY * i);
+      this.butterflies[BUTTERFLY * i + STRIKE] = k;
+      this.butterflies[BUTTERFLY * i + LEAST] = least;
       this.butterflyStarts[i] = expiry * count + stencil.start;
     });
     calendars.forEach(({ expiry, k, least }, i) => {
-      [this.calendarStarts[2 * i], this.calendarStarts[2 * i + 1]] = growthStencil(
-        grid,
-        expiry,
-        k,
-        this.calendars,
-        10 * i,
-      );
-      this.calendars[10 * i + 4] -= least;
+      this.calendarStarts.set(growthStencil(grid, expiry, k, this.calendars, CALENDAR * i), 2 * i);
+      this.calendars[CALENDAR * i + CONSTANT] -= least;
     });
   }
 
@@ -88,35 +86,38 @@ export class Constraints {
       if (system) hinges.linearise(hinge, slack, root);
     };
 
-    for (let i = 0, at = 0; i < butterflyStarts.length; i++, at += 17) {
+    for (let i = 0, at = 0; i < butterflyStarts.length; i++, at += BUTTERFLY) {
       // This is `densityRatio`, in terms of the derivatives of ln w, in which it can be differentiated.
       const start = butterflyStarts[i];
-      const k = butterflies[at + 15];
+      const k = butterflies[at + STRIKE];
       const w = Math.exp(apply(butterflies, at, coefficients, start));
-      const slope = apply(butterflies, at + 5, coefficients, start);
+      const slope = apply(butterflies, at + SLOPE, coefficients, start);
       const skewed = 1 - (k * slope) / 2;
       const tangent = Math.max(skewed, TANGENT_BELOW);
-      const bent = w * ((slope * slope) / 4 + apply(butterflies, at + 10, coefficients, start) / 2);
+      const bent = w * ((slope * slope) / 4 + apply(butterflies, at + CURVATURE, coefficients, start) / 2);
       const steep = (w * slope * w * slope) / 16;
-      const slack = tangent * (2 * skewed - tangent) + bent - steep - butterflies[at + 16];
+      const slack = tangent * (2 * skewed - tangent) + bent - steep - butterflies[at + LEAST];
       if (slack >= ample) continue;
       add(i, slack);
       if (!system) continue;
       const byValue = bent - 2 * steep;
       const bySlope = w * slope * (1 / 2 - w / 8) - k * tangent;
       for (let a = at; a < at + 4; a++) {
-        slopes[a - at] = byValue * butterflies[a] + bySlope * butterflies[a + 5] + (w / 2) * butterflies[a + 10];
+        slopes[a - at] =
+          byValue * butterflies[a] + bySlope * butterflies[a + SLOPE] + (w / 2) * butterflies[a + CURVATURE];
       }
       system.add(start, slopes, 0, penalty * (hinges.slope - ampleSlope), penalty * hinges.curvature);
     }
     for (let i = 0; 2 * i < calendarStarts.length; i++) {
       const start = calendarStarts[2 * i];
       const earlier = calendarStarts[2 * i + 1];
-      const slack = apply(calendars, 10 * i, coefficients, start) - apply(calendars, 10 * i + 5, coefficients, earlier);
+      const slack =
+        apply(calendars, CALENDAR * i, coefficients, start) -
+        apply(calendars, CALENDAR * i + ROW, coefficients, earlier);
       if (slack >= ample) continue;
       add(butterflyStarts.length + i, slack);
       const slope = penalty * (hinges.slope - ampleSlope);
-      system?.addDifference(start, earlier, calendars, 10 * i, slope, penalty * hinges.curvature);
+      system?.addDifference(start, earlier, calendars, CALENDAR * i, slope, penalty * hinges.curvature);
     }
     return penalty * cost;
   }

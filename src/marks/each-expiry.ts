@@ -3,7 +3,7 @@ import type { Market } from '../market/surface';
 import { splineGridOf } from './spline-grid';
 import type { Marks } from './marks';
 import { marksOf } from './result';
-import { solve } from './solve';
+import { Solver } from './solve';
 
 /**
  * Marks for options on the VIX. Each expiry is on a future of its own, so no calendar spread ties one to another, and
@@ -16,8 +16,7 @@ export function markEachExpiry(market: Market): Marks {
       slices,
       slices.map(() => ({ T, vol: () => 1 })),
     );
-    solve(grid);
-    return grid;
+    return new Solver(grid).solve().grid;
   });
   const expiries = grids.flatMap((grid) => grid.expiries);
   const targets = grids.flatMap((grid, expiry) => grid.targets.map((target) => ({ ...target, expiry })));

@@ -7,7 +7,7 @@ import { markEachExpiry } from './each-expiry';
 import { splineGridOf } from './spline-grid';
 import type { Marks } from './marks';
 import { marksOf } from './result';
-import { solve } from './solve';
+import { Solver } from './solve';
 import { isVix } from '../market/vix';
 
 /** The model that shapes thin marks in the app and the command line, so that they never depend on a choice of model. */
@@ -22,25 +22,40 @@ export interface MarkOptions {
  * The smoothest surface inside the spreads that is free of arbitrage. The market is in calendar time. Where its quotes
  * are thin, the surface takes the shape of a quick fit of the network's model. The VIX's expiries are marked apart.
  */
-export async function mark(
+export async function mark(network: Network, market: Market, options: MarkOptions = {}): Promise<Marks> {
+  return (await resumeMarks(network, market, options)).marks;
+}
+
+/** Marks, with what the marks of slightly later quotes can start from. */
+export interface ResumableMarks {
+  readonly marks: Marks;
+  /** Whether they were made from scratch. */
+  readonly isFresh: boolean;
+  readonly solver?: Solver;
+}
+
+/** Starts from the `last` marks, whose solver it uses up, unless the market has moved too far for that. */
+export async function resumeMarks(
   network: Network,
   market: Market,
-  { clock = DEFAULT_CLOCK }: MarkOptions = {},
-): Promise<Marks> {
-  const last = market.slices.at(-1)?.T ?? 0;
-  if (last > MAX_YEARS)
-    throw new InputError('bad-expiry', `an expiry of ${last} years is past the limit of ${MAX_YEARS}`);
-  if (isVix(market)) return markEachExpiry(market);
+  { clock = DEFAULT_CLOCK }: MarkOptions,
+  last?: ResumableMarks,
+): Promise<ResumableMarks> {
+  const longest = market.slices.at(-1)?.T ?? 0;
+  if (longest > MAX_YEARS)
+    throw new InputError('bad-expiry', `an expiry of ${longest} years is past the limit of ${MAX_YEARS}`);
+  if (isVix(market)) return { marks: markEachExpiry(market), isFresh: true };
   const began = performance.now();
   const running = clockRecord(market, { ...clock, trading: true });
   const quoted = retime(market, timeOn(running));
+  const isFresh = !last?.solver?.resume(quoted.slices);
+  const solver = isFresh ? await solveAfresh(network, quoted) : last!.solver!;
+  const marks = { ...marksOf(market, solver.grid), clock: running, elapsedMs: performance.now() - began };
+  return { marks, isFresh, solver };
+}
+
+async function solveAfresh(network: Network, quoted: Market): Promise<Solver> {
   const { params, curve } = await roughFit(network, quoted);
-  const shapes = await network.smiles(
-    params,
-    curve,
-    quoted.slices.map(({ T }) => T),
-  );
-  const grid = splineGridOf(quoted.slices, shapes);
-  solve(grid);
-  return { ...marksOf(market, grid), clock: running, elapsedMs: performance.now() - began };
+  const expiries = quoted.slices.map(({ T }) => T);
+  return new Solver(splineGridOf(quoted.slices, await network.smiles(params, curve, expiries))).solve();
 }

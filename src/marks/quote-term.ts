@@ -2,7 +2,7 @@
 import { sum } from 'd3-array';
 import { Hinges } from './hinges';
 import type { SplineGrid } from './spline-grid';
-import { apply, Stencil } from './spline';
+import { apply, CONSTANT, positionOf, ROW, Stencil } from './spline';
 import type { NewtonSystem } from './system';
 
 /** From this many half-spreads off the middle, the cost rises so many times as steeply as the pull. */
@@ -20,21 +20,22 @@ export class QuoteTerm {
   private readonly weights: Float64Array;
   private readonly hinges: Hinges;
 
-  constructor({ expiries, count, targets }: SplineGrid) {
+  /** The `earlier` quotes' hinges are a good start, if there were as many. */
+  constructor({ expiries, count, targets }: SplineGrid, earlier?: QuoteTerm) {
     const size = sum(targets, ({ middle }) => middle.length);
     this.starts = new Int32Array(size);
-    this.stencils = new Float64Array(5 * size);
+    this.stencils = new Float64Array(ROW * size);
     this.steepness = new Float64Array(size);
     this.trust = new Float64Array(size);
-    this.hinges = new Hinges(2 * size);
+    this.hinges = earlier?.size === size ? earlier.hinges : new Hinges(2 * size);
     const stencil = new Stencil();
     let quote = 0;
     for (const { expiry, logMoneyness, middle, halfWidth, noise, isTwoSided } of targets) {
       for (let i = 0; i < middle.length; i++, quote++) {
-        const { start, weights } = stencil.place(expiries[expiry], count, logMoneyness[i]);
+        const { start, weights } = stencil.placeValue(count, positionOf(expiries[expiry], logMoneyness[i]));
         this.starts[quote] = expiry * count + start;
-        for (let a = 0; a < 4; a++) this.stencils[5 * quote + a] = weights[a] / halfWidth[i];
-        this.stencils[5 * quote + 4] = (weights[4] - middle[i]) / halfWidth[i];
+        for (let a = 0; a < 4; a++) this.stencils[ROW * quote + a] = weights[a] / halfWidth[i];
+        this.stencils[ROW * quote + CONSTANT] = (weights[CONSTANT] - middle[i]) / halfWidth[i];
         this.steepness[quote] = isTwoSided[i] * STEEPNESS;
         // Spreads that are narrower than the quotes' own scatter cannot all be right.
         this.trust[quote] = Math.min(1, halfWidth[i] / noise) ** 2;
@@ -47,11 +48,20 @@ export class QuoteTerm {
     return this.starts.length;
   }
 
+  /** The share of the quotes that lie over `limit` half-spreads from the marks. */
+  shareBeyond(coefficients: Float64Array, limit: number): number {
+    const { starts, stencils } = this;
+    let count = 0;
+    for (let i = 0; i < starts.length; i++)
+      if (Math.abs(apply(stencils, ROW * i, coefficients, starts[i])) > limit) count++;
+    return count / starts.length;
+  }
+
   /** Lowers the weight of the quotes that lie far outside, so that a stale one is not chased. `scale` applies to all. */
   reweigh(coefficients: Float64Array, scale: number): void {
     const { starts, stencils, trust, weights } = this;
     for (let i = 0; i < starts.length; i++) {
-      const outside = Math.max(0, Math.abs(apply(stencils, 5 * i, coefficients, starts[i])) - 1) / GIVE_UP;
+      const outside = Math.max(0, Math.abs(apply(stencils, ROW * i, coefficients, starts[i])) - 1) / GIVE_UP;
       weights[i] = (scale * trust[i]) / (1 + trust[i] * outside * outside) ** 2;
     }
   }
@@ -61,7 +71,7 @@ export class QuoteTerm {
     const { starts, stencils, steepness, weights, hinges } = this;
     let cost = 0;
     for (let i = 0; i < starts.length; i++) {
-      const miss = apply(stencils, 5 * i, coefficients, starts[i]);
+      const miss = apply(stencils, ROW * i, coefficients, starts[i]);
       const pull = Math.sqrt(1 + miss * miss);
       const belowAsk = Math.sqrt((EDGE - miss) * (EDGE - miss) + width * width);
       const aboveBid = Math.sqrt((EDGE + miss) * (EDGE + miss) + width * width);
@@ -73,7 +83,7 @@ export class QuoteTerm {
       system.add(
         starts[i],
         stencils,
-        5 * i,
+        ROW * i,
         weights[i] * (miss / pull + steepness[i] * (hinges.slope - slope)),
         weights[i] * (1 / pull + steepness[i] * (hinges.curvature + curvature)),
       );

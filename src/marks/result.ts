@@ -3,7 +3,7 @@ import { type Market, quoteCount } from '../market/surface';
 import { quotedRanges } from '../surface/quoted';
 import type { SplineGrid } from './spline-grid';
 import type { Marks, MissedQuote } from './marks';
-import { totalVarianceAt } from './spline';
+import { logVarianceAt, positionOf } from './spline';
 
 /** A quote without a spread is missed when it lies this many times its expiry's noise from the mark, and 1% of its vol. */
 const NOISE_ALLOWED = 6;
@@ -14,15 +14,16 @@ export function marksOf(
   { expiries, targets }: Pick<SplineGrid, 'expiries' | 'targets'>,
 ): Omit<Marks, 'elapsedMs'> {
   const missed: MissedQuote[] = [];
-  let [twoSided, inside] = [0, 0];
+  let twoSided = 0;
+  let inside = 0;
   slices.forEach(({ T, expiry, strikes, bid, ask }, slice) => {
     const { logMoneyness, middle, halfWidth, isTwoSided, expiry: spline } = targets[slice];
     for (let i = 0; i < strikes.length; i++) {
-      const variance = totalVarianceAt(expiries[spline], logMoneyness[i]).value;
-      const mark = Math.sqrt(variance / T);
+      const logVariance = logVarianceAt(expiries[spline], positionOf(expiries[spline], logMoneyness[i]));
+      const mark = Math.sqrt(Math.exp(logVariance) / T);
       const isMet = isTwoSided[i]
         ? bid[i] <= mark && mark <= ask[i]
-        : Math.abs(Math.log(variance) - middle[i]) <= Math.max(NOISE_ALLOWED * halfWidth[i], LEAST_MISS);
+        : Math.abs(logVariance - middle[i]) <= Math.max(NOISE_ALLOWED * halfWidth[i], LEAST_MISS);
       twoSided += isTwoSided[i];
       if (isMet) inside += isTwoSided[i];
       else missed.push({ T, ...(expiry && { expiry }), strike: strikes[i], bid: bid[i], ask: ask[i], mark });

@@ -3,7 +3,7 @@
  * shape: that it should be smooth along each smile, and alike at neighbouring expiries. So thin quotes get the
  * model's shape, bent as their neighbours bend it.
  */
-import { positionOf, SPACING, Stencil, strikeAt } from './spline';
+import { positionOf, ROW, SPACING, Stencil, strikeAt } from './spline';
 import type { SplineGrid } from './spline-grid';
 import { NewtonSystem } from './system';
 
@@ -49,8 +49,8 @@ export function growthStencil(
 ): number[] {
   const gap = Math.log(expiries[j].T / expiries[j - 1].T);
   return [j, j - 1].map((expiry, side) => {
-    const { start, weights } = stencil.place(expiries[expiry], count, k);
-    for (let a = 0; a < 5; a++) out[at + 5 * side + a] = weights[a] / gap;
+    const { start, weights } = stencil.placeValue(count, positionOf(expiries[expiry], k));
+    for (let a = 0; a < ROW; a++) out[at + ROW * side + a] = weights[a] / gap;
     return expiry * count + start;
   });
 }
@@ -66,7 +66,7 @@ export class Smoothness {
     const quadratic = (this.quadratic = new NewtonSystem(band));
     this.model = coefficients.slice();
     this.distance = coefficients.slice();
-    const growth = new Float64Array(10);
+    const growth = new Float64Array(2 * ROW);
     expiries.forEach((expiry, j) => {
       const gap = j > 0 ? Math.max(LEAST_GAP, Math.log(expiry.T / expiries[j - 1].T)) : NaN;
       for (let start = j * count; start + 4 <= (j + 1) * count; start++) {

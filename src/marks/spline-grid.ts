@@ -68,13 +68,39 @@ function startAtModel({ deviation, firstKnot, coefficients }: MarkedExpiry, smil
   values.forEach((value, i) => (coefficients[i] = value - ((values[i - 1] - 2 * value + values[i + 1]) / 6 || 0)));
 }
 
-/** `smiles` are the model's, one for each slice. */
-export function splineGridOf(slices: readonly Slice[], smiles: readonly Shape[]): SplineGrid {
+/** Each slice's targets, and for each expiry the first slice that belongs to it. */
+function groupSlices(slices: readonly Slice[]): { leaders: number[]; targets: SplineGrid['targets'] } {
   const leaders: number[] = [];
   const targets = slices.map((slice, i) => {
     if (i === 0 || slice.T > (1 + SAME_TIME) * slices[leaders.at(-1)!].T) leaders.push(i);
     return { ...targetsOf(slice, slices[leaders.at(-1)!].T), expiry: leaders.length - 1 };
   });
+  return { leaders, targets };
+}
+
+/** Knots and the model's shape stay good for terms that have changed by less than this share. */
+const NEARLY_SAME_TIME = 0.02;
+
+/** The same knots and coefficients for later quotes, or undefined if those need other knots. */
+export function withNewQuotes(grid: SplineGrid, slices: readonly Slice[]): SplineGrid | undefined {
+  const { leaders, targets } = groupSlices(slices);
+  if (leaders.length !== grid.expiries.length) return undefined;
+  const expiries = grid.expiries.map((expiry, j) => ({ ...expiry, T: slices[leaders[j]].T }));
+  const isSameTerm = ({ T }: MarkedExpiry, j: number): boolean =>
+    Math.abs(T / grid.expiries[j].T - 1) < NEARLY_SAME_TIME;
+  // Quotes that only `MOST_REACH` kept outside the knots may stay there.
+  const isCovered = ({ logMoneyness, expiry }: SplineGrid['targets'][number]): boolean => {
+    const knots = expiries[expiry];
+    const low = Math.max(logMoneyness[0], MOST_REACH[0] * knots.deviation);
+    const high = Math.min(logMoneyness.at(-1)!, MOST_REACH[1] * knots.deviation);
+    return positionOf(knots, low) > 0 && positionOf(knots, high) < grid.count - 1;
+  };
+  return expiries.every(isSameTerm) && targets.every(isCovered) ? { ...grid, expiries, targets } : undefined;
+}
+
+/** `smiles` are the model's, one for each slice. */
+export function splineGridOf(slices: readonly Slice[], smiles: readonly Shape[]): SplineGrid {
+  const { leaders, targets } = groupSlices(slices);
   const deviations = rising(leaders.map((i) => quotedDeviation(targets[i], shapeOf(smiles[i]))));
 
   let [low, high] = LEAST_REACH;

@@ -34,47 +34,85 @@ export function strikeAt({ deviation, firstKnot }: Knots, position: number): num
   return deviation * (CENTRE + WIDTH * Math.sinh((position + firstKnot) * SPACING));
 }
 
-/**
- * The spline at one strike, as a linear function of four neighbouring coefficients. `weights` has three rows, for the
- * value and its first two derivatives in k. Each holds a weight for each coefficient, and then a constant.
- */
+/** A row of a stencil holds a weight for each of four coefficients, and then a constant. */
+export const CONSTANT = 4;
+export const ROW = 5;
+/** Where a stencil's rows begin: those of the value, and of its first two derivatives in k. */
+export const VALUE = 0;
+export const SLOPE = ROW;
+export const CURVATURE = 2 * ROW;
+
+/** The spline at one strike, as a linear function of four neighbouring coefficients. */
 export class Stencil {
   /** The first of the four coefficients. */
   start = 0;
-  readonly weights = new Float64Array(15);
+  readonly weights = new Float64Array(3 * ROW);
 
-  /** `count` is the number of coefficients, at least four. */
-  place(knots: Knots, count: number, k: number, position = positionOf(knots, k)): this {
-    const { weights } = this;
+  /** Sets the row of the value alone. `count` is the number of coefficients, at least four. */
+  placeValue(count: number, position: number): this {
     const knot = Math.floor(position);
     const f = position - knot;
     const g = 1 - f;
-    const offset = k - CENTRE * knots.deviation;
-    const inverseSquare = 1 / (offset * offset + (WIDTH * knots.deviation) ** 2);
-    const rate = Math.sqrt(inverseSquare) / SPACING;
-    const bend = -offset * inverseSquare * rate;
-    const start = (this.start = Math.max(0, Math.min(knot - 1, count - 4)));
-    for (let i = 0; i < 15; i++) weights[i] = 0;
-    for (let i = 0; i < 4; i++) {
-      // The four basis functions are two mirrored pairs.
-      const isOuter = i === 0 || i === 3;
-      const t = i & 1 ? f : g;
-      const value = isOuter ? (t * t * t) / 6 : 2 / 3 - t * t * (1 - t / 2);
-      const slope = (i & 1 ? 1 : -1) * (isOuter ? (t * t) / 2 : t * (1.5 * t - 2));
-      const curvature = (isOuter ? t : 3 * t - 2) * rate * rate + slope * bend;
-      // A coefficient beyond either end is the last one, raised by a slope of 1.
-      const index = Math.max(0, Math.min(knot - 1 + i, count - 1));
-      const raised = SPACING * Math.abs(knot - 1 + i - index);
-      weights[index - start] += value;
-      weights[index - start + 5] += slope * rate;
-      weights[index - start + 10] += curvature;
-      weights[4] += raised * value;
-      weights[9] += raised * slope * rate;
-      weights[14] += raised * curvature;
-    }
+    this.start = Math.max(0, Math.min(knot - 1, count - 4));
+    const inner = (t: number): number => 2 / 3 - t * t * (1 - t / 2);
+    this.setRow(VALUE, (g * g * g) / 6, inner(f), inner(g), (f * f * f) / 6);
+    if (this.start !== knot - 1) this.foldEnd(VALUE, knot, count);
     return this;
   }
+
+  /** Sets all three rows. */
+  place(knots: Knots, count: number, k: number, position = positionOf(knots, k)): this {
+    const knot = Math.floor(position);
+    const f = position - knot;
+    const g = 1 - f;
+    // These are the first derivative of the position in k, its square, and the second derivative.
+    const offset = k - CENTRE * knots.deviation;
+    const inverseSquare = 1 / (offset * offset + WIDTH * WIDTH * knots.deviation * knots.deviation);
+    const rate = Math.sqrt(inverseSquare) / SPACING;
+    const square = rate * rate;
+    const bend = -offset * inverseSquare * rate;
+    const a = (-g * g) / 2;
+    const b = f * (1.5 * f - 2);
+    const c = g * (2 - 1.5 * g);
+    const d = (f * f) / 2;
+    this.placeValue(count, position);
+    this.setRow(SLOPE, a * rate, b * rate, c * rate, d * rate);
+    this.setRow(
+      CURVATURE,
+      g * square + a * bend,
+      (3 * f - 2) * square + b * bend,
+      (3 * g - 2) * square + c * bend,
+      f * square + d * bend,
+    );
+    if (this.start === knot - 1) return this;
+    this.foldEnd(SLOPE, knot, count);
+    this.foldEnd(CURVATURE, knot, count);
+    return this;
+  }
+
+  private setRow(row: number, a: number, b: number, c: number, d: number): void {
+    const { weights } = this;
+    weights[row] = a;
+    weights[row + 1] = b;
+    weights[row + 2] = c;
+    weights[row + 3] = d;
+    weights[row + CONSTANT] = 0;
+  }
+
+  /** A coefficient beyond either end is the last one, raised by a slope of 1, so its weight goes to that and the constant. */
+  private foldEnd(row: number, knot: number, count: number): void {
+    const { weights, start } = this;
+    for (let i = 0; i < 4; i++) unfolded[i] = weights[row + i];
+    this.setRow(row, 0, 0, 0, 0);
+    for (let i = 0; i < 4; i++) {
+      const index = Math.max(0, Math.min(knot - 1 + i, count - 1));
+      weights[row + index - start] += unfolded[i];
+      weights[row + CONSTANT] += SPACING * Math.abs(knot - 1 + i - index) * unfolded[i];
+    }
+  }
 }
+
+const unfolded = new Float64Array(4);
 
 /** The row of a stencil that begins at `row` in `weights`, applied to the coefficients from `start`. */
 export function apply(weights: Float64Array, row: number, coefficients: ArrayLike<number>, start: number): number {
@@ -83,20 +121,26 @@ export function apply(weights: Float64Array, row: number, coefficients: ArrayLik
     weights[row + 1] * coefficients[start + 1] +
     weights[row + 2] * coefficients[start + 2] +
     weights[row + 3] * coefficients[start + 3] +
-    weights[row + 4]
+    weights[row + CONSTANT]
   );
 }
 
 const stencil = new Stencil();
 
+/** The logarithm of total variance at a position among the knots. */
+export function logVarianceAt({ coefficients }: Spline, position: number): number {
+  const { weights, start } = stencil.placeValue(coefficients.length, position);
+  return apply(weights, VALUE, coefficients, start);
+}
+
 export function totalVarianceAt(spline: Spline, k: number, position?: number): StrikeDerivatives {
   const { coefficients } = spline;
   const { weights, start } = stencil.place(spline, coefficients.length, k, position);
-  const value = Math.exp(apply(weights, 0, coefficients, start));
-  const logSlope = apply(weights, 5, coefficients, start);
+  const value = Math.exp(apply(weights, VALUE, coefficients, start));
+  const logSlope = apply(weights, SLOPE, coefficients, start);
   return {
     value,
     slope: value * logSlope,
-    curvature: value * (apply(weights, 10, coefficients, start) + logSlope ** 2),
+    curvature: value * (apply(weights, CURVATURE, coefficients, start) + logSlope * logSlope),
   };
 }

@@ -1,4 +1,5 @@
 import { Skyline } from '../math/skyline';
+import { ROW } from './spline';
 
 /** A cost's gradient and curvature in the coefficients of all expiries, which are numbered one expiry after another. */
 export class NewtonSystem {
@@ -37,11 +38,11 @@ export class NewtonSystem {
   ): void {
     const { values, rowAt } = this.hessian;
     this.add(start, weights, at, slope, curvature);
-    this.add(earlier, weights, at + 5, -slope, curvature);
+    this.add(earlier, weights, at + ROW, -slope, curvature);
     for (let i = 0; i < 4; i++) {
       const row = rowAt[start + i] + earlier;
       const scaled = curvature * weights[at + i];
-      for (let j = 0; j < 4; j++) values[row + j] -= scaled * weights[at + 5 + j];
+      for (let j = 0; j < 4; j++) values[row + j] -= scaled * weights[at + ROW + j];
     }
   }
 }

@@ -32,11 +32,34 @@ export class Skyline {
   /** Overwrites `b` with the solution of A x = b, and the matrix with its Cholesky factor. */
   solve(b: Float64Array): void {
     const { values, rowAt, first } = this;
+    this.factor();
+    this.divideByFactor(b);
+    for (let i = first.length - 1; i >= 0; i--) {
+      const row = rowAt[i];
+      const x = (b[i] *= values[row + i]);
+      for (let j = first[i]; j < i; j++) b[j] -= values[row + j] * x;
+    }
+  }
+
+  /** After `factor`, overwrites `b` with L⁻¹ b, whose squared length is b A⁻¹ b. */
+  divideByFactor(b: Float64Array): void {
+    const { values, rowAt, first } = this;
+    for (let i = 0; i < first.length; i++) {
+      const row = rowAt[i];
+      let rest = b[i];
+      for (let j = first[i]; j < i; j++) rest -= values[row + j] * b[j];
+      b[i] = rest * values[row + i];
+    }
+  }
+
+  /** Overwrites the matrix with its Cholesky factor L, and returns whether it was positive definite. */
+  factor(): boolean {
+    const { values, rowAt, first } = this;
+    let isDefinite = true;
     for (let i = 0; i < first.length; i++) {
       const row = rowAt[i];
       const start = first[i];
       let pivot = values[row + i];
-      let rest = b[i];
       for (let j = start; j < i; j++) {
         const above = rowAt[j];
         let sum = values[row + j];
@@ -52,15 +75,10 @@ export class Skyline {
         sum = (sum + other) * values[above + j];
         values[row + j] = sum;
         pivot -= sum * sum;
-        rest -= sum * b[j];
       }
       values[row + i] = 1 / Math.sqrt(pivot);
-      b[i] = rest * values[row + i];
+      isDefinite &&= pivot > 0;
     }
-    for (let i = first.length - 1; i >= 0; i--) {
-      const row = rowAt[i];
-      const x = (b[i] *= values[row + i]);
-      for (let j = first[i]; j < i; j++) b[j] -= values[row + j] * x;
-    }
+    return isDefinite;
   }
 }

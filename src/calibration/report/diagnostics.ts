@@ -1,9 +1,9 @@
 /** How far a fit can be trusted: standard errors, and flags in plain words. */
 import { group } from 'd3-array';
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { totalVariance } from '../../curves/curve';
 import { PARAMETRIC_PARAMETERS } from '../../curves/parameters';
 import type { Params } from '../../math/parameter';
+import { Skyline } from '../../math/skyline';
 import type { Descent } from '../solver/levenberg-marquardt';
 import type { ExpiryQuotes } from '../quotes/expiry-quotes';
 import { PARAMETER_FLAGS } from './flag-messages';
@@ -11,7 +11,7 @@ import type { Problem } from '../problem';
 import { priorOf, priorWeights } from '../terms/priors';
 import type { FitSpace } from '../search/space';
 import type { Flag } from '../types';
-import { derivativesOf } from '../search/chain-rule';
+import { type Derivative, derivativesOf } from '../search/chain-rule';
 
 /** Even a perfect fit carries about this much error from its pricer. */
 const PRICER_NOISE = 2e-5;
@@ -28,21 +28,29 @@ function unitVariances(space: FitSpace, { point, equations }: Descent): Map<numb
   const variances = new Map(space.unseen.map((row) => [row, Infinity]));
   if (size === 0) return variances;
   const scales = Array.from(point, (_, i) => 1 / Math.sqrt(equations.hessian(i, i) || 1));
-  const scaled = new Matrix(scales.map((a, i) => scales.map((b, j) => equations.hessian(i, j) * (a * b))));
+  const matrix = new Skyline(new Int32Array(size));
   // Add to the diagonal the least that makes the system solvable. A parameter that only this addition determines has
   // no finite error.
-  let [ridge, cholesky] = [1e-14, new CholeskyDecomposition(Matrix.zeros(1, 1))];
-  while (!cholesky.isPositiveDefinite() && ridge < 1)
-    cholesky = new CholeskyDecomposition(Matrix.eye(size, size, (ridge *= 100)).add(scaled));
-  const inverse = cholesky.solve(Matrix.eye(size));
-  const derivatives = group(derivativesOf(space, space.decode(point)), ({ row }) => row);
-  space.coordinates.forEach(({ row }, coordinate) => {
-    const own = derivatives.get(row)!;
-    let variance = 0;
-    for (const { coordinate: i, slope: a } of own) {
-      for (const { coordinate: j, slope: b } of own) variance += a * b * inverse.get(i, j) * scales[i] * scales[j];
+  let ridge = 1e-14;
+  do {
+    ridge *= 100;
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j <= i; j++) matrix.values[matrix.rowAt[i] + j] = equations.hessian(i, j) * scales[i] * scales[j];
+      matrix.values[matrix.rowAt[i] + i] += ridge;
     }
-    variances.set(row, inverse.get(coordinate, coordinate) < 0.01 / ridge ? variance : Infinity);
+  } while (!matrix.factor() && ridge < 1);
+
+  const slopes = new Float64Array(size);
+  const varianceOf = (derivatives: readonly Omit<Derivative, 'row'>[]): number => {
+    slopes.fill(0);
+    for (const { coordinate, slope } of derivatives) slopes[coordinate] += slope * scales[coordinate];
+    matrix.divideByFactor(slopes);
+    return slopes.reduce((sum, value) => sum + value * value, 0);
+  };
+  const byRow = group(derivativesOf(space, space.decode(point)), ({ row }) => row);
+  space.coordinates.forEach(({ row }, coordinate) => {
+    const isDetermined = varianceOf([{ coordinate, slope: 1 / scales[coordinate] }]) < 0.01 / ridge;
+    variances.set(row, isDetermined ? varianceOf(byRow.get(row)!) : Infinity);
   });
   return variances;
 }

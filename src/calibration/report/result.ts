@@ -6,7 +6,6 @@ import { diagnose } from './diagnostics';
 import type { Settled } from '../rounds/settle';
 import { measureMisfits } from '../quotes/misfit';
 import type { Problem } from '../problem';
-import type { FitSpace } from '../search/space';
 import type { Fit, Flag, Misfit } from '../types';
 import { baseWeights } from '../quotes/weights';
 
@@ -27,11 +26,8 @@ function isPoor({ expiries, base, isPlain }: Problem, vols: readonly Float64Arra
   return error > (POOR_FIT_SHARE * weighted) / total;
 }
 
-export async function describeFit(
-  problem: Problem,
-  space: FitSpace,
-  { descent, point, priced, violations }: Settled,
-): Promise<Omit<Fit, 'elapsedMs'>> {
+export async function describeFit(settled: Settled): Promise<Omit<Fit, 'elapsedMs'>> {
+  const { problem, space, descent, point, priced, violations } = settled;
   const { model, expiries, base } = problem;
   const vols = priced.map((strip) => strip.vols);
   const { total: misfit, byExpiry } = measureMisfits(expiries, base, vols, problem.isPlain);

@@ -23,13 +23,17 @@ export class DeepSteps implements Rule {
   areLeft = false;
   private firstCost?: number;
   /** By coordinate: the penalty's share, and the ratio to the level before at which the curve would not step. */
-  private readonly flattened = new Map<number, { share: number; even: number }>();
+  private readonly flattened: Map<number, { share: number; even: number }>;
 
   constructor(
     private readonly network: Network,
     private readonly problem: Problem,
     private readonly space: FitSpace,
-  ) {}
+    earlier?: DeepSteps,
+  ) {
+    this.flattened = new Map(earlier?.flattened);
+    this.firstCost = earlier?.firstCost;
+  }
 
   /** Looks for deep steps, and returns whether the penalty on any rose. */
   async needsRefit({ point: { params, curve } }: Round): Promise<boolean> {

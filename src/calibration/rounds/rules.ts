@@ -1,7 +1,9 @@
 /** The rules that a fit must meet before it ends. Each looks at a round's result, and may change the cost for the next. */
+import { sum } from 'd3-array';
 import { backboneOf } from '../../curves/curve';
 import type { Network } from '../../network/network';
 import { isNearCalendarArbitrage, modelArbitrage } from '../../pricing/arbitrage';
+import type { PricedStrip } from '../../pricing/price';
 import type { Violation } from '../../surface/arbitrage';
 import type { Problem } from '../problem';
 import type { FitSpace, Point } from '../search/space';
@@ -35,12 +37,13 @@ export const matchAtTheMoney = (problem: Problem, space: FitSpace): Rule => ({
 });
 
 /** A quote that no pricer can vouch for loses its weight, so the fit is made again when their number changes. */
-export function leaveOutUnpriced(): Rule {
-  let before = 0;
+export function leaveOutUnpriced(earlier: readonly PricedStrip[] = []): Rule {
+  const countIn = (priced: readonly PricedStrip[]): number =>
+    sum(priced, ({ vols }) => (vols.includes(NaN) ? vols.filter(Number.isNaN).length : 0));
+  let before = countIn(earlier);
   return {
     needsRefit({ priced }) {
-      let unpriced = 0;
-      for (const { vols } of priced) if (vols.includes(NaN)) unpriced += vols.filter(Number.isNaN).length;
+      const unpriced = countIn(priced);
       const hasChanged = unpriced !== before;
       before = unpriced;
       return hasChanged;
@@ -66,20 +69,25 @@ const PENALTY = { firstShare: 0.03, least: 1e-7, growth: 10 };
 export class CurveArbitrage implements Rule {
   /** What the last round's curve, or its backbone, gave. */
   violations: Violation[] = [];
-  term?: Term;
-  private weight = 0;
+  private weight: number;
 
   constructor(
     private readonly network: Network,
     private readonly problem: Problem,
     private readonly space: FitSpace,
-  ) {}
+    earlier?: CurveArbitrage,
+  ) {
+    this.weight = earlier?.weight ?? 0;
+  }
+
+  get term(): Term | undefined {
+    return this.weight > 0 ? admissibleCurve(this.space, this.weight) : undefined;
+  }
 
   async needsRefit(round: Round): Promise<boolean> {
     this.violations = areWeightsSettled(this.problem, round) ? await this.find(round.point) : [];
     if (this.violations.length === 0) return false;
     this.weight = Math.max(PENALTY.growth * this.weight, PENALTY.firstShare * this.problem.lastCost, PENALTY.least);
-    this.term = admissibleCurve(this.space, this.weight);
     return true;
   }
 

@@ -34,28 +34,36 @@ function toleranceOf({ isPlain }: Problem, space: FitSpace, round: number): numb
 }
 
 export interface Settled extends Round {
+  readonly problem: Problem;
+  readonly space: FitSpace;
   readonly violations: readonly Violation[];
+  readonly deepSteps: DeepSteps;
+  readonly curveArbitrage: CurveArbitrage;
 }
 
-/** Descends from the starts, and then reweighs the quotes and refits, until no rule asks for another round. */
+/**
+ * Descends from the starts, and then reweighs the quotes and refits, until no rule asks for another round. A fit that
+ * takes up an `earlier` one keeps its penalties, and needs no first round, since its quotes are weighed already.
+ */
 export async function settle(
   network: Network,
   problem: Problem,
   space: FitSpace,
   starts: readonly Point[],
+  earlier?: Settled,
 ): Promise<Settled> {
-  const deepSteps = new DeepSteps(network, problem, space);
-  const curveArbitrage = new CurveArbitrage(network, problem, space);
+  const deepSteps = new DeepSteps(network, problem, space, earlier?.deepSteps);
+  const curveArbitrage = new CurveArbitrage(network, problem, space, earlier?.curveArbitrage);
   const rules: Rule[] = [
     settleWeights(problem),
     handOverToExact(problem),
     matchAtTheMoney(problem, space),
     deepSteps,
     reweighPriors(problem, space),
-    leaveOutUnpriced(),
+    leaveOutUnpriced(earlier?.priced),
     curveArbitrage,
   ];
-  for (let number = 1; ; number++) {
+  for (let number = earlier ? 2 : 1; ; number++) {
     const costBefore = problem.lastCost;
     const terms = rules.flatMap(({ term }) => term ?? []);
     const descent = await problem.solve(space, starts, toleranceOf(problem, space, number), terms);
@@ -71,7 +79,7 @@ export async function settle(
       const violations = isSuspect
         ? await modelArbitrage(network, point.params, point.curve)
         : curveArbitrage.violations;
-      return { ...round, violations };
+      return { ...round, problem, space, violations, deepSteps, curveArbitrage };
     }
     problem.weigh(round.priced);
     problem.vix?.weigh(point);

@@ -29,11 +29,12 @@ export const MAX_LEVELS = 250;
 /** An event or a weekend takes a step this many times away from the mean variance. */
 const ADJUSTED_SWING = 5;
 
+/** Until the quotes have been weighed, all expiries count alike. */
 function guessesAtTheMoney({ expiries, targets }: Problem): VarianceGuess[] {
   return expiries.map(({ T, atmVol }, i) => ({
     T,
     variance: SWAP_PREMIUM * atmVol ** 2,
-    weight: weightOf(targets[i]),
+    weight: targets[i] ? weightOf(targets[i]) : 1,
   }));
 }
 
@@ -100,28 +101,49 @@ function adjustedStart(
   return adjustedTo(backbone, times, steppedStart(guesses, times, ADJUSTED_SWING));
 }
 
+function spaceOf(problem: Problem, { curve: wanted = 'adjusted', fixed = {} }: CalibrationOptions): FitSpace {
+  const { model, expiries } = problem;
+  const choice = takesCurve(model) ? wanted : undefined;
+  const template = choice && templateCurve(problem, choice, guessesAtTheMoney(problem));
+  const curve = curveFor(model, initialParams(model), template)!;
+  return new FitSpace(model, curve, fixed, expiries.at(-1)!.T, choice === 'variance-swap');
+}
+
+/** A given start as a point of the space, or undefined if its curve does not suit that. */
+function startIn(space: FitSpace, { params, curve }: NonNullable<CalibrationOptions['start']>): Point | undefined {
+  const { model, template } = space;
+  const given = checkCase(model, params, curve ?? template);
+  const isAdjustable = template.kind === 'adjusted' && 'beta0' in given;
+  const from = isAdjustable ? adjustedTo(backboneOf(given), template.times, given) : given;
+  if (from.kind !== template.kind || coefficients(from).length !== coefficients(template).length) return undefined;
+  const start = { params, curve: from };
+  return lowestPoint(space.decode(space.encode(start)).curve).level > 0 ? start : undefined;
+}
+
+export function planResumption(
+  problem: Problem,
+  options: CalibrationOptions,
+  last: Point,
+): { space: FitSpace; start: Point } | undefined {
+  const space = spaceOf(problem, options);
+  const start = startIn(space, last);
+  return start && { space, start: space.decode(space.encode(start)) };
+}
+
 export async function planSearch(
   problem: Problem,
   options: CalibrationOptions,
 ): Promise<{ space: FitSpace; starts: Point[] }> {
   const { model } = problem;
-  const { fixed = {}, start, seed = 1 } = options;
+  const { fixed = {}, seed = 1 } = options;
+  const space = spaceOf(problem, options);
+  const start = options.start && startIn(space, options.start);
+  if (start) return { space, starts: [start] };
+
   const choice = takesCurve(model) ? (options.curve ?? 'adjusted') : undefined;
   const guesses = guessesAtTheMoney(problem);
-  const curve = curveFor(model, initialParams(model), choice && templateCurve(problem, choice, guesses))!;
-  const space = new FitSpace(model, curve, fixed, guesses.at(-1)!.T, choice === 'variance-swap');
+  const curve = space.template;
   const random = new Random(seed);
-
-  if (start) {
-    const given = checkCase(model, start.params, start.curve ?? curve);
-    const from =
-      curve.kind === 'adjusted' && 'beta0' in given ? adjustedTo(backboneOf(given), curve.times, given) : given;
-    const isAlike = from.kind === curve.kind && coefficients(from).length === coefficients(curve).length;
-    if (isAlike && lowestPoint(space.decode(space.encode({ ...start, curve: from })).curve).level > 0) {
-      return { space, starts: [{ params: start.params, curve: from }] };
-    }
-  }
-
   if (choice === 'parametric') {
     const learned = await pilot(problem, guesses, parameterStarts(problem, guesses, undefined, random), fixed);
     const count = options.starts ?? (problem.exact.isEmpty ? DEFAULT_STARTS : 2);
