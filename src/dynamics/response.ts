@@ -1,9 +1,8 @@
 /** The response of a strike's vol is its expected change for each unit of a small move in the log spot. */
+import { SKEW_REACH } from '../pricing/spot-response';
 import { type Strip, type VolPricer, volsAtForward } from '../surface/vol-surface';
 import { PRIOR_RULE, type SmileRule, type Weights, weightsOfRatio } from './rule';
 
-/** Slopes are taken over this many deviations either way, which passes over the ripples that quotes leave in marks. */
-const SLOPE_REACH = 0.25;
 /** The term is measured from three months. */
 const USUAL_TERM = 0.25;
 /** Moves are seen out to about this many deviations, and terms about e^2.5 times the usual. Beyond, the parts level off. */
@@ -27,14 +26,14 @@ export async function smileShapes(vols: VolPricer, strips: readonly Strip[]): Pr
   const paired = strips.map(({ T, logMoneyness }, i) => {
     const pairs = new Float64Array(2 * logMoneyness.length + 2);
     for (let j = 0; j <= logMoneyness.length; j++) {
-      pairs[2 * j] = (logMoneyness[j] ?? 0) - SLOPE_REACH * deviations[i];
-      pairs[2 * j + 1] = (logMoneyness[j] ?? 0) + SLOPE_REACH * deviations[i];
+      pairs[2 * j] = (logMoneyness[j] ?? 0) - SKEW_REACH * deviations[i];
+      pairs[2 * j + 1] = (logMoneyness[j] ?? 0) + SKEW_REACH * deviations[i];
     }
     return { T, logMoneyness: pairs };
   });
   return (await vols(paired)).map((found, i) => {
     const { T, logMoneyness } = strips[i];
-    const slopeAt = (j: number): number => (found[2 * j + 1] - found[2 * j]) / (2 * SLOPE_REACH * deviations[i]);
+    const slopeAt = (j: number): number => (found[2 * j + 1] - found[2 * j]) / (2 * SKEW_REACH * deviations[i]);
     const slopes = logMoneyness.map((_, j) => slopeAt(j));
     return { T, logMoneyness, deviation: deviations[i], skew: slopeAt(logMoneyness.length), slopes };
   });

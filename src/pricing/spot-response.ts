@@ -105,3 +105,17 @@ export function spotResponse(network: Network, setting: State): VolPricer {
     );
   };
 }
+
+/** Skews are taken over this many deviations either way, which passes over the ripples that quotes leave in marks. */
+export const SKEW_REACH = 0.25;
+
+/** The model's skew-stickiness ratio at each term: the move of its vol at the money for a move in the log spot, over its skew. */
+export async function modelRatios(network: Network, setting: State, terms: readonly number[]): Promise<number[]> {
+  const curve = curveFor(network.model, setting.params, setting.curve);
+  const reaches = terms.map((T) => SKEW_REACH * Math.sqrt(totalVariance(curve, T)));
+  const responses = await spotResponse(network, setting)(terms.map((T) => ({ T, logMoneyness: Float64Array.of(0) })));
+  const sides = terms.map((T, i) => ({ T, logMoneyness: Float64Array.of(-reaches[i], reaches[i]) }));
+  return (await priceStrips(network, setting.params, curve, sides)).map(
+    ({ vols: [below, above] }, i) => 1 + (responses[i][0] * 2 * reaches[i]) / (above - below),
+  );
+}
