@@ -4,7 +4,6 @@ import { refusalOf } from '../../models/check';
 import type { Network } from '../../network/network';
 import { modelRatios } from '../../pricing/spot-response';
 import type { FitSpace, Point } from '../search/space';
-import type { Fit } from '../types';
 import type { Term, Trial } from './term';
 
 export interface RatioTarget {
@@ -66,7 +65,7 @@ export function ratioTerm(network: Network, space: FitSpace, targets: readonly R
   };
 }
 
-type Fitted = Point & Pick<Fit, 'misfit'>;
+type Fitted = Point & { readonly misfit: { readonly error: number } };
 
 export async function heldRatios(
   network: Network,
