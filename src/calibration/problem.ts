@@ -198,7 +198,7 @@ export class Problem {
   ): Promise<Descent[]> {
     const points = starts.map((start) => space.encode(start));
     const descents = await minimise(
-      this.objective(space, constraints),
+      this.objective(space, points[0], constraints),
       space,
       points,
       tolerance,
@@ -255,7 +255,7 @@ export class Problem {
     return atEdge.length + narrowed.length > 0;
   }
 
-  private objective(space: FitSpace, constraints: readonly Term[]): Objective {
+  private objective(space: FitSpace, start: Float64Array, constraints: readonly Term[]): Objective {
     const { network, remainder } = this;
     const { exact, network: targets } = this.exact.split(this.targets);
     const priors = [priorOf(space), this.anchor].filter((prior) => prior !== undefined);
@@ -266,7 +266,7 @@ export class Problem {
       ...((this.isPlain && space.template.kind !== 'adjusted') || !space.fitsCurve || this.lastCost === 0
         ? []
         : [calmCurve(space, this.lastCost)]),
-      ...(space.template.kind === 'adjusted' ? [backboneTie(space, this.expiries, this.targets, this.events)] : []),
+      ...(space.template.kind === 'adjusted' ? [backboneTie(space, this, start)] : []),
       ...priors.map((prior) => priorTerm(prior, this.lastCost)),
       ...constraints,
       ...(targets.length > 0 ? [networkTerm(network!, targets)] : []),

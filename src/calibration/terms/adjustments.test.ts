@@ -44,6 +44,27 @@ describe('an adjusted curve', () => {
 });
 
 describe('the default fit', () => {
+  test('has a backbone that follows years which have only a few wide quotes', async () => {
+    const expiries = [0.02, 0.04, 0.06, 0.1, 0.15, 0.25, 0.5, 1, 2, 4, 6];
+    const curve = { kind: 'piecewise', times: [0.1, 0.5, 1, 2, 4, 6], levels: [0.02, 0.03, 0.04, 0.05, 0.07, 0.09] };
+    const quotes = await quotesFrom(network, { params, curve }, { expiries, noise: 0.003, halfSpread: 0.001 });
+    for (const { T, bid, ask } of quotes.slices) bid.forEach((_, i) => ((bid[i] -= 0.008 * T), (ask[i] += 0.008 * T)));
+    const fit = await calibrate(network, quotes);
+    for (const factor of fit.curve.factors.slice(-4)) expect(Math.abs(Math.log(factor))).toBeLessThan(0.15);
+  });
+
+  test('gives a dated event its own day, and not to the backbone', async () => {
+    const flat = { kind: 'parametric', beta0: 0.12, beta1: 0, beta2: 0, tau1: 1, tau2: 0.1 };
+    const curve = { ...flat, kind: 'adjusted', times: [19 / 365, 20 / 365, 2], factors: [1, 20, 1] };
+    const days = [7, 14, 21, 28, 35, 49, 140, 357];
+    const grid = { expiries: days.map((day) => day / 365), z: [-2, 2], noise: 0.004, halfSpread: 0.005 };
+    const { slices } = await quotesFrom(network, { params, curve }, grid);
+    const stamp = (day) => new Date(Date.UTC(2016, 0, 29 + day, 16)).toISOString().slice(0, 16) + '-05:00';
+    const market = { quoteTime: stamp(0), slices: slices.map((slice, i) => ({ ...slice, expiry: stamp(days[i]) })) };
+    const fit = await calibrate(network, market, { eventDates: ['2016-02-18'] });
+    expect(totalVariance(fit.curve, 19 / 365) / totalVariance(curve, 19 / 365)).toBeCloseTo(1, 0.7);
+  });
+
   test('meets the money through earnings, which the parametric curve cannot, and keeps them out of its backbone', async () => {
     const expiries = [0.003, 0.02, 0.04, 0.06, 0.08, 0.1, 0.2, 0.5, 1];
     const flat = { kind: 'parametric', beta0: 0.12, beta1: 0, beta2: 0, tau1: 1, tau2: 0.1 };

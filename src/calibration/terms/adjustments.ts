@@ -29,47 +29,61 @@ const EVENT_TIE = 0.003;
 /** The other days between the same two expiries are ordinary, which no quote could show. */
 const ORDINARY_TIE = 300;
 
+/** A backbone that misses the steps by a factor of e, over terms that grow by a factor of e, adds this share of the cost. */
+const FOLLOWING_SHARE = 0.5;
+/** Terms are counted from so many years ago, or the first days would have as much say as all the years after them. */
+const TERM_OFFSET = 0.05;
+
+/** What the backbone's ties are weighed by, and the steps' levels that it follows. */
+export interface TieSource {
+  readonly expiries: readonly ExpiryQuotes[];
+  readonly targets: readonly Target[];
+  readonly events: readonly MarketEvent[];
+  readonly lastCost: number;
+}
+
 /**
- * Draws each factor towards 1, which makes the backbone the best smooth curve through the steps. Each step's tie is in
- * proportion to its own expiry's weight, so an expiry with few or wide quotes still gets what it needs.
+ * Makes the backbone the best smooth curve through the steps, by two ties. One draws each factor towards 1, in
+ * proportion to its own expiry's weight, so an expiry with few or wide quotes still gets what it needs. The other draws
+ * the backbone alone to the steps as they were at `start`, alike at every term, so it follows thinly quoted years too.
  */
 export function backboneTie(
   space: FitSpace,
-  expiries: readonly ExpiryQuotes[],
-  targets: readonly Target[],
-  events: readonly MarketEvent[],
+  { expiries, targets, events, lastCost }: TieSource,
+  start: Float64Array,
 ): Term {
+  const { beforeSteps } = space;
   const times = stepTimes(space.template);
   const firstRow = space.parameters.length - times.length;
-  const weights = space.coordinates.slice(space.beforeSteps).map(({ row }) => {
-    const [from, to] = [times[row - firstRow - 1] ?? 0, times[row - firstRow]];
+  const weights = space.coordinates.slice(beforeSteps).map(({ row }) => {
+    const from = times[row - firstRow - 1] ?? 0;
+    const to = times[row - firstRow];
     const next = Math.max(
       0,
       expiries.findIndex(({ T }) => T >= to),
     );
     const event = events.find(({ T }) => T === expiries[next].T);
-    const strength = !event ? 1 : from >= event.from && to <= event.to ? EVENT_TIE : ORDINARY_TIE;
+    const isEvent = event && from >= event.from && to <= event.to;
+    const strength = !event ? 1 : isEvent ? EVENT_TIE : ORDINARY_TIE;
     // A factor moves its expiry's vol by half its share of the time to there.
     const say = (weightOf(targets[next]) * expiries[next].atmVol ** 2 * (1 - from / to)) / 4;
-    return TIE * strength * say;
+    // A step that shares its expiry with an event has no level of its own to follow.
+    const span = event ? 0 : Math.log((to + TERM_OFFSET) / (from + TERM_OFFSET));
+    return { onFactor: TIE * strength * say, onBackbone: FOLLOWING_SHARE * lastCost * span };
   });
   return (trials) => {
     const slopes = new Float64Array(space.size);
-    for (const { curve, derivatives, equations } of trials) {
+    for (const { x, curve, derivatives, equations } of trials) {
       const factors = coefficients(curve).slice(-times.length);
       for (const { row, coordinate, slope } of derivatives) {
         if (row < firstRow) continue;
         const factor = factors[row - firstRow];
         slopes[coordinate] = slope / factor;
-        // A factor's own derivative is its last.
-        if (coordinate >= space.beforeSteps)
-          equations.addBordered(
-            Math.log(factor),
-            weights[coordinate - space.beforeSteps],
-            slopes,
-            space.beforeSteps,
-            coordinate,
-          );
+        // A factor's derivative in its own step's level is its last.
+        if (coordinate < beforeSteps) continue;
+        const { onFactor, onBackbone } = weights[coordinate - beforeSteps];
+        equations.addBordered(Math.log(factor), onFactor, slopes, beforeSteps, coordinate);
+        equations.add(Math.log((factor * start[coordinate]) / x[coordinate]), onBackbone, slopes, beforeSteps);
       }
     }
   };
