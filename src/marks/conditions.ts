@@ -1,7 +1,6 @@
 /**
  * Where the conditions for no arbitrage are imposed: at first on a coarse grid, and then wherever a much finer search
- * finds one near failing. Local variance is the growth of total variance over the density ratio, so the margins on
- * these two also keep it away from zero and from infinity.
+ * finds one near failing.
  */
 import { range } from 'd3-array';
 import { densityRatio } from '../surface/density';
@@ -9,30 +8,29 @@ import type { StrikeDerivatives } from '../surface/vol-surface';
 import type { Condition, Conditions } from './constraints';
 import type { SplineGrid } from './spline-grid';
 import { blend } from './surface';
-import { logVarianceAt, positionOf, strikeAt, totalVarianceAt } from './spline';
+import { logVarianceAt, positionOf, SPACING, strikeAt, totalVarianceAt } from './spline';
 
-export const LEAST_DENSITY_RATIO = 0.01;
-const LEAST_GROWTH = 0.02;
-
-/** In knots beyond the last. The splines settle on their asymptotes exponentially, so the farthest stands for infinity. */
+/** In knots of the usual spacing beyond the last. The splines settle on their asymptotes exponentially, so the farthest stands for infinity. */
 const TAIL = [3, 4, 6, 9, 14, 40];
 /** Points between two knots: of the first conditions, and at least of the search. */
 const COARSE = 2;
 const FINE = 8;
 
-function positions(count: number, perKnot: number): number[] {
+function positions(count: number, perKnot: number, spacing: number): number[] {
+  const tail = TAIL.map((knots) => (knots * SPACING) / spacing);
   const inner = range(-2 * perKnot, (count + 1) * perKnot + 1).map((step) => step / perKnot);
-  return [...TAIL.map((knots) => -knots).reverse(), ...inner, ...TAIL.map((knots) => count - 1 + knots)];
+  return [...tail.map((knots) => -knots).reverse(), ...inner, ...tail.map((knots) => count - 1 + knots)];
 }
 
-export function firstConditions({ expiries, count }: SplineGrid): Conditions {
+export function firstConditions({ expiries, count, detail }: SplineGrid): Conditions {
+  const { leastDensityRatio, leastGrowth } = detail;
   const butterflies: Condition[] = [];
   const calendars: Condition[] = [];
-  for (const position of positions(count, COARSE)) {
+  for (const position of positions(count, COARSE, detail.spacing)) {
     expiries.forEach((knots, expiry) => {
       const k = strikeAt(knots, position);
-      butterflies.push({ expiry, k, least: LEAST_DENSITY_RATIO });
-      if (expiry > 0) calendars.push({ expiry, k, least: LEAST_GROWTH });
+      butterflies.push({ expiry, k, least: leastDensityRatio });
+      if (expiry > 0) calendars.push({ expiry, k, least: leastGrowth });
     });
   }
   return { butterflies, calendars };
@@ -63,7 +61,8 @@ const SCREEN_EVERY = 4;
  * The conditions to add where less than half a margin is left. A time between expiries, or after the last, has no
  * spline of its own. Its density is raised by asking more of its neighbours', since their curvature carries over.
  */
-export function failingConditions({ expiries, count }: SplineGrid): Conditions {
+export function failingConditions({ expiries, count, detail }: SplineGrid): Conditions {
+  const { leastDensityRatio, leastGrowth } = detail;
   const butterflies: Condition[] = [];
   const calendars: Condition[] = [];
   const searches = new Map<number, { position: number; z: number }[]>();
@@ -75,16 +74,16 @@ export function failingConditions({ expiries, count }: SplineGrid): Conditions {
       const unit = { ...spline, deviation: 1 };
       searches.set(
         perKnot,
-        positions(count, perKnot).map((position) => ({ position, z: strikeAt(unit, position) })),
+        positions(count, perKnot, detail.spacing).map((position) => ({ position, z: strikeAt(unit, position) })),
       );
     }
     const points = searches.get(perKnot)!;
-    const leastGrowth = before ? (LEAST_GROWTH / 2) * Math.log(spline.T / before.T) : NaN;
+    const leastRise = before ? (leastGrowth / 2) * Math.log(spline.T / before.T) : NaN;
     const grows = points.map(({ position, z }) => {
       const k = z * spline.deviation;
-      if (!before || logVarianceAt(spline, position) - logVarianceAt(before, positionOf(before, k)) >= leastGrowth)
+      if (!before || logVarianceAt(spline, position) - logVarianceAt(before, positionOf(before, k)) >= leastRise)
         return true;
-      calendars.push({ expiry, k, least: LEAST_GROWTH });
+      calendars.push({ expiry, k, least: leastGrowth });
       return false;
     });
 
@@ -93,21 +92,21 @@ export function failingConditions({ expiries, count }: SplineGrid): Conditions {
       const k = points[point].z * spline.deviation;
       const late = totalVarianceAt(spline, k, points[point].position);
       const ratio = densityRatio(late, k);
-      if (!(ratio >= LEAST_DENSITY_RATIO / 2)) {
-        butterflies.push({ expiry, k, least: LEAST_DENSITY_RATIO });
+      if (!(ratio >= leastDensityRatio / 2)) {
+        butterflies.push({ expiry, k, least: leastDensityRatio });
         return ratio;
       }
       const beyond = expiry === expiries.length - 1 ? lowestBeyond(late, k) : ratio;
-      if (beyond < LEAST_DENSITY_RATIO / 2)
-        butterflies.push({ expiry, k, least: ratio + 2 * (LEAST_DENSITY_RATIO - beyond) });
+      if (beyond < leastDensityRatio / 2)
+        butterflies.push({ expiry, k, least: ratio + 2 * (leastDensityRatio - beyond) });
       if (!before || !grows[point]) return Math.min(ratio, beyond);
       const early = totalVarianceAt(before, k);
       const between = lowestBetween(early, late, k);
-      if (!(between >= LEAST_DENSITY_RATIO / 2)) {
-        const lack = LEAST_DENSITY_RATIO - between;
+      if (!(between >= leastDensityRatio / 2)) {
+        const lack = leastDensityRatio - between;
         butterflies.push(
           { expiry, k, least: ratio + 2 * lack },
-          { expiry: expiry - 1, k, least: Math.max(densityRatio(early, k) + 2 * lack, LEAST_DENSITY_RATIO) },
+          { expiry: expiry - 1, k, least: Math.max(densityRatio(early, k) + 2 * lack, leastDensityRatio) },
         );
       }
       return Math.min(ratio, beyond, between);

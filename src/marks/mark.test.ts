@@ -1,8 +1,8 @@
-import { max, range } from 'd3-array';
+import { max, range, sum } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { localVols } from '../analytics/local-vol';
-import { impliedDeviation } from '../math/black';
+import { blackPrice, impliedDeviation } from '../math/black';
 import { Random } from '../math/random';
 import { heston } from '../models/heston';
 import { loadNetwork } from '../node/load';
@@ -74,6 +74,42 @@ test.each([1e-3, 0])('gives up a stale quote and names it, with half-spreads of 
   const marks = await mark(network, quotes);
   expect(marks.missed).toMatchObject([{ T: quotes.slices[4].T, strike: quotes.slices[4].strikes[20] }]);
   expect(await worstError(marksSurface(marks), clean, stripsFor(point))).toBeLessThan(1e-4);
+});
+
+test('marks wide quotes at their mids', async () => {
+  const strips = stripsFor({ curve: { kind: 'flat', level: 0.04 } }, { expiries: [0.1, 0.5], z: [-2, 2] });
+  const smiles = strips.map(({ logMoneyness }) => ({ vols: logMoneyness.map(() => 0.2) }));
+  const surface = await marked(surfaceOf(strips, smiles, { halfSpread: 0.1 }));
+  for (const vols of await surface.price(strips)) for (const vol of vols) expect(vol).toBeCloseTo(0.2, 2);
+});
+
+test.each([1.05, 0.95])('keeps to six good quotes beside eight that are stale by a factor of %f', async (factor) => {
+  const quotes = await hestonQuotes({ halfSpread: 1e-3 });
+  const stale = range(17, 25);
+  for (const quote of stale) change(quotes, 4, quote, factor);
+  const { missed } = await mark(network, quotes);
+  expect(missed.map(({ strike }) => strike)).toEqual(stale.map((quote) => quotes.slices[4].strikes[quote]));
+});
+
+test('follows a stock before a takeover, whose density is a spike at the bid and a hump far below', async () => {
+  const slices = [0.03, 0.07, 0.15, 0.25, 0.5].map((T) => {
+    const outcomes = [
+      { chance: 0.8, forward: 1.05, deviation: 0.04 * Math.sqrt(T) },
+      { chance: 0.2, forward: 0.8, deviation: Math.sqrt(0.01 + 0.09 * T) },
+    ];
+    const strikes = Float64Array.from(range(0.7, 1.06, 0.025));
+    const mid = strikes.map((strike) => {
+      const call = sum(outcomes, ({ chance, forward, deviation }) => {
+        const timeValue = forward * blackPrice(Math.log(strike / forward), deviation);
+        return chance * (Math.max(0, forward - strike) + timeValue);
+      });
+      return impliedDeviation(Math.log(strike), Math.log(call - Math.max(0, 1 - strike))) / Math.sqrt(T);
+    });
+    return { T, forward: 1, strikes, mid, bid: mid.map((vol) => 0.99 * vol), ask: mid.map((vol) => 1.01 * vol) };
+  });
+  const marks = await mark(network, { slices });
+  expect(marks.inside).toBeGreaterThan(0.95);
+  expect(await surfaceArbitrage(marksSurface(marks), 0.5)).toEqual([]);
 });
 
 test('takes the model’s shape where an expiry has one quote', async () => {

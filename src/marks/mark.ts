@@ -1,8 +1,9 @@
 import { roughFit } from '../calibration/search/rough-fit';
-import { InputError } from '../errors';
+import { InputError, orInputError } from '../errors';
 import { clockRecord, DEFAULT_CLOCK, MAX_YEARS, retime, timeOn, type Clock } from '../market/clock';
 import type { Market } from '../market/surface';
 import type { Network } from '../network/network';
+import { type Detail, SHARP, USUAL } from './detail';
 import { markEachExpiry } from './each-expiry';
 import { splineGridOf } from './spline-grid';
 import type { Marks } from './marks';
@@ -54,8 +55,19 @@ export async function resumeMarks(
   return { marks, isFresh, solver };
 }
 
+/**
+ * Marks that miss over this share of the spreads are tried again with sharper smiles. Those are kept if they leave at
+ * most so much of the misses. Otherwise the quotes are at fault, and not the marks.
+ */
+const SHARPEN = { aboveMissed: 0.03, mostLeft: 1 / 3 };
+
 async function solveAfresh(network: Network, quoted: Market): Promise<Solver> {
   const { params, curve } = await roughFit(network, quoted);
   const expiries = quoted.slices.map(({ T }) => T);
-  return new Solver(splineGridOf(quoted.slices, await network.smiles(params, curve, expiries))).solve();
+  const shapes = await network.smiles(params, curve, expiries);
+  const solveWith = (detail: Detail): Solver => new Solver(splineGridOf(quoted.slices, shapes, detail)).solve();
+  const usual = solveWith(USUAL);
+  if (!(usual.missed > SHARPEN.aboveMissed)) return usual;
+  const sharp = orInputError(() => solveWith(SHARP));
+  return sharp instanceof Solver && sharp.missed < SHARPEN.mostLeft * usual.missed ? sharp : usual;
 }

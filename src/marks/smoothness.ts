@@ -3,7 +3,7 @@
  * shape: that it should be smooth along each smile, and alike at neighbouring expiries. So thin quotes get the
  * model's shape, bent as their neighbours bend it.
  */
-import { positionOf, ROW, SPACING, Stencil, strikeAt } from './spline';
+import { positionOf, ROW, Stencil, strikeAt } from './spline';
 import type { SplineGrid } from './spline-grid';
 import { NewtonSystem } from './system';
 
@@ -49,7 +49,7 @@ export function growthStencil(
 ): number[] {
   const gap = Math.log(expiries[j].T / expiries[j - 1].T);
   return [j, j - 1].map((expiry, side) => {
-    const { start, weights } = stencil.placeValue(count, positionOf(expiries[expiry], k));
+    const { start, weights } = stencil.placeValue(expiries[expiry], count, positionOf(expiries[expiry], k));
     for (let a = 0; a < ROW; a++) out[at + ROW * side + a] = weights[a] / gap;
     return expiry * count + start;
   });
@@ -70,7 +70,8 @@ export class Smoothness {
     expiries.forEach((expiry, j) => {
       const gap = j > 0 ? Math.max(LEAST_GAP, Math.log(expiry.T / expiries[j - 1].T)) : NaN;
       for (let start = j * count; start + 4 <= (j + 1) * count; start++) {
-        const crowding = 1 + CROWDED / Math.cosh((expiry.firstKnot + start - j * count + 1.5) * SPACING) ** 2;
+        const crowding =
+          1 + CROWDED / Math.cosh((expiry.firstKnot + start - j * count + 1.5) * grid.detail.spacing) ** 2;
         for (const { weight, difference } of ALONG_SMILE) quadratic.add(start, difference, 0, 0, crowding * weight);
         if (j > 0) quadratic.addDifference(start, start - count, BEND, 0, 0, BETWEEN_SHAPES / gap);
       }

@@ -1,6 +1,6 @@
 /** Newton's method on all expiries at once. Only neighbours share terms, so a step's cost is linear in their number. */
 import { InputError } from '../errors';
-import { failingConditions, firstConditions, LEAST_DENSITY_RATIO } from './conditions';
+import { failingConditions, firstConditions } from './conditions';
 import { Constraints } from './constraints';
 import type { Slice } from '../market/surface';
 import { rms } from '../math/statistics';
@@ -68,12 +68,17 @@ export class Solver {
     return this;
   }
 
+  /** The share of the spreads that do not hold the marks. */
+  get missed(): number {
+    return this.quotes.shareBeyond(this.grid.coefficients, 1);
+  }
+
   /** Moves the marks on to later quotes. Returns false if they need a fresh start, and the solver is then of no more use. */
   resume(slices: readonly Slice[]): boolean {
     const { fresh } = this;
     const grid = fresh && this.strength === 1 && withNewQuotes(fresh.grid, slices);
     if (!grid) return false;
-    const shareLeftBehind = (): number => this.quotes.shareBeyond(grid.coefficients, RESOFTEN.halfSpreads);
+    const shareLeftBehind = (): number => this.quotes.shareBeyond(grid.coefficients, RESOFTEN.halfSpreads, true);
     const before = shareLeftBehind();
     this.grid = grid;
     this.quotes = new QuoteTerm(grid, this.quotes);
@@ -95,7 +100,7 @@ export class Solver {
     const { grid, quotes, constraints } = this;
     for (let round = 1; round <= MAX_ROUNDS; round++) {
       for (let step = 0; step < ROUND_STEPS && this.step(1, TOLERANCE);) step++;
-      const holds = constraints.every(({ worst }) => worst > -LEAST_DENSITY_RATIO / 4);
+      const holds = constraints.every(({ worst }) => worst > -grid.detail.leastDensityRatio / 4);
       if (holds) {
         const failing = failingConditions(grid);
         if (failing.butterflies.length + failing.calendars.length === 0) return true;

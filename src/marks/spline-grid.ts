@@ -2,6 +2,7 @@
 import { bisectLeft, median, range } from 'd3-array';
 import type { Slice } from '../market/surface';
 import type { Smile } from '../surface/vol-surface';
+import { type Detail, USUAL } from './detail';
 import { type Knots, positionOf, strikeAt } from './spline';
 import { type Targets, targetsOf } from './targets';
 
@@ -14,6 +15,7 @@ export interface MarkedExpiry extends Knots {
 }
 
 export interface SplineGrid {
+  readonly detail: Detail;
   readonly expiries: readonly MarkedExpiry[];
   /** The coefficients of each expiry. */
   readonly count: number;
@@ -38,10 +40,13 @@ const shapeOf = (smile: Shape) => {
 };
 
 /** vol × √T at the forward, from the quotes nearest to it. */
-function quotedDeviation({ logMoneyness, middle }: Targets, shape: (k: number) => number): number {
+function quotedDeviation(
+  { logMoneyness, middle, midOffset, halfWidth }: Targets,
+  shape: (k: number) => number,
+): number {
   const above = bisectLeft(logMoneyness, 0);
   const near = range(Math.max(0, above - LEVEL_QUOTES), Math.min(middle.length, above + LEVEL_QUOTES));
-  return median(near, (i) => Math.exp(middle[i] / 2) / (shape(logMoneyness[i]) || 1))!;
+  return median(near, (i) => Math.exp((middle[i] + midOffset[i] * halfWidth[i]) / 2) / (shape(logMoneyness[i]) || 1))!;
 }
 
 /** Rising with expiry, whatever one outlying expiry says, so that neighbours' knots lie alike. */
@@ -54,9 +59,9 @@ function rising(deviations: readonly number[]): number[] {
 }
 
 /** The model's smile has its own deviation as the unit, so that only its shape is taken. */
-function startAtModel({ deviation, firstKnot, coefficients }: MarkedExpiry, smile: Shape): void {
+function startAtModel({ deviation, firstKnot, spacing, coefficients }: MarkedExpiry, smile: Shape): void {
   const shape = shapeOf(smile);
-  const knots = { firstKnot, deviation: smile.vol(0) * Math.sqrt(smile.T) };
+  const knots = { firstKnot, spacing, deviation: smile.vol(0) * Math.sqrt(smile.T) };
   const values = coefficients.map((_, i) => {
     const k = strikeAt(knots, i);
     let covered = k;
@@ -99,7 +104,8 @@ export function withNewQuotes(grid: SplineGrid, slices: readonly Slice[]): Splin
 }
 
 /** `smiles` are the model's, one for each slice. */
-export function splineGridOf(slices: readonly Slice[], smiles: readonly Shape[]): SplineGrid {
+export function splineGridOf(slices: readonly Slice[], smiles: readonly Shape[], detail = USUAL): SplineGrid {
+  const { spacing } = detail;
   const { leaders, targets } = groupSlices(slices);
   const deviations = rising(leaders.map((i) => quotedDeviation(targets[i], shapeOf(smiles[i]))));
 
@@ -108,16 +114,16 @@ export function splineGridOf(slices: readonly Slice[], smiles: readonly Shape[])
     low = Math.max(MOST_REACH[0], Math.min(low, logMoneyness[0] / deviations[expiry]));
     high = Math.min(MOST_REACH[1], Math.max(high, logMoneyness.at(-1)! / deviations[expiry]));
   }
-  const [lowest, highest] = [low, high].map((z) => positionOf({ deviation: 1, firstKnot: 0 }, z));
+  const [lowest, highest] = [low, high].map((z) => positionOf({ deviation: 1, firstKnot: 0, spacing }, z));
   const firstKnot = Math.floor(lowest) - 1;
   const count = Math.ceil(highest) + 2 - firstKnot;
 
   const coefficients = new Float64Array(leaders.length * count);
   const expiries = leaders.map((slice, j) => {
     const own = coefficients.subarray(j * count, (j + 1) * count);
-    const expiry = { T: slices[slice].T, deviation: deviations[j], firstKnot, coefficients: own };
+    const expiry = { T: slices[slice].T, deviation: deviations[j], firstKnot, spacing, coefficients: own };
     startAtModel(expiry, smiles[slice]);
     return expiry;
   });
-  return { expiries, count, coefficients, targets };
+  return { detail, expiries, count, coefficients, targets };
 }

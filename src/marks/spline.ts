@@ -9,14 +9,15 @@ import type { StrikeDerivatives } from '../surface/vol-surface';
 /** Index smiles turn about half a deviation above the forward. */
 const CENTRE = 0.5;
 const WIDTH = 0.8;
-/** Between knots, in x. */
+/** Between knots, in x, unless a spline has a `spacing` of its own. */
 export const SPACING = 0.3;
 
 export interface Knots {
   /** The vol × √T that is the unit of z. */
   readonly deviation: number;
-  /** The first coefficient belongs to the knot at x = `firstKnot` × SPACING. */
+  /** The first coefficient belongs to the knot at x = `firstKnot` × the spacing. */
   readonly firstKnot: number;
+  readonly spacing?: number;
 }
 
 export interface Spline extends Knots {
@@ -24,14 +25,14 @@ export interface Spline extends Knots {
 }
 
 /** Where k = ln(K/F) lies among the knots: at 0 on the first, at 1 on the second, and so on. */
-export function positionOf({ deviation, firstKnot }: Knots, k: number): number {
+export function positionOf({ deviation, firstKnot, spacing = SPACING }: Knots, k: number): number {
   const y = (k / deviation - CENTRE) / WIDTH;
   // Math.asinh is several times slower, for a relative precision near 0 that is not needed.
-  return (Math.sign(y) * Math.log(Math.abs(y) + Math.sqrt(1 + y * y))) / SPACING - firstKnot;
+  return (Math.sign(y) * Math.log(Math.abs(y) + Math.sqrt(1 + y * y))) / spacing - firstKnot;
 }
 
-export function strikeAt({ deviation, firstKnot }: Knots, position: number): number {
-  return deviation * (CENTRE + WIDTH * Math.sinh((position + firstKnot) * SPACING));
+export function strikeAt({ deviation, firstKnot, spacing = SPACING }: Knots, position: number): number {
+  return deviation * (CENTRE + WIDTH * Math.sinh((position + firstKnot) * spacing));
 }
 
 /** A row of a stencil holds a weight for each of four coefficients, and then a constant. */
@@ -49,14 +50,14 @@ export class Stencil {
   readonly weights = new Float64Array(3 * ROW);
 
   /** Sets the row of the value alone. `count` is the number of coefficients, at least four. */
-  placeValue(count: number, position: number): this {
+  placeValue({ spacing = SPACING }: Knots, count: number, position: number): this {
     const knot = Math.floor(position);
     const f = position - knot;
     const g = 1 - f;
     this.start = Math.max(0, Math.min(knot - 1, count - 4));
     const inner = (t: number): number => 2 / 3 - t * t * (1 - t / 2);
     this.setRow(VALUE, (g * g * g) / 6, inner(f), inner(g), (f * f * f) / 6);
-    if (this.start !== knot - 1) this.foldEnd(VALUE, knot, count);
+    if (this.start !== knot - 1) this.foldEnd(VALUE, knot, count, spacing);
     return this;
   }
 
@@ -65,17 +66,18 @@ export class Stencil {
     const knot = Math.floor(position);
     const f = position - knot;
     const g = 1 - f;
+    const { spacing = SPACING } = knots;
     // These are the first derivative of the position in k, its square, and the second derivative.
     const offset = k - CENTRE * knots.deviation;
     const inverseSquare = 1 / (offset * offset + WIDTH * WIDTH * knots.deviation * knots.deviation);
-    const rate = Math.sqrt(inverseSquare) / SPACING;
+    const rate = Math.sqrt(inverseSquare) / spacing;
     const square = rate * rate;
     const bend = -offset * inverseSquare * rate;
     const a = (-g * g) / 2;
     const b = f * (1.5 * f - 2);
     const c = g * (2 - 1.5 * g);
     const d = (f * f) / 2;
-    this.placeValue(count, position);
+    this.placeValue(knots, count, position);
     this.setRow(SLOPE, a * rate, b * rate, c * rate, d * rate);
     this.setRow(
       CURVATURE,
@@ -85,8 +87,8 @@ export class Stencil {
       f * square + d * bend,
     );
     if (this.start === knot - 1) return this;
-    this.foldEnd(SLOPE, knot, count);
-    this.foldEnd(CURVATURE, knot, count);
+    this.foldEnd(SLOPE, knot, count, spacing);
+    this.foldEnd(CURVATURE, knot, count, spacing);
     return this;
   }
 
@@ -100,14 +102,14 @@ export class Stencil {
   }
 
   /** A coefficient beyond either end is the last one, raised by a slope of 1, so its weight goes to that and the constant. */
-  private foldEnd(row: number, knot: number, count: number): void {
+  private foldEnd(row: number, knot: number, count: number, spacing: number): void {
     const { weights, start } = this;
     for (let i = 0; i < 4; i++) unfolded[i] = weights[row + i];
     this.setRow(row, 0, 0, 0, 0);
     for (let i = 0; i < 4; i++) {
       const index = Math.max(0, Math.min(knot - 1 + i, count - 1));
       weights[row + index - start] += unfolded[i];
-      weights[row + CONSTANT] += SPACING * Math.abs(knot - 1 + i - index) * unfolded[i];
+      weights[row + CONSTANT] += spacing * Math.abs(knot - 1 + i - index) * unfolded[i];
     }
   }
 }
@@ -128,8 +130,9 @@ export function apply(weights: Float64Array, row: number, coefficients: ArrayLik
 const stencil = new Stencil();
 
 /** The logarithm of total variance at a position among the knots. */
-export function logVarianceAt({ coefficients }: Spline, position: number): number {
-  const { weights, start } = stencil.placeValue(coefficients.length, position);
+export function logVarianceAt(spline: Spline, position: number): number {
+  const { coefficients } = spline;
+  const { weights, start } = stencil.placeValue(spline, coefficients.length, position);
   return apply(weights, VALUE, coefficients, start);
 }
 
