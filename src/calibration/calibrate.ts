@@ -10,6 +10,7 @@ import { describeFit } from './report/result';
 import { settle, type Settled } from './rounds/settle';
 import { planResumption, planSearch } from './search/search';
 import { anchorOf, distancesFrom } from './terms/priors';
+import { heldRatios, ratioTerm } from './terms/ratio-term';
 import { type CalibrationOptions, type Fit, MAX_STARTS } from './types';
 import { VixQuotes } from './vix/vix-quotes';
 
@@ -63,10 +64,7 @@ export interface ResumableFit {
   readonly settled: Settled;
 }
 
-/**
- * `last` must have had the same model and options, and is passed over if its expiries were others. An anchored fit
- * begins as a free one, which sets the anchor's weight and shows what the anchor costs.
- */
+/** `last` must have had the same model and options, and is passed over if its expiries were others. */
 export async function resumeFit(
   network: Network,
   surface: Surface,
@@ -88,21 +86,29 @@ export async function resumeFit(
   );
   const resumed = last && (await resume(network, problem, options, last.settled));
   const settled = resumed ?? (await search(network, problem, options));
-  const { space } = settled;
-  const resumable = (fit: Omit<Fit, 'elapsedMs'>): ResumableFit => ({
-    fit: { ...fit, elapsedMs: performance.now() - began },
-    isFresh: !resumed,
-    settled,
-  });
   const free = await describeFit(settled);
-  if (!options.anchor) return resumable(free);
+  const fit = options.anchor || options.ratios?.length ? await restrain(network, settled, free, options) : free;
+  return { fit: { ...fit, elapsedMs: performance.now() - began }, isFresh: !resumed, settled };
+}
 
-  const anchor = anchorOf(space, options.anchor, free, expiries.at(-1)!.T);
+type Described = Omit<Fit, 'elapsedMs'>;
+
+/** Refits under an anchor, or held to ratios, or both. The free fit sets their weights, and shows what they cost. */
+async function restrain(
+  network: Network,
+  { problem, space, descent }: Settled,
+  free: Described,
+  { anchor: earlier, ratios = [] }: CalibrationOptions,
+): Promise<Described> {
+  const anchor = earlier && anchorOf(space, earlier, free, problem.expiries.at(-1)!.T);
   problem.anchor = anchor;
-  const held = await settle(network, problem, space, [free, anchor.start]);
-  const fit = await describeFit(held);
+  if (ratios.length > 0) problem.ratios = ratioTerm(network, space, ratios, problem.lastCost);
+  const held = await settle(network, problem, space, anchor ? [free, anchor.start] : [free]);
+  let fit = await describeFit(held);
+  if (ratios.length > 0) fit = { ...fit, heldRatios: await heldRatios(network, ratios, fit, free) };
+  if (!anchor) return fit;
   const [move, curveMove] = distancesFrom(anchor, space, held.descent.point);
-  const [freeMove, freeCurveMove] = distancesFrom(anchor, space, settled.descent.point);
+  const [freeMove, freeCurveMove] = distancesFrom(anchor, space, descent.point);
   const anchoring = { move, freeMove, curveMove, freeCurveMove, error: fit.misfit.error, freeError: free.misfit.error };
-  return resumable({ ...fit, anchoring });
+  return { ...fit, anchoring };
 }

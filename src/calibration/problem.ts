@@ -40,6 +40,8 @@ export class Problem {
   lastCost = 0;
   /** Once it is set, every descent is drawn towards it. */
   anchor: Prior | undefined;
+  /** Once it is set, every descent is held to the market's skew-stickiness ratios. */
+  ratios: Term | undefined;
   /** The extra weight of each expiry's quote at the money. */
   private readonly pins: Float64Array;
   private baseWeights: Float64Array[] | undefined;
@@ -269,6 +271,7 @@ export class Problem {
       ...(space.template.kind === 'adjusted' ? [backboneTie(space, this, start)] : []),
       ...priors.map((prior) => priorTerm(prior, this.lastCost)),
       ...constraints,
+      ...(this.ratios ? [this.ratios] : []),
       ...(targets.length > 0 ? [networkTerm(network!, targets)] : []),
     ];
     return async (points) => {

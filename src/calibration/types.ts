@@ -3,6 +3,10 @@ import type { RunningClock } from '../market/clock';
 import type { Market } from '../market/surface';
 import type { Params } from '../math/parameter';
 import type { VixMisfit } from '../vix/misfit';
+import type { StopReason } from './solver/levenberg-marquardt';
+import type { HeldRatios, RatioTarget } from './terms/ratio-term';
+
+export type { StopReason };
 
 export const CURVE_CHOICES = ['adjusted', 'flat', 'parametric', 'piecewise', 'per-expiry', 'variance-swap'] as const;
 export type CurveChoice = (typeof CURVE_CHOICES)[number];
@@ -35,6 +39,8 @@ export interface CalibrationOptions {
   readonly start?: { readonly params: Params; readonly curve?: Curve };
   /** An earlier fit of the same model. Each parameter stays near it, unless the quotes call for a move. */
   readonly anchor?: { readonly params: Params; readonly curve: Curve };
+  /** Skew-stickiness ratios to hold the fit to, such as `realisedRatios` measures. They cost some fit error. */
+  readonly ratios?: readonly RatioTarget[];
   /** The ISO days of known events. An adjusted curve gives each its own step. */
   readonly eventDates?: readonly string[];
   /** VIX options of the same moment, in calendar time, to fit as well. Each slice's forward is its future. */
@@ -61,9 +67,6 @@ export interface Progress {
   /** The root of the present step's weighted cost. It only shows progress: the result's measure is `misfit.error`. */
   readonly rmse: number;
 }
-
-/** `converged` and `all-fixed` are successes. After `stalled` or `max-iterations` a better fit may exist. */
-export type StopReason = 'converged' | 'all-fixed' | 'stalled' | 'max-iterations';
 
 /** Something a user should know before trusting the fit. */
 export interface Flag {
@@ -141,6 +144,8 @@ export interface Fit {
   readonly vix?: VixMisfit & { readonly jointError: number };
   /** Only where the fit was given an anchor. */
   readonly anchoring?: Anchoring;
+  /** Only where the fit was held to ratios. */
+  readonly heldRatios?: HeldRatios;
   /** Batched passes through the pricer. */
   readonly evaluations: number;
   /** Where the network ran, if one did: `wasm`, `webgl` or `webgpu`. */

@@ -52,9 +52,12 @@ export class DeepSteps implements Rule {
       curve,
       steps.flatMap(({ from, to }) => [from, to]),
     );
+    // An event that has a day of its own keeps it. Flattening would spread its variance over the days before it.
+    const isExpiry = (time: number): boolean => time === 0 || problem.expiries.some(({ T }) => T === time);
+    const eventEdges = problem.events.flatMap(({ from, to }) => (isExpiry(from) && isExpiry(to) ? [] : [from, to]));
     const x = space.encode({ params, curve });
     this.areLeft = false;
-    const deep = steps.filter(({ coordinate, ratio }, i) => {
+    const deep = steps.filter(({ coordinate, from, ratio }, i) => {
       const [before, after] = [smiles[2 * i], smiles[2 * i + 1]];
       const growths = (ratio < 1 ? STRIKES.afterFall : STRIKES.afterRise).map((z) => {
         const k = z * Math.sqrt(before.totalVariance);
@@ -64,6 +67,7 @@ export class DeepSteps implements Rule {
       });
       if (!growths.some((growth) => growth < LEAST_GROWTH)) return false;
       this.areLeft = true;
+      if (eventEdges.includes(from)) return false;
       const last = this.flattened.get(coordinate);
       const share = last ? last.share * SHARES.growth : SHARES.first;
       return (

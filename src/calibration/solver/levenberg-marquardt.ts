@@ -1,7 +1,9 @@
 /** Bounded Levenberg–Marquardt for a batch of starts that share each evaluation. The cost is a mean squared error. */
 import { Skyline } from '../../math/skyline';
 import type { NormalEquations } from './normal-equations';
-import type { StopReason } from '../types';
+
+/** `converged` and `all-fixed` are successes. After `stalled` or `max-iterations` a better fit may exist. */
+export type StopReason = 'converged' | 'all-fixed' | 'stalled' | 'max-iterations';
 
 export interface Bounds {
   readonly lower: readonly number[];
