@@ -83,6 +83,8 @@ export class QuoteTerm {
   /** The cost, with the edges rounded over `width` half-spreads. Its derivatives are added to `system`, if given. */
   evaluate(coefficients: Float64Array, width: number, system?: NewtonSystem): number {
     const { starts, stencils, mids, steepness, weights, hinges } = this;
+    // The rounded edges bend the cost at the middle by this much. A tilt keeps them from drawing the mark there from the mid.
+    const bend = (width * width) / (EDGE * EDGE + width * width) ** 1.5;
     let cost = 0;
     for (let i = 0; i < starts.length; i++) {
       const miss = apply(stencils, ROW * i, coefficients, starts[i]);
@@ -90,7 +92,8 @@ export class QuoteTerm {
       const distance = Math.sqrt(1 + offMid * offMid);
       const belowAsk = Math.sqrt((EDGE - miss) * (EDGE - miss) + width * width);
       const aboveBid = Math.sqrt((EDGE + miss) * (EDGE + miss) + width * width);
-      cost += weights[i] * (distance + steepness[i] * ((belowAsk + aboveBid) / 2 - EDGE));
+      const tilt = bend * mids[i];
+      cost += weights[i] * (distance + steepness[i] * ((belowAsk + aboveBid) / 2 - EDGE - tilt * miss));
       if (!system) continue;
       hinges.linearise(2 * i, EDGE - miss, belowAsk);
       const { slope, curvature } = hinges;
@@ -99,7 +102,7 @@ export class QuoteTerm {
         starts[i],
         stencils,
         ROW * i,
-        weights[i] * (offMid / distance + steepness[i] * (hinges.slope - slope)),
+        weights[i] * (offMid / distance + steepness[i] * (hinges.slope - slope - tilt)),
         weights[i] * (1 / distance + steepness[i] * (hinges.curvature + curvature)),
       );
     }
