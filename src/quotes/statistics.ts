@@ -2,7 +2,10 @@ import { sum } from 'd3-array';
 
 /** Of the finite values, or NaN where there are none. */
 export function quantile(values: readonly number[], share: number): number {
-  const sorted = Float64Array.from(values.filter(Number.isFinite)).sort();
+  const finite = values.filter(Number.isFinite);
+  // A column such as the forward mostly holds one value, and then there is nothing to sort.
+  if (finite.every((value) => value === finite[0])) return finite[0] ?? NaN;
+  const sorted = new Float64Array(finite).sort();
   const position = share * (sorted.length - 1);
   return (sorted[Math.floor(position)] + sorted[Math.ceil(position)]) / 2;
 }
@@ -20,7 +23,9 @@ export function weightedMedian(values: readonly number[], weights: readonly numb
 /** At most `count` items, evenly spaced. The step is odd, since calls and puts often alternate. */
 export function spread<T>(items: readonly T[], count: number): T[] {
   const step = Math.ceil(items.length / count) | 1;
-  return Array.from({ length: Math.ceil(items.length / step) }, (_, i) => items[i * step]);
+  const chosen: T[] = [];
+  for (let i = 0; i < items.length; i += step) chosen.push(items[i]);
+  return chosen;
 }
 
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {

@@ -1,22 +1,31 @@
 import { greatest } from 'd3-array';
 import { isMissing } from '../cells/numbers';
 import { parseFlag } from '../table/contents';
-import { cellOf, type Leg } from '../table/layout';
-import type { Row } from '../table/row';
 import type { Facts } from '../table/titles';
 import type { Quote } from './chain';
 import type { Names } from './underlyings';
+
+/** What a contract delivers. Contracts that deliver the same have the same key. */
+export interface Deliverable {
+  readonly key: string;
+  readonly adjusted: boolean;
+}
+
+const UNSTATED: Deliverable = { key: '', adjusted: false };
+
+/** From a row's flag for a non-standard contract and its contract size, either of which may be empty. */
+export function deliverableOf(flag: string, size: string, facts: Facts, names: Names): Deliverable {
+  const adjusted = names.adjusted || (flag !== '' && !isMissing(flag) && parseFlag(flag) !== false);
+  const delivers = size && parseFloat(size) > 0 ? String(parseFloat(size)) : (facts.deliverable ?? '');
+  if (adjusted) return { key: `${names.root} ${delivers}`, adjusted };
+  return delivers ? { key: delivers, adjusted } : UNSTATED;
+}
 
 /** Sorts quotes by what a contract delivers, so that minis and adjusted contracts are never mixed with the rest. */
 export class Deliverables {
   private readonly groups = new Map<string, { adjusted: boolean; quotes: Quote[] }>();
 
-  add(quote: Quote, row: Row, leg: Leg, facts: Facts, names: Names): void {
-    const flag = cellOf(row, leg, 'special');
-    const adjusted = names.adjusted || (flag !== '' && !isMissing(flag) && parseFlag(flag) !== false);
-    const size = parseFloat(cellOf(row, leg, 'size'));
-    const delivers = size > 0 ? String(size) : (facts.deliverable ?? '');
-    const key = adjusted ? `${names.root} ${delivers}` : delivers;
+  add(quote: Quote, { key, adjusted }: Deliverable): void {
     const group = this.groups.get(key);
     if (group) group.quotes.push(quote);
     else this.groups.set(key, { adjusted, quotes: [quote] });

@@ -5,6 +5,7 @@ export const DROP_REASONS = {
   contradictory: 'at odds with their own symbol',
   'off-spot': 'at odds with the spot',
   untraded: 'untraded',
+  stale: 'stale',
   expired: 'expired',
   'too-distant': 'with an expiry centuries away',
   duplicate: 'duplicate',

@@ -1,28 +1,24 @@
 /** Reads one day's rows into quotes. */
+import { max } from 'd3-array';
 import type { Exercise, Side } from '../../market/surface';
-import { parseContract, parseName } from '../cells/contracts';
-import { parseDelta } from '../cells/deltas';
-import { isMissing } from '../cells/numbers';
+import { parseName } from '../cells/contracts';
 import { UnclearError } from '../errors';
 import { checkQuotes } from '../limits';
 import { formatInstant } from '../../market/instants';
 import type { Exchange } from '../../market/exchanges';
-import type { QuoteOptions } from '../options';
 import { median, memoize, spread } from '../statistics';
-import { parseExercise, parseFlag, sideOfPrices, smileIn } from '../table/contents';
+import { sideOfPrices, smileIn } from '../table/contents';
 import type { QuoteFile } from '../table/file';
-import { isAtTheMoney } from '../table/headers';
-import { cellOf, hasField, headingOf, type Leg } from '../table/layout';
+import { cellOf, hasField, headingOf, type Layout } from '../table/layout';
 import { type Field, quotesVols } from '../table/roles';
-import type { Row } from '../table/row';
 import type { Section } from '../table/tables';
 import type { Chain, Quote } from './chain';
 import { type ChosenDay, recencyOf, type Run } from './days';
 import { Deliverables } from './deliverables';
-import { AT_THE_MONEY } from './scale';
 import { CONTRADICTORY, SeriesIndex } from './terms';
-import { checkTypeWords, typeColumnHint, typeOf } from './type-words';
-import { namesOf, tickerOf, unclearUnderlying } from './underlyings';
+import { checkTypeWords, typeColumnHint } from './type-words';
+import { tickerOf, unclearUnderlying } from './underlyings';
+import { isByDelta, type LiveOptions, rowReader } from './written';
 
 /** Where nothing names a table's side, its prices show it. */
 function unnamedSide(file: QuoteFile, { layout, rows }: Section): Side | undefined {
@@ -40,28 +36,6 @@ function unnamedSide(file: QuoteFile, { layout, rows }: Section): Side | undefin
     'columns',
   );
 }
-
-/** A stray delimiter pushes numbers past the last heading, and every cell before them out of place. */
-function overflows(row: Row, width: number): boolean {
-  return row.length > width && row.slice(width).some((cell) => /^[\d\s.,-]*\d\s*$/.test(cell));
-}
-
-function strikeOf(
-  row: Row,
-  leg: Leg,
-  contract: { strike: number } | undefined,
-  number: (cell: string) => number,
-): number {
-  // The column comes first, since spreadsheets cut long symbols short.
-  const text = cellOf(row, leg, 'strike') || cellOf(row, leg, 'moneyness') || cellOf(row, leg, 'log-moneyness');
-  if (text === '' && !('strike' in leg.columns)) return contract?.strike ?? NaN;
-  const strike = number(text);
-  return Number.isNaN(strike) && isAtTheMoney(text) ? AT_THE_MONEY : strike;
-}
-
-/** A mid outside its own spread is passed over. */
-const placeOf = (mid: number, bid: number, ask: number): number | undefined =>
-  mid > bid && mid < ask ? (mid - bid) / (ask - bid) : undefined;
 
 function checkUnderlyings(found: ReadonlySet<string>, matched: boolean, named: string | undefined): void {
   if ((found.size > 0 && !matched) || (found.size > 1 && !named)) throw unclearUnderlying(found, named);
@@ -97,82 +71,73 @@ export function gather(
   day: ChosenDay,
   exchange: Exchange,
   underlying: string | undefined,
-  options: QuoteOptions,
+  options: LiveOptions,
 ): Chain {
-  const { number, mark } = file.conventions;
   const layout = file.tables.main;
   const quoting = layout.quoting!;
   const ticker = underlying && tickerOf(underlying);
-  const isByDelta = hasField(layout, 'delta') && !hasField(layout, 'strike', 'contract');
+  const needsSide = !quotesVols(quoting);
   // On a coin's exchange, the price of the underlying is that of the expiry's own future.
   const spotIsFuture = exchange.closed === 'never' && /^und/i.test(headingOf(layout, 'spot'));
-  const index = new SeriesIndex(file, exchange, day.instant, options);
+  const index = new SeriesIndex(file, exchange, underlying, day.instant, options);
+  const readerFor = memoize((own: Layout) => rowReader(file, own, options));
   const sideIn = memoize((section: Section) => unnamedSide(file, section));
-  const sideOf = memoize((cell: string) => typeOf(cell, options));
   const isDated = day.runs.some((run) => run.stamp);
+  const staleBefore = max(day.runs, ({ stamp }) => recencyOf(stamp))! - (options.maxAge ?? Infinity) / 60;
   const quotes: Quote[] = [];
   const deliverables = new Deliverables();
   const underlyings = new Set<string>();
   let exercise: Exercise | undefined;
 
-  const add = (at: number, leg: Leg, run: Run, recency: number) => {
-    const { facts, section } = run;
-    const row = file.sheet.rows[at];
-    const bidText = cellOf(row, leg, quoting[0]);
-    const askText = cellOf(row, leg, quoting[quoting.length - 1]);
-    const bid = number(bidText);
-    const ask = number(askText);
-    // An empty half of a row, or a hole in a matrix, is no quote.
-    if (section.layout.legs.length > 1 && Number.isNaN(bid) && isMissing(bidText) && isMissing(askText)) return;
-
-    const contract = parseContract(cellOf(row, leg, 'contract'));
-    const named = contract ?? ('name' in leg.columns ? parseName(cellOf(row, leg, 'name'), mark) : undefined);
-    const names = namesOf(row, leg, facts, contract);
-    if (names.underlying) underlyings.add(names.underlying);
-    if (names.underlying && names.underlying !== ticker) return;
-    if ('exercise' in leg.columns) exercise ??= parseExercise(cellOf(row, leg, 'exercise'));
-
-    const typed = 'type' in leg.columns || 'contract' in leg.columns;
-    const type = sideOf(cellOf(row, leg, 'type'));
-    const side = leg.side ?? type ?? named?.side ?? (typed || isByDelta ? undefined : (facts.side ?? sideIn(section)));
-    const series = index.find(row, leg, run, contract, names.root ?? underlying);
-    const delta = isByDelta ? parseDelta(cellOf(row, leg, 'delta')) : undefined;
-    const spot = number(cellOf(row, leg, 'spot'));
-    const quote: Quote = {
-      row: at + 1,
-      series: series === CONTRADICTORY ? undefined : series,
-      side,
-      strike: isByDelta ? (delta ? 1 : NaN) : strikeOf(row, leg, named, number),
-      bid,
-      ask,
-      midPlace: 'iv' in leg.columns ? placeOf(number(cellOf(row, leg, 'iv')), bid, ask) : undefined,
-      excluded: 'used' in leg.columns && parseFlag(cellOf(row, leg, 'used')) === false,
-      forward: number(cellOf(row, leg, 'forward')) || (spotIsFuture ? spot : (facts.forward ?? NaN)),
-      spot: (!spotIsFuture && spot) || (facts.spot ?? NaN),
-      recency,
-      inPercent: bidText.includes('%'),
-      untraded: 'volume' in leg.columns && !(number(cellOf(row, leg, 'volume')) > 0),
-      delta,
-      vol: NaN,
-      dropped: undefined,
-    };
-    checkQuotes(quotes.push(quote));
-    quote.series?.quotes.push(quote);
-
-    const garbled = (Number.isNaN(bid) && !isMissing(bidText)) || (Number.isNaN(ask) && !isMissing(askText));
-    const unplaced =
-      !quote.series || Number.isNaN(quote.strike) || (!side && !quotesVols(quoting)) || (isDated && !run.stamp);
-    if (series === CONTRADICTORY || (type && contract && type !== contract.side && !leg.side))
-      quote.dropped = 'contradictory';
-    else if (garbled || unplaced || overflows(row, section.layout.headings.length)) quote.dropped = 'unreadable';
-    else deliverables.add(quote, row, leg, facts, names);
-  };
-
-  for (const run of day.runs) {
+  function addRun(run: Run): void {
+    const { section, facts } = run;
+    const { legs } = section.layout;
+    const read = readerFor(section.layout);
     const stamped = recencyOf(run.stamp);
     const recency = stamped > day.cutoff ? -stamped : stamped;
-    for (const at of run.rows) for (const leg of run.section.layout.legs) add(at, leg, run, recency);
+    const rowsNameSide = isByDelta(layout) || legs.some(({ columns }) => 'type' in columns || 'contract' in columns);
+    for (const at of run.rows) {
+      const row = file.sheet.rows[at];
+      const byLeg = read(at, facts);
+      for (let leg = 0; leg < legs.length; leg++) {
+        const written = byLeg[leg];
+        if (!written) continue;
+        const named = written.names.underlying;
+        if (named) underlyings.add(named);
+        if (named && named !== ticker) continue;
+        exercise ??= written.exercise;
+
+        const found = index.find(written, row, legs[leg], run);
+        const series = found === CONTRADICTORY ? undefined : found;
+        const side = written.side ?? (rowsNameSide ? undefined : (facts.side ?? sideIn(section)));
+        const isPlaced = series && (side || !needsSide) && (run.stamp || !isDated);
+        const quote: Quote = {
+          row: at + 1,
+          series,
+          side,
+          strike: written.strike,
+          bid: written.bid,
+          ask: written.ask,
+          midPlace: written.midPlace,
+          excluded: written.excluded,
+          forward: written.forward || (spotIsFuture ? written.spot : (facts.forward ?? NaN)),
+          spot: (!spotIsFuture && written.spot) || (facts.spot ?? NaN),
+          recency,
+          inPercent: written.inPercent,
+          untraded: written.untraded,
+          delta: written.delta,
+          vol: NaN,
+          dropped: found === CONTRADICTORY ? found : (written.fault ?? (isPlaced ? undefined : 'unreadable')),
+        };
+        if (stamped < staleBefore) quote.dropped ??= 'stale';
+        checkQuotes(quotes.push(quote));
+        series?.quotes.push(quote);
+        if (!quote.dropped) deliverables.add(quote, written.deliverable);
+      }
+    }
   }
+
+  for (const run of day.runs) addRun(run);
   checkUnderlyings(underlyings, quotes.length > 0, options.underlying);
   checkSymbols(quotes, file);
   checkTypeWords(quotes, file, options);

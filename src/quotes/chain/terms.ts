@@ -13,7 +13,8 @@ import { cellOf, hasField, headingOf, type Layout, type Leg } from '../table/lay
 import { type Field, quotesVols, TERM_UNITS, UNIT_FIELDS } from '../table/roles';
 import type { Row } from '../table/row';
 import type { Series } from './chain';
-import { type Run } from './days';
+import type { Run } from './days';
+import type { WrittenQuote } from './written';
 
 /** Years with this many decimals are good to the hour. Fewer are a rounded label. */
 const PRECISE = /[.,]\d{4}/;
@@ -31,20 +32,13 @@ export class SeriesIndex {
   readonly assumptions = new Set<string>();
   /** Set where a title's date is not the one that the table's terms count from: it is only when the file was saved. */
   misdated = false;
-  private last?: {
-    expiry: string;
-    term: string;
-    day?: number;
-    root?: string;
-    settlement?: string;
-    series: Found;
-  };
   private readonly byText = new Map<string, Found>();
   private readonly byTime = new Map<number | string, Series>();
 
   constructor(
     private readonly file: QuoteFile,
     private readonly exchange: Exchange,
+    private readonly underlying: string | undefined,
     private readonly quoteTime: number | undefined,
     private readonly options: QuoteOptions,
   ) {}
@@ -54,32 +48,12 @@ export class SeriesIndex {
   }
 
   /** Undefined where the row's expiry cannot be read. */
-  find(row: Row, leg: Leg, run: Run, contract: OptionSymbol | undefined, root: string | undefined): Found {
-    const { facts } = run;
-    const term =
-      cellOf(row, leg, 'years') || cellOf(row, leg, 'days') || cellOf(row, leg, 'weeks') || cellOf(row, leg, 'months');
-    const settlement = cellOf(row, leg, 'settlement') || facts.settlement;
-    const expiry = cellOf(row, leg, 'expiry');
-    const day = contract?.expiry ?? facts.expiry?.day;
-    // Most rows are of the same series as the one before, and comparing costs far less than building a key.
-    const { last } = this;
-    if (
-      last?.expiry === expiry &&
-      last.term === term &&
-      last.day === day &&
-      last.root === root &&
-      last.settlement === settlement
-    ) {
-      return last.series;
-    }
-    const key = [expiry, term, day, root, settlement].join('|');
-    if (!this.byText.has(key))
-      this.byText.set(
-        key,
-        this.create((field) => cellOf(row, leg, field), run, contract, root),
-      );
-    this.last = { expiry, term, day, root, settlement, series: this.byText.get(key) };
-    return this.last.series;
+  find({ term, contract, names }: WrittenQuote, row: Row, leg: Leg, run: Run): Found {
+    const known = this.byText.get(term);
+    if (known || this.byText.has(term)) return known;
+    const found = this.create(cellOf.bind(null, row, leg), run, contract, names.root ?? this.underlying);
+    this.byText.set(term, found);
+    return found;
   }
 
   private expiryOf(
