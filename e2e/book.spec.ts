@@ -88,20 +88,21 @@ test('the risk page has a ladder, a payoff and vegas, and explains the next dayâ
   await app.type('Add a shift, %', 0.01);
   const nudged = (await app.table('Ladder')).find(({ Spot }) => Spot === '+0.01%');
   expectNear(toNumber(nudged['Vols held']), 0.4 * delta, 0.02);
-  const vegas = (await app.table('Vega by expiry')).map(({ Vega }) => toNumber(Vega));
-  expect(vegas.map(Math.sign)).toEqual([-1, 1]);
-  expectNear(vegas[0] + vegas[1], await app.figure('book-vega'), 0.02);
+  const vegas = (await app.table('Vega by expiry and strike')).map(({ All }) => toNumber(All));
+  expectNear(
+    vegas.reduce((total, vega) => total + vega),
+    await app.figure('book-vega'),
+    0.02,
+  );
   // A calendar earns most where the spot ends at its strike.
   const points = await app.points(app.panel('Payoff').locator('.chart .line.series-1'));
   const peak = points.reduce((best, point) => (point.y < best.y ? point : best));
   expect((await app.hover(peak)).title).toBe('Spot 4000');
 
   await openDay(app, '2025-01-07', { forward: 3950, level: 1.1 });
-  const parts = Object.fromEntries(
-    (await app.table('Profit explained')).map(({ From, Profit }) => [From, toNumber(Profit)]),
-  );
-  expectNear(parts.Total, (await app.figure('book-value')) - before, 1.1);
-  expect([parts.Time, parts.Spot, parts.Vol].map(Math.sign)).toEqual([1, -1, 1]);
+  const [parts] = await app.table('Profit explained');
+  expectNear(toNumber(parts.Total), (await app.figure('book-value')) - before, 1.1);
+  expect([parts.Theta, parts.Gamma, parts.Vol].map(toNumber).map(Math.sign)).toEqual([1, -1, 1]);
 
   await app.sample('Crisis');
   await expect(app.page.getByText('The book is empty')).toBeVisible();

@@ -11,6 +11,7 @@ import { calibrate } from '../src/calibration/calibrate';
 import { calibrateMany } from '../src/calibration/many';
 import { noCarry } from '../src/market/carry';
 import { walkEach } from '../src/paths/batches';
+import { eachPath } from '../src/paths/payoff';
 import { diffusionOf, processOf } from '../src/paths/process';
 import { simulate } from '../src/paths/simulate';
 import { halvedTimes, stepTimes } from '../src/paths/steps';
@@ -81,9 +82,9 @@ export async function bands(id, backend) {
 }
 
 const PAYOFFS = [
-  { times: [0.1, 0.3, 0.5], pay: ({ spots }) => spots[0] + spots[1] - spots[2] },
-  { times: [0.5], corridor: { lower: 0.85, upper: 1.2 }, pay: ({ survival }) => survival },
-  { times: [0.3], readsVariance: true, pay: ({ variance }) => variance },
+  { times: [0.1, 0.3, 0.5], pay: eachPath(({ spots }) => spots[0] + spots[1] - spots[2]) },
+  { times: [0.5], corridor: { lower: 0.85, upper: 1.2 }, pay: eachPath(({ survival }) => survival) },
+  { times: [0.3], varianceFrom: 0, pay: eachPath(({ variance }) => variance) },
 ];
 const vols = async (strips) => strips.map(({ T, logMoneyness }) => logMoneyness.map((k) => formulaVol(T, k)));
 

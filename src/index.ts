@@ -14,9 +14,11 @@ export {
   varianceSwap,
 } from './library/analytics';
 export {
+  bookPositions,
   bookProfits,
   explainProfit,
   modelRisk,
+  readLevels,
   readPositions,
   repriceMarks,
   valueBook,
@@ -69,12 +71,13 @@ export type { EuropeanOption, Greeks, Scenario } from './analytics/greeks';
 export type { TenorFigures, TenorQuote } from './analytics/tenors';
 export type { Repricing } from './book/leverage';
 export type { ForwardSmile, ModelValues } from './book/model-risk';
+export type { DailyLevel } from './market/levels';
 export type { Position } from './book/position';
 export type { Pricing } from './book/pricing';
-export type { Risk } from './book/risk';
+export type { Risk } from './book/risks/risk';
 export type { BookRow, BookValue } from './book/rows';
-export type { Explained } from './book/scenarios';
-export type { Shock } from './book/world';
+export type { Explained } from './book/explain';
+export type { Shock } from './book/valuation/shocks';
 export type { Band, Bootstrap, BootstrapOptions } from './calibration/bands/bootstrap';
 export type { ManyOptions } from './calibration/many';
 export type { Misfits } from './calibration/quotes/misfit';
@@ -106,7 +109,7 @@ export type { ExactOptions, ExactSmile, Model } from './models/model';
 export type { NetworkFile, RegionError } from './network/file';
 export type { NetworkSmile } from './network/smile';
 export type { Estimate } from './paths/simulate';
-export type { ProductTerms } from './products/product';
+export type { ProductTerms } from './products/registry';
 export type { PricedStrip } from './pricing/price';
 export type { QuoteOptions, Reading } from './quotes/read';
 export type { Violation } from './surface/arbitrage';

@@ -4,13 +4,15 @@ import { blackPrice, normalCdf, normalDensity } from '../math/black';
 import { modelById } from '../models/registry';
 import { loadNetwork } from '../node/load';
 import { processOf } from '../paths/process';
+import { eachPath } from '../paths/payoff';
 import { simulate } from '../paths/simulate';
 import { exactSurface, networkSurface } from '../pricing/surfaces';
 import { typicalPoint } from '../testing/markets';
 import { flatPricing, HESTON } from './book.test.data';
 import { repriceMarks } from './leverage';
 import { modelRisk } from './model-risk';
-import { bookProfits, explainProfit } from './scenarios';
+import { explainProfit } from './explain';
+import { bookProfits } from './ladder';
 import { valueBook } from './value';
 
 const pricing = await flatPricing();
@@ -39,11 +41,13 @@ test('a European option has the risks of Black and Scholes, times its size', asy
     vega,
     vanna: (-vega * d2) / (100 * 0.25),
     volga: (vega * d1 * d2) / 0.25,
+    rho: -95 * Math.exp(-0.05) * normalCdf(-d2),
+    dividendRisk: 100 * carried * normalCdf(-d1),
     theta: blackPut(100, 95, 364 / 365, 0.25) - blackPut(100, 95, 1, 0.25),
   };
   for (const name in wanted) expectNear(total[name], -100 * wanted[name], 2e-3);
   expect(rows[0].vol).toBe(0.25);
-  expect(vegas).toEqual([{ T: 1, vega: total.vega }]);
+  expect(vegas).toMatchObject([{ T: 1, vega: expect.closeTo(total.vega, 9) }]);
 });
 
 test('with a day left, theta is the whole time value, and a call’s differs from a put’s', async () => {
@@ -104,7 +108,7 @@ test.each(['rheston', 'bergomi2f', 'sabr'])(
       { process: processOf(setting), carry },
       [(path) => hedged(path) * (path.spots[0] - 100), ({ spots }) => (spots[0] - 100) ** 2].map((pay) => ({
         times: [soon, T],
-        pay,
+        pay: eachPath(pay),
       })),
       { steps: 128 },
     );
@@ -176,12 +180,12 @@ test('a bad position names its row and field, and the rest are valued against th
   const { rows, total, overMarket } = await valueBook(pricing, [
     { ...PUT, strike: 'high' },
     listed,
-    { ...PUT, expiry: '2024-12-20' },
+    { ...PUT, expiry: '2024-31-20' },
   ]);
   expect(rows.map(({ fault }) => fault)).toEqual([
     'Row 1: strike is "high": expected a number',
     undefined,
-    'Row 3: expiry: it has expired',
+    'Row 3: expiry is "2024-31-20": expected a date, a tenor such as 3M, or years',
   ]);
   expect(total.value).toBeCloseTo(3 * blackPut(100, 100, 1, 0.25), 9);
   expect(rows[1].quote.bid).toBeCloseTo(blackPut(100, 100, 1, 0.24), 9);

@@ -10,12 +10,12 @@ import type { Leverage } from '../paths/leverage';
 import { nodesOf } from '../paths/leverage-target';
 import { floatsAt } from '../machine/machine';
 import type { Payoff } from '../paths/payoff';
+import { diffusionOf, processOf } from '../paths/process';
 import { pacer, type PathOptions } from '../paths/simulate';
 import { stepTimes } from '../paths/steps';
 import { type Plan, planOf, walk } from '../paths/walk';
 import { exercised } from '../products/fields';
-import { pathModelOf } from '../products/value';
-import { deskOf, type Pricing } from './pricing';
+import { type Pricing, worldOf } from './pricing';
 
 /** Put deltas without their sign: 0.9 is the call's 0.1. */
 const DELTAS = range(1, 10).map((i) => i / 10);
@@ -73,11 +73,12 @@ export async function repriceMarks(
   { paths = FRESH.paths, seed = 1, signal }: Pick<PathOptions, 'paths' | 'seed' | 'signal'> = {},
 ): Promise<Repricing> {
   const started = performance.now();
-  const model = pathModelOf({ ...deskOf(pricing).basis, surface: pricing.surface, carry: noCarry });
+  const { setting, timeOf, mixing, vols } = worldOf({ ...pricing, source: 'marks' });
+  const model = { process: diffusionOf(processOf(setting, timeOf), mixing), carry: noCarry, vols };
   const lastExpiry = pricing.market.slices.at(-1)!.T;
   const tenors = Object.entries(TENOR_DAYS).filter((_, i, all) => i === 0 || all[i - 1][1] / 365 < lastExpiry);
   const expiries = tenors.map(([, days]) => days / 365);
-  const smiles = await volsByDelta(model.vols!, expiries, DELTAS);
+  const smiles = await volsByDelta(model.vols, expiries, DELTAS);
   const payoffs = smiles.flatMap(({ logMoneyness }, i) =>
     logMoneyness.map((k, j): Payoff => {
       // The option's delta in the forward, whose mean is known, takes out much of the noise.
@@ -85,7 +86,10 @@ export async function repriceMarks(
       const intrinsic = exercised(option, 1);
       return {
         times: [expiries[i]],
-        pay: ({ spots }) => exercised(option, spots[0]) + delta * (spots[0] - 1) - intrinsic,
+        pay({ spots: [last] }, payments) {
+          for (let path = 0; path < payments.length; path++)
+            payments[path] = exercised(option, last[path]) + delta * (last[path] - 1) - intrinsic;
+        },
       };
     }),
   );

@@ -3,11 +3,13 @@ import { impliedDeviation } from '../math/black';
 import { evenGrid } from '../math/interpolate';
 import type { Setting } from '../models/setting';
 import type { Estimate, PathOptions } from '../paths/simulate';
-import type { Basis } from '../products/product';
-import { valueProducts } from '../products/value';
+import { NO_PAST, type Unit } from '../products/unit';
+import type { World } from '../products/world';
 import { volsAtForward } from '../surface/vol-surface';
-import { type Position, splitTrades, tradesOf } from './position';
-import { deskOf, type Pricing } from './pricing';
+import type { Position } from './position';
+import { type Pricing, worldOf } from './pricing';
+import { entriesOf, familyOf, liveAmong } from './trades/holdings';
+import { estimatesIn } from './valuation/values';
 
 /** The smile of the return over a later period. */
 export interface ForwardSmile {
@@ -42,37 +44,36 @@ export async function modelRisk(
   positions: readonly Position[],
   { onProgress, ...options }: ModelRiskOptions = {},
 ): Promise<ModelValues[]> {
-  const basis = { ...deskOf(pricing).basis, surface: pricing.surface };
-  const { exotics } = splitTrades(tradesOf(positions, pricing.market));
-  const products = exotics.map(({ product }) => product);
+  const marked = worldOf({ ...pricing, source: 'marks' });
+  const live = liveAmong(entriesOf(positions, pricing.market, pricing.levels));
+  const exotics = live.filter((holding) => familyOf(holding) === 'exotic');
+  const units = exotics.map(({ unit }) => unit);
   const results: ModelValues[] = [];
-  for (const change of [{ mixing: 0 }, ...settings.map((setting) => ({ setting, mixing: 1 }))]) {
-    const values = await valueProducts({ ...basis, ...change }, products, options);
+  for (const setting of [undefined, ...settings]) {
+    const world = setting ? { ...marked, setting, mixing: 1 } : { ...marked, mixing: 0 };
+    const values = await estimatesIn(world, units, options);
     results.push({
-      model: 'setting' in change ? change.setting.model : undefined,
+      model: setting?.model,
       values: values.map((estimate, i) => ({ row: exotics[i].index + 1, ...estimate })),
-      forwardSmile: await forwardSmile({ ...basis, ...change }, options),
+      forwardSmile: await forwardSmile(world, options),
     });
     onProgress?.(results, results.length / (settings.length + 1));
   }
   return results;
 }
 
-async function forwardSmile(
-  basis: Basis & Required<Pick<Basis, 'surface'>>,
-  options: PathOptions,
-): Promise<ForwardSmile> {
-  const [{ start, T }, { carry, surface, timeOf }] = [PERIOD, basis];
-  const [vol] = await volsAtForward(surface.price, [timeOf(T)]);
-  const [growth, root] = [carry(T).forward / carry(start).forward, Math.sqrt(T - start)];
+async function forwardSmile(world: World, options: Omit<PathOptions, 'onProgress'>): Promise<ForwardSmile> {
+  const { start, T } = PERIOD;
+  const { carry, vols: price } = world;
+  const [vol] = await volsAtForward(price, [T]);
+  const growth = carry(T).forward / carry(start).forward;
+  const root = Math.sqrt(T - start);
   const logMoneyness = DEVIATIONS.map((z) => z * vol * root);
-  const forwardStarts = Array.from(logMoneyness, (k) => ({
-    kind: 'forward-start',
-    type: k < 0 ? 'put' : 'call',
-    strike: growth * Math.exp(k),
-    ...PERIOD,
+  const forwardStarts = Array.from(logMoneyness, (k): Unit => ({
+    terms: { kind: 'forward-start', type: k < 0 ? 'put' : 'call', strike: growth * Math.exp(k), ...PERIOD },
+    state: NO_PAST,
   }));
-  const prices = await valueProducts(basis, forwardStarts, { steps: STEPS, ...options });
+  const prices = await estimatesIn(world, forwardStarts, { steps: STEPS, ...options });
   const vols = logMoneyness.map(
     (k, i) => impliedDeviation(k, Math.log(prices[i].value / (growth * carry(T).discount))) / root,
   );

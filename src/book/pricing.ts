@@ -1,13 +1,18 @@
-/** What a book is valued with. */
-import { type RunningClock, timeOn } from '../market/clock';
+/** What a caller values a book with, and the world that it makes. */
+import { americanFinancing } from '../market/american';
+import { carryAt } from '../market/carry';
+import { DEFAULT_CLOCK, type RunningClock, timeOn, type TradingClock } from '../market/clock';
+import { marksClock } from '../market/events';
+import { expiryAfter } from '../market/expiry-dates';
+import type { DailyLevel } from '../market/levels';
 import type { Market } from '../market/surface';
 import type { Setting } from '../models/setting';
 import type { Network } from '../network/network';
-import { modelSurface } from '../pricing/surfaces';
 import { spotResponse } from '../pricing/spot-response';
-import type { Basis } from '../products/product';
+import { modelSurface } from '../pricing/surfaces';
+import type { Carrying, World } from '../products/world';
 import { inCalendarTime, type VolPricer, type VolSurface } from '../surface/vol-surface';
-import { type World, worldOf } from './world';
+import { spotOf } from './trades/past';
 
 export interface Pricing {
   /** Its spot, forwards and dates. */
@@ -18,42 +23,64 @@ export interface Pricing {
   readonly setting: Setting;
   readonly network: Network;
   /** The VIX's quotes of the same moment, and their marks. Without them VIX products are valued under the model. */
-  readonly vix?: Pick<Pricing, 'market' | 'surface'>;
+  readonly vix?: World['vix'];
   /** The clock that the surface and the setting are on, if not the calendar. */
   readonly clock?: RunningClock;
-  /** With `model`, every value is the model's alone. The default is `marks`, under which exotics take local-stochastic vol. */
-  readonly source?: 'marks' | 'model';
-  /** The share of the model's vol of vol in local-stochastic vol, from 0 to 1. The default is 1. */
+  /** Days that hold more variance than others. Without a `clock` they still tell how much of it a passing day uses up. */
+  readonly events?: TradingClock['events'];
+  /** The underlying's past, for fixings, touches and realised variance. Days after the quotes are not looked at. */
+  readonly levels?: readonly DailyLevel[];
+  /** Whose vols everything is valued at. The default is `marks`. */
+  readonly source?: World['source'];
+  /** The share of the model's vol of vol that exotics take at the marks, from 0 to 1. The default is 1. */
   readonly mixing?: number;
 }
 
-/** The same, made ready. Vols are in calendar time. */
-export interface Desk {
-  readonly timeOf: (T: number) => number;
-  /** With the source's vols, for calls and puts. */
-  readonly listed: World;
-  /** With the marks, for the risks of exotics. */
-  readonly marked: World;
-  /** For the values of exotics. */
-  readonly basis: Basis;
-  /** The change in each strike's vol that the model expects for each unit of a move in the log spot. */
-  readonly response: VolPricer;
-  readonly vix?: Pricing['vix'];
-  /** The market's expiries. */
-  readonly expiries: readonly number[];
+/** The reader takes a forward this near, in years, for a better guide to the share's price than a quoted spot. */
+const SOON = 0.05;
+
+/** A market's spot, dividends, forwards and discount factors. */
+export function carryOf(market: Market): Pick<World, 'spot' | 'dividends' | 'carry'> {
+  const { slices, dividends = [] } = market;
+  const spot = spotOf(market);
+  const [first] = slices;
+  const isGuide = first.T < SOON && !(dividends[0]?.T <= first.T);
+  const stock = { dividends, ...(isGuide ? { price: first.forward, T: first.T } : { price: spot, T: 0 }) };
+  const carryTo = (T: number): Carrying => {
+    const { discount, forward: listed } = carryAt(market, T);
+    const forward = T < first.T ? spot * (listed / spot) ** (T / first.T) : listed;
+    return { forward, discount, yield: americanFinancing(T, forward, -Math.log(discount) / T, stock).yield! };
+  };
+  // Every scenario asks for the same times.
+  const known = new Map<number, Carrying>();
+  return { spot, dividends, carry: (T) => known.get(T) ?? known.set(T, carryTo(T)).get(T)! };
 }
 
-export function deskOf({ market, surface, setting, network, vix, clock, source, mixing }: Pricing): Desk {
+/** With events it is the clock that the marks follow, which puts each event's variance on its own day. */
+function decayClockOf({ market, clock, events }: Pricing): RunningClock | undefined {
+  const start = !clock && events?.length ? expiryAfter(market, 0) : undefined;
+  if (!start) return clock;
+  const { weekendWeight, events: known } = marksClock({ ...DEFAULT_CLOCK, events: events! });
+  return known.length > 0 ? { start, underlying: market.underlying, weekendWeight, events: known } : undefined;
+}
+
+export function worldOf(pricing: Pricing): World {
+  const { market, surface, setting, network, vix, clock, source = 'marks', mixing = 1 } = pricing;
   const timeOf = timeOn(clock);
-  const worldWith = ({ price }: VolSurface): World => ({ ...worldOf(market), vols: inCalendarTime(price, timeOf) });
-  const marked = worldWith(surface);
+  const isModel = source === 'model';
+  const { price } = isModel ? modelSurface(network, setting.params, setting.curve) : surface;
   return {
+    ...carryOf(market),
+    vols: inCalendarTime(price, timeOf),
+    source,
+    vix: isModel ? undefined : vix,
+    setting,
+    mixing: isModel ? 1 : mixing,
     timeOf,
-    listed: source === 'model' ? worldWith(modelSurface(network, setting.params, setting.curve)) : marked,
-    marked,
-    basis: { setting, timeOf, carry: marked.carry, mixing, surface: source === 'model' ? undefined : surface },
-    response: inCalendarTime(spotResponse(network, setting), timeOf),
-    vix: source === 'model' ? undefined : vix,
-    expiries: market.slices.map(({ T }) => T),
+    decayTimeOf: timeOn(decayClockOf(pricing)),
   };
 }
+
+/** The change in each strike's vol that is expected for each unit of a move in the log spot. It makes the minimum-variance delta. */
+export const responseOf = ({ network, setting, clock }: Pricing): VolPricer =>
+  inCalendarTime(spotResponse(network, setting), timeOn(clock));

@@ -1,7 +1,7 @@
 /** A valued book as a table. Its first columns are the positions, so `readPositions` reads it back. */
 import type { Cell } from '../text-table';
 import { FIELDS, listIn, type Position } from './position';
-import { SHOWN_RISKS } from './risk';
+import { SHOWN_RISKS } from './risks/risk';
 import type { BookValue } from './rows';
 
 const ORDER = ['kind', 'symbol', 'underlying', 'quantity', 'multiplier', ...FIELDS.keys(), 'note'];
@@ -20,9 +20,14 @@ export function bookTable(positions: readonly Position[], { rows }: BookValue): 
       'bid',
       'ask',
       ...SHOWN_RISKS.map(({ name, unit }) => (unit < 1 ? `${name}PerPoint` : name)),
+      'status',
+      'cash',
+      'profit',
+      'terms',
+      'remarks',
       'fault',
     ],
-    ...rows.map(({ price, error, vol, quote, risk, fault }, i) => [
+    ...rows.map(({ price, error, vol, quote, risk, status, cash, profit, description, notes, fault }, i) => [
       ...names.map((name) => cellOf(positions[i][name])),
       ...[
         price,
@@ -31,6 +36,11 @@ export function bookTable(positions: readonly Position[], { rows }: BookValue): 
         quote?.bid,
         quote?.ask,
         ...SHOWN_RISKS.map(({ name, unit }) => risk && unit * risk[name]),
+        status,
+        cash,
+        profit,
+        description,
+        notes?.join(' '),
         fault,
       ],
     ]),

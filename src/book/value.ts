@@ -1,11 +1,10 @@
 /** A book's value and risks. */
-import { exoticRisks, type RiskOptions } from './exotics';
-import { listedRisks } from './listed';
-import { type Position, splitTrades, tradesOf } from './position';
-import { deskOf, type Pricing } from './pricing';
-import type { UnitRisk } from './risk';
-import { assembleBook, type BookValue, contractOf, inPlace, optionOf, quotesOf } from './rows';
-import { vixRisks } from './vix';
+import { factsOf } from './facts';
+import type { Position } from './position';
+import type { Pricing } from './pricing';
+import type { UnitRisk } from './risks/risk';
+import { type RiskOptions, unitRisks } from './risks/unit-risks';
+import { assembleBook, type BookValue, inPlace } from './rows';
 
 export interface BookOptions extends Omit<RiskOptions, 'onProgress'> {
   /** Called with the book so far, while its exotics are being refined, and the share of the work that is done. */
@@ -17,13 +16,14 @@ export async function valueBook(
   positions: readonly Position[],
   { onProgress, ...options }: BookOptions = {},
 ): Promise<BookValue> {
-  const [desk, trades] = [deskOf(pricing), tradesOf(positions, pricing.market)];
-  const { listed, vix, exotics } = splitTrades(trades);
-  const quotes = quotesOf(pricing.market, trades, pricing.vix?.market);
-  const atOnce = [...(await listedRisks(desk, listed.map(optionOf))), ...(await vixRisks(desk, vix.map(contractOf)))];
-  const bookWith = (ofExotics: readonly UnitRisk[]): BookValue =>
-    assembleBook(trades, quotes, inPlace([...listed, ...vix, ...exotics], [...atOnce, ...ofExotics]));
-  const products = exotics.map(({ product }) => product);
-  const report: RiskOptions['onProgress'] = (risks, done) => onProgress?.(bookWith(risks), done);
-  return bookWith(await exoticRisks(desk, products, { ...options, onProgress: report }));
+  const facts = factsOf(positions, { ...pricing, vix: pricing.vix?.market });
+  const bookWith = (risks: readonly UnitRisk[]): BookValue => assembleBook(facts, inPlace(facts.live, risks));
+  const report: RiskOptions['onProgress'] = onProgress && ((risks, done) => onProgress(bookWith(risks), done));
+  return bookWith(
+    await unitRisks(
+      pricing,
+      facts.live.map(({ unit }) => unit),
+      { ...options, onProgress: report },
+    ),
+  );
 }

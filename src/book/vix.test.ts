@@ -3,7 +3,8 @@ import { blackPrice } from '../math/black';
 import { loadNetwork } from '../node/load';
 import { flatPricing } from './book.test.data';
 import { readPositions } from './read';
-import { bookProfits, explainProfit } from './scenarios';
+import { explainProfit } from './explain';
+import { bookProfits } from './ladder';
 import { valueBook } from './value';
 
 /** The VIX of a flat surface, with one listed expiry whose options all have a vol of 90%. */

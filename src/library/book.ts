@@ -1,14 +1,20 @@
 /** The library's functions that value products and books. */
 import * as z from 'zod/mini';
 import { modelRisk as coreModelRisk } from '../book/model-risk';
+import type { Position } from '../book/position';
 import type { Pricing } from '../book/pricing';
 import { readPositions as coreReadPositions } from '../book/read';
-import { bookProfits as coreBookProfits, explainProfit as coreExplainProfit } from '../book/scenarios';
+import { explainProfit as coreExplainProfit } from '../book/explain';
+import { bookProfits as coreBookProfits } from '../book/ladder';
+import { readLevels as coreReadLevels } from '../book/read/levels';
+import { booked } from '../book/trades/booking';
 import { positionsSchema } from '../book/schema';
 import { valueBook as coreValueBook } from '../book/value';
 import { InputError } from '../errors';
 import { MAX_YEARS } from '../market/clock';
+import { levelsSchema } from '../market/levels';
 import { checkPair } from '../market/vix';
+import type { Market } from '../market/surface';
 import { checkCase } from '../models/check';
 import { modelById } from '../models/registry';
 import type { Setting } from '../models/setting';
@@ -18,7 +24,7 @@ import { checkProduct } from '../products/check';
 import { repriceMarks as coreRepriceMarks } from '../book/leverage';
 import { valueUnderModel } from '../products/value';
 import { aFunction, named, network, notNegative, positive, volSurface } from './arguments';
-import { by, type Check, checkedAsync, each, fields, optional } from './checked';
+import { by, type Check, checked, checkedAsync, each, fields, optional } from './checked';
 import { surface } from './quotes';
 
 const settingShape = by(z.looseObject({ model: z.string(), params: named }), 'bad-parameter');
@@ -34,14 +40,19 @@ const marketFacts = by(
 );
 const market: Check = (value, name) => surface(marketFacts(value, name), name);
 const clock = by(z.optional(runningClockSchema));
-const day = { market, surface: volSurface, clock, vix: optional(fields({ market, surface: volSurface })) };
+const events = by(z.optional(runningClockSchema.shape.events));
+const day = { market, surface: volSurface, clock, events, vix: optional(fields({ market, surface: volSurface })) };
 const pricingNames = by(
   z.strictObject({
     ...Object.fromEntries(
-      ['market', 'surface', 'clock', 'vix', 'setting', 'network'].map((key) => [key, z.optional(z.unknown())]),
+      ['market', 'surface', 'clock', 'events', 'vix', 'setting', 'network'].map((key) => [
+        key,
+        z.optional(z.unknown()),
+      ]),
     ),
     source: z.optional(z.enum(['marks', 'model'])),
     mixing: z.optional(share),
+    levels: z.optional(levelsSchema),
   }),
 );
 const pricing: Check = (value, name) => {
@@ -61,6 +72,8 @@ const shocks = by(
       z.strictObject({
         spot: z.optional(z.number().check(z.gt(-1))),
         vol: z.optional(z.number()),
+        rate: z.optional(z.number()),
+        dividendYield: z.optional(z.number()),
         elapsed: z.optional(notNegative.check(z.maximum(MAX_YEARS))),
       }),
     )
@@ -82,9 +95,15 @@ export const valueProduct = checkedAsync(valueUnderModel, {
   product: (value) => checkProduct(value),
   options: options({ ...STEPS, ...PROGRESS, clock: z.optional(runningClockSchema) }),
 });
-export const readPositions = checkedAsync(coreReadPositions, {
-  input: by(z.custom((value) => typeof value === 'string' || value instanceof Uint8Array, 'expected text or bytes')),
-});
+const textOrBytes = by(
+  z.custom((value) => typeof value === 'string' || value instanceof Uint8Array, 'expected text or bytes'),
+);
+export const readPositions = checkedAsync(coreReadPositions, { input: textOrBytes });
+export const readLevels = checkedAsync((input: Uint8Array | string) => coreReadLevels(input), { input: textOrBytes });
+export const bookPositions = checked(
+  (list: readonly Position[], on: Market): Position[] => list.map((position) => booked(position, on)),
+  { positions, market },
+);
 export const valueBook = checkedAsync(coreValueBook, {
   pricing,
   positions,
@@ -93,7 +112,7 @@ export const valueBook = checkedAsync(coreValueBook, {
 export const bookProfits = checkedAsync(coreBookProfits, { pricing, positions, shocks, options: options(STEPS) });
 export const explainProfit = checkedAsync(coreExplainProfit, {
   pricing,
-  earlier: fields(day),
+  earlier: fields({ ...day, setting: optional(setting), network: optional(network) }),
   positions,
   options: options(STEPS),
 });

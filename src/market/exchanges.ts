@@ -129,7 +129,3 @@ export function morningSeries(root: string | undefined): 'all' | 'monthly' | 'no
   if (root === 'VIX' || root === 'VIXW') return 'all';
   return root && /^(?:SPX|NDX|RUT|DJX)$/.test(root) ? 'monthly' : 'none';
 }
-
-/** The multiplier of a listed option, as far as it is known: 100 in the United States. */
-export const contractSize = (underlying: string | undefined): number =>
-  exchangeOf(underlying).closed === 'us-holidays' ? 100 : 1;

@@ -11,6 +11,7 @@ import { HUMPED, typicalPoint } from '../testing/markets';
 import { floatsAt, freshProcessor } from '../machine/machine';
 import { drawNoise, halved } from '../machine/noise';
 import { diffusionOf, processOf } from './process';
+import { eachPath } from './payoff';
 import { simulate } from './simulate';
 import { stepTimes } from './steps';
 
@@ -18,7 +19,7 @@ beforeAll(useWasm);
 
 const vanilla = (T, k) => ({
   times: [T],
-  pay: ({ spots }) => Math.max(0, Math.sign(k + 1e-9) * (spots[0] - Math.exp(k))),
+  pay: eachPath(({ spots }) => Math.max(0, Math.sign(k + 1e-9) * (spots[0] - Math.exp(k)))),
 });
 const typical = (id) => ({ model: id, ...typicalPoint(modelById(id)) });
 const ROUGHEST = { model: 'rheston', params: { H: 0.02, nu: 0.45, rho: -0.7 }, curve: HUMPED };
@@ -123,7 +124,7 @@ describe('local-stochastic vol', () => {
   });
 
   test('on a model’s own surface it gives that model’s exotics, and local vol does not', async () => {
-    const later = { times: [0.5, 1], pay: ({ spots }) => Math.max(0, spots[1] / spots[0] - 1) };
+    const later = { times: [0.5, 1], pay: eachPath(({ spots }) => Math.max(0, spots[1] / spots[0] - 1)) };
     const process = processOf(heston);
     const [[own], [levered], [local]] = await Promise.all([
       simulate({ process, carry: noCarry }, [later]),

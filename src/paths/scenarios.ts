@@ -1,43 +1,83 @@
-/** Values the same payoffs under several models on common random numbers, so that their differences have little noise. */
-import { range, transpose } from 'd3-array';
+/** Values payoffs under many sets of vols and forwards on common random numbers, so that their differences have little noise. */
+import { pairs, range } from 'd3-array';
+import { InputError } from '../errors';
 import { meanOf } from '../math/statistics';
-import { walkEach } from './batches';
+import { MAX_FIXINGS } from './limits';
 import type { Payoff } from './payoff';
 import { pacer, type PathOptions } from './simulate';
-import { stepTimes } from './steps';
-import { type PathModel, planOf, type Walk } from './walk';
+import { type PathModel, type Plan, planOf, walk } from './walk';
 
-/** Each round is an independent set of so many particles. */
-const ROUND = 16_384;
-const STEPS = 48;
-
-/** The values of each round so far: by round, then by payoff, and then by model. */
-export type Rounds = readonly (readonly (readonly number[])[])[];
-
-export interface ScenarioOptions extends Omit<PathOptions, 'onProgress'> {
-  onRound?(rounds: Rounds, done: number): void;
+export interface Scenario extends Required<PathModel> {
+  /** The years that have passed, by which its times fall short of the simulation's. */
+  readonly elapsed: number;
+  /** Whether a few rounds are enough for it. */
+  readonly isRough?: boolean;
+  readonly payoffs: readonly Payoff[];
+  /** Called after each round, with an independent estimate of each payoff's value. */
+  onRound(values: readonly number[]): void;
 }
 
-/** The models must have as many motions as each other. The steps' bias is left in, as differences mostly cancel it. */
+/** Scenarios that share their steps. */
+export interface Simulation {
+  /** A product of this term gets the steps that are asked for. */
+  readonly term: number;
+  /** Every time that a payoff reads, rising, before any time has passed. */
+  readonly fixings: readonly number[];
+  readonly scenarios: readonly Scenario[];
+}
+
+export interface ScenarioOptions extends Omit<PathOptions, 'onProgress'> {
+  /** Called after each round, with the share of the work that is done. */
+  onRound?(done: number): void;
+}
+
+const PATHS = 65_536;
+/** Their scatter gives the errors. */
+const ROUNDS = { fewest: 8, rough: 2 };
+/** In one round. The leverage is fitted on them, so they must not be few. */
+const PARTICLES = { fewest: 512, most: 16_384 };
+const STEPS = 32;
+
+/**
+ * The steps are even in the root of time, as paths that start near a barrier are decided early. A period keeps its
+ * number of steps as time passes, and so its random numbers.
+ */
+function stepTimesOf({ term, fixings }: Simulation, elapsed: number, steps: number): number[] {
+  const periods = pairs([0, ...fixings.filter((time) => time > elapsed)], (from, to) => {
+    const count = Math.max(1, Math.ceil((steps * (Math.sqrt(to) - Math.sqrt(from))) / Math.sqrt(term) - 0.25));
+    const first = Math.sqrt(Math.max(0, from - elapsed));
+    const length = (Math.sqrt(to - elapsed) - first) / count;
+    return [...range(1, count).map((i) => (first + i * length) ** 2), to - elapsed];
+  });
+  return [0, ...periods.flat()];
+}
+
 export async function simulateScenarios(
-  models: readonly PathModel[],
-  payoffs: readonly Payoff[],
-  { paths = 4 * ROUND, steps = STEPS, seed = 1, signal, onRound }: ScenarioOptions = {},
-): Promise<Rounds> {
-  if (payoffs.length === 0) return [[]];
-  const [times, pause] = [stepTimes(payoffs, steps), pacer(signal)];
-  const plans = await Promise.all(models.map((model) => planOf(model, times)));
-  const count = Math.max(2, Math.ceil(paths / ROUND));
-  const rounds: number[][][] = [];
-  const walks = range(count).flatMap((index) => plans.map((plan): Walk => [plan, { seed, index, paths: ROUND }]));
-  let means: number[][] = [];
-  for await (const payments of walkEach(walks, payoffs)) {
-    means.push(payments.map(meanOf));
-    await pause();
-    if (means.length < plans.length) continue;
-    rounds.push(transpose(means));
-    means = [];
-    onRound?.(rounds, rounds.length / count);
+  simulations: readonly Simulation[],
+  { paths = PATHS, steps = STEPS, seed = 1, signal, onRound }: ScenarioOptions = {},
+): Promise<void> {
+  if (simulations.length === 0) return;
+  const pause = pacer(signal);
+  const fitting = 2 ** Math.floor(Math.log2(paths / ROUNDS.fewest));
+  const particles = Math.min(PARTICLES.most, Math.max(PARTICLES.fewest, fitting));
+  const rounds = Math.max(ROUNDS.fewest, Math.ceil(paths / particles));
+  const plans = new Map<Scenario, Plan>();
+  for (const simulation of simulations) {
+    const { length } = simulation.fixings;
+    if (length > MAX_FIXINGS) {
+      throw new InputError('too-large', `${length} different fixing times are over the limit of ${MAX_FIXINGS}`);
+    }
+    for (const scenario of simulation.scenarios) {
+      plans.set(scenario, await planOf(scenario, stepTimesOf(simulation, scenario.elapsed, steps)));
+      await pause();
+    }
   }
-  return rounds;
+  for (let index = 0; index < rounds; index++) {
+    for (const [scenario, plan] of plans) {
+      if (scenario.isRough && index >= (rounds * ROUNDS.rough) / ROUNDS.fewest) continue;
+      scenario.onRound(walk(plan, scenario.payoffs, { seed, index, paths: particles }).map(meanOf));
+      await pause();
+    }
+    onRound?.((index + 1) / rounds);
+  }
 }

@@ -84,5 +84,5 @@ export function takeSteps(machine: Machine, plan: Plan, payoffs: readonly Payoff
 export function walk(plan: Plan, payoffs: readonly Payoff[], draw: Draw): Float64Array[] {
   const processor = freshProcessor();
   const seen = takeSteps(processor, plan, payoffs, draw);
-  return payoffs.map((payoff, i) => settle(processor, payoff, seen[i], draw.paths, plan.carry));
+  return payoffs.map((payoff, i) => settle(payoff, seen[i], draw.paths, plan.carry));
 }

@@ -3,8 +3,8 @@ import * as z from 'zod/mini';
 import { InputError } from '../errors';
 import { MAX_FIXINGS } from '../paths/limits';
 import { validate } from '../validate';
-import type { Field, ProductTerms } from './product';
-import { productOf } from './registry';
+import type { Field } from './product';
+import { productOf, type ProductTerms } from './registry';
 
 const MAX_TERM = 30;
 
@@ -16,7 +16,7 @@ const listOf = (item: z.ZodMiniType<number>) => z.array(item).check(z.maxLength(
 const SCHEMAS = {
   number: z.number(),
   level,
-  levels: listOf(level),
+  levels: z.union([level, listOf(level)], 'expected a level above 0, or a list of them'),
   time,
   times: listOf(time).check(
     z.minLength(1),
@@ -26,7 +26,10 @@ const SCHEMAS = {
 
 const choiceSchemas = new WeakMap<Field, z.ZodMiniType>();
 
+const levelOrZero = z.number().check(z.minimum(0));
+
 function schemaOf(field: Field): z.ZodMiniType {
+  if (field.mayBeZero) return levelOrZero;
   if (field.holds !== 'choice') return SCHEMAS[field.holds];
   return choiceSchemas.get(field) ?? choiceSchemas.set(field, z.enum(field.choices!)).get(field)!;
 }
@@ -42,19 +45,13 @@ export function checkProduct(given: unknown, nameOf = (field: string): string =>
   const written = Object.entries(all).filter(([name, value]) => name !== 'kind' && value !== undefined);
   for (const [name] of written) {
     if (Object.hasOwn(fields, name)) continue;
-    refuse(name, `the ${label.toLowerCase()} has only ${Object.keys(fields).map(nameOf).join(', ')}`);
+    const known = Object.keys(fields).map(nameOf).join(', ');
+    refuse(name, `the ${label.toLowerCase()} has ${known ? `only ${known}` : 'no such term'}`);
   }
   for (const [name, field] of Object.entries(fields)) {
     if (all[name] !== undefined || !field.isOptional) validate(schemaOf(field), all[name], 'bad-product', nameOf(name));
   }
-  const terms = Object.fromEntries(written);
-  const { times, fixings = [] } = product.payoff?.(terms, 1) ?? { times: [terms.T as number] };
-  if (!(times.at(-1)! > 0)) refuse('T' in fields ? 'T' : 'times', 'it has expired');
+  const terms = { kind, ...Object.fromEntries(written) } as ProductTerms;
   const fault = product.faultOf?.(terms);
-  if (fault) refuse(...fault);
-  const passed = times.filter((T) => T < 0).length;
-  if (fixings.length < passed || fixings.length > times.length) {
-    refuse('fixings', `give the spot on each date that has passed, of which there are ${passed}`);
-  }
-  return { kind, ...terms };
+  return fault ? refuse(...fault) : terms;
 }

@@ -7,15 +7,21 @@ import { processOf } from '../paths/process';
 import { simulate } from '../paths/simulate';
 import { typicalPoint } from '../testing/markets';
 import { checkProduct } from './check';
-import { payoffOf, valueProducts, valueUnderModel } from './value';
+import { endOf, payoffLeft } from './unit';
+import { unitOf, valueUnderModel } from './value';
 
 /** Black and Scholes's model, on a spot of 100. */
 const black = (vol, rate = 0, dividendYield = 0) => ({
   setting: { model: 'bergomi1f', params: { kappa: 1, eta: 0, rho: 0 }, curve: { kind: 'flat', level: vol * vol } },
-  timeOf: (T) => T,
   carry: (T) => ({ forward: 100 * Math.exp((rate - dividendYield) * T), discount: Math.exp(-rate * T) }),
 });
 const typical = (id) => ({ model: id, ...typicalPoint(modelById(id)) });
+
+/** On shared paths, with no leverage. */
+function valueProducts({ setting, carry }, products, options) {
+  const payoffs = products.map((terms) => payoffLeft(unitOf(checkProduct(terms), 100), 100));
+  return simulate({ process: processOf(setting), carry }, payoffs, options);
+}
 
 function expectWithin({ value, error }, expected, most) {
   expect(Math.abs(value - expected)).toBeLessThan(3.5 * error + 1e-4 * Math.min(1, Math.abs(expected)) + 1e-9);
@@ -23,19 +29,26 @@ function expectWithin({ value, error }, expected, most) {
 }
 
 describe('the values in QuantLib’s test suite, which are from Haug’s “Option Pricing Formulas”', () => {
-  // By strikes of 90, 100 and 110. These knock-ins pay a rebate of 3 at expiry if they never come to life.
+  // By strikes of 90, 100 and 110. Each pays a rebate of 3.
   test.each([
+    ['down-out', 'call', 95, [9.0246, 6.7924, 4.8759]],
+    ['up-out', 'put', 105, [3.776, 5.4932, 7.5187]],
     ['down-in', 'call', 95, [7.7627, 4.0109, 2.0576]],
     ['down-in', 'put', 95, [2.9586, 6.5677, 11.9752]],
     ['up-in', 'call', 105, [14.1112, 8.4482, 4.591]],
     ['up-in', 'put', 105, [1.4653, 3.3721, 7.0846]],
   ])('%s %s', async (knock, type, barrier, expected) => {
-    const rebate = { kind: 'no-touch', T: 0.5, [barrier < 100 ? 'lower' : 'upper']: barrier };
-    const options = [90, 100, 110].map((strike) => ({ kind: 'barrier', T: 0.5, type, strike, barrier, knock }));
-    const [never, ...found] = await valueProducts(black(0.25, 0.08, 0.04), [rebate, ...options], { steps: 16 });
-    found.forEach(({ value, error }, i) =>
-      expectWithin({ value: value + 3 * never.value, error: error + 3 * never.error }, expected[i], 0.02),
-    );
+    const options = [90, 100, 110].map((strike) => ({
+      kind: 'barrier',
+      T: 0.5,
+      type,
+      strike,
+      barrier,
+      knock,
+      rebate: 3,
+    }));
+    const found = await valueProducts(black(0.25, 0.08, 0.04), options, { steps: 16 });
+    found.forEach((estimate, i) => expectWithin(estimate, expected[i], 0.02));
   });
 
   // They pay 10, between 80 and 120, 85 and 115, 90 and 110, and 95 and 105.
@@ -83,11 +96,12 @@ test.each([
   ['rheston', { kind: 'vol-swap', T: 1, strike: 0.1, start: -0.5, realised: 0.3 }],
   ['rheston+jumps', { kind: 'european', T: 0.5, type: 'put', strike: 0.9 }],
   ['bergomi2f+jumps', { kind: 'variance-swap', T: 0.5, strike: 0.1 }],
+  ['heston+jumps', { kind: 'variance-swap', start: 0.25, T: 0.75 }],
 ])('under %s the closed form of %o agrees with the paths', async (model, product) => {
   const closed = await valueUnderModel(typical(model), product);
   expect(closed.error).toBe(0);
   const paths = { process: processOf(typical(model)), carry: noCarry };
-  expectWithin((await simulate(paths, [payoffOf(product, paths)], { paths: 2 ** 17 }))[0], closed.value, 1e-3);
+  expectWithin((await simulate(paths, [payoffLeft(unitOf(product, 1), 1)], { paths: 2 ** 17 }))[0], closed.value, 1e-3);
 });
 
 test('a swap has no value where the spot can reach zero', async () => {
@@ -101,20 +115,26 @@ test('an Asian with one fixing left is a share of a call', async () => {
 });
 
 test('a cliquet that no global floor binds is a sum of call spreads', async () => {
-  const terms = { kind: 'cliquet', times: [0.25, 0.5, 0.75], localFloor: 0, localCap: 0.05, globalFloor: -1 };
+  const terms = {
+    kind: 'cliquet',
+    times: [0.25, 0.5, 0.75],
+    localFloor: 0,
+    localCap: 0.05,
+    globalFloor: -1,
+    reference: 100,
+  };
   const [found] = await valueProducts(black(0.2), [terms]);
   expectWithin(found, 3 * (blackPrice(0, 0.1) - blackPrice(Math.log(1.05), 0.1)), 1e-4);
 });
 
 test('an autocall pays when it is called, and nothing more once it has been', async () => {
   const terms = { kind: 'autocall', times: [0.5, 1], trigger: 1, coupon: 0.04, protection: 70 };
-  const [early, called, lost] = await valueProducts(black(0.01, 0.05, 0.05), [
+  const [early, lost] = await valueProducts(black(0.01, 0.05, 0.05), [
     terms,
-    { ...terms, times: [-0.5, 1], fixings: [100] },
     { ...terms, trigger: 200, protection: 150, reference: 200 },
   ]);
   expect(early.value).toBeCloseTo(1.04 * Math.exp(-0.025), 10);
-  expect(called.value).toBe(0);
+  expect(endOf(unitOf({ ...terms, times: [-0.5, 1], fixings: [100] }, 100))).toEqual({ T: -0.5, how: 'called' });
   expect(lost.value).toBeCloseTo(0.5 * Math.exp(-0.05), 4);
 });
 
@@ -146,5 +166,8 @@ test.each([
   [{ kind: 'asian', type: 'put', strike: 1, times: [-0.1, 0.25] }, 'fixings: give the spot'],
   [{ kind: 'forward-start', type: 'put', strike: 1, start: 2, T: 1 }, 'start: it must come before'],
   [{ kind: 'vol-swap', T: 1, strike: 20 }, 'strike: it must be a vol'],
+  [{ kind: 'variance-swap', T: 1, strike: 0.2, cap: 2.5 }, 'cap: it is a vol and no multiple'],
+  [{ kind: 'autocall', times: [1, 2, 3], trigger: [1, 0.9], coupon: 0.1, protection: 0.6 }, 'one for each of the 3'],
+  [{ kind: 'autocall', times: [1], coupon: 0.1, protection: 0.6 }, 'couponBarrier: with no trigger'],
   [{ kind: 'vol-swap', T: 1e6 }, 'T is 1000000'],
-])('%o is refused by its field', (terms, message) => expect(() => checkProduct(terms)).toThrow(message));
+])('%o is refused by its field', (terms, message) => expect(() => unitOf(checkProduct(terms), 1)).toThrow(message));

@@ -1,24 +1,31 @@
-/** Futures and options on the VIX. */
+/** Futures and options on the VIX. Their payoffs read the VIX, and serve only to settle them. */
+import type { Setting } from '../models/setting';
 import { processOf } from '../paths/process';
 import type { VixLaw } from '../vix/law';
 import { FINE, vixLaw } from '../vix/model';
-import { EXPIRY, OPTION, type OptionTerms } from './fields';
-import { type Basis, defineProduct } from './product';
+import { EXPIRING, type Expiring, OPTION } from './fields';
+import { futurePayoff } from './linear';
+import { type Vanilla, vanillaPayoff } from './options';
+import type { Product, TimeMap } from './product';
 
-const lawAt = (T: number, { setting, timeOf }: Basis): VixLaw => vixLaw(processOf(setting, timeOf), T, FINE);
+const lawAt = (T: number, setting: Setting, timeOf: TimeMap): VixLaw => vixLaw(processOf(setting, timeOf), T, FINE);
 
-export const vixFuture = defineProduct<{ T: number }>({
+export const vixFuture: Product<Expiring & { kind: 'vix-future' }> = {
   kind: 'vix-future',
   label: 'VIX future',
+  family: 'vix',
   pays: 'The VIX at expiry.',
-  fields: { T: EXPIRY },
-  closedForm: ({ T }, basis) => lawAt(T, basis).future,
-});
+  fields: EXPIRING,
+  payoff: futurePayoff,
+  underModel: ({ T }, _state, setting, timeOf) => lawAt(T, setting, timeOf).future,
+};
 
-export const vixOption = defineProduct<OptionTerms & { T: number }>({
+export const vixOption: Product<Vanilla & { kind: 'vix-option' }> = {
   kind: 'vix-option',
   label: 'VIX option',
+  family: 'vix',
   pays: 'The option on the VIX at expiry.',
-  fields: { ...OPTION, T: EXPIRY },
-  closedForm: ({ T, type, strike }, basis) => lawAt(T, basis).option(type, strike),
-});
+  fields: { ...OPTION, ...EXPIRING },
+  payoff: vanillaPayoff,
+  underModel: ({ T, type, strike }, _state, setting, timeOf) => lawAt(T, setting, timeOf).option(type, strike),
+};

@@ -6,6 +6,8 @@ import { Explained } from './risks/Explained';
 import { Ladder } from './risks/Ladder';
 import { LeveragePanels } from './risks/Leverage';
 import { ModelRisk } from './risks/ModelRisk';
+import { Levels } from './life/Levels';
+import { Upcoming } from './life/Upcoming';
 import { Payoff } from './ticket/Payoff';
 import { Positions } from './positions/Positions';
 import { Summary } from './positions/Summary';
@@ -19,7 +21,7 @@ const PAGES = { positions: 'Positions', risk: 'Risk', models: 'Exotics and model
 export default function BookView(): ReactElement {
   const page = useTicket((ticket) => ticket.page);
   const valued = useBook();
-  const isEmpty = valued.holdings.positions.length === 0;
+  const isEmpty = valued.holdings.held.positions.length === 0;
   return (
     <div className="view stacked book-view">
       <nav aria-label="Book">
@@ -33,6 +35,12 @@ export default function BookView(): ReactElement {
             <Tenors />
           </div>
           <Positions {...valued} />
+          {!isEmpty && (
+            <div className="side-by-side">
+              <Upcoming upcoming={valued.holdings.facts.upcoming} />
+              <Levels missingDates={valued.holdings.facts.missingDates} />
+            </div>
+          )}
         </>
       )}
       {page === 'risk' && isEmpty && (
@@ -43,9 +51,9 @@ export default function BookView(): ReactElement {
           <Payoff />
           <Vegas {...valued} />
           <Ladder />
-          <Explained />
         </div>
       )}
+      {page === 'risk' && !isEmpty && <Explained />}
       {page === 'models' && (
         <>
           <LeveragePanels />

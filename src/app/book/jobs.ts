@@ -1,23 +1,37 @@
 /** What the Book tab asks of a worker. */
-import { exoticRisks } from '../../book/exotics';
+import { type EarlierDay, explainProfit } from '../../book/explain';
+import { bookProfits } from '../../book/ladder';
 import { repriceMarks } from '../../book/leverage';
-import { type ListedOption, listedRisks } from '../../book/listed';
 import { modelRisk } from '../../book/model-risk';
 import type { Position } from '../../book/position';
-import { deskOf, type Pricing } from '../../book/pricing';
-import { bookProfits, explainProfit } from '../../book/scenarios';
-import { type VixContract, vixRisks } from '../../book/vix';
-import type { Shock } from '../../book/world';
-import type { MarkedDay } from '../../history/changes';
+import { type Pricing, worldOf } from '../../book/pricing';
+import { unitRisks } from '../../book/risks/unit-risks';
+import type { Shock } from '../../book/valuation/shocks';
+import { valuesUnder } from '../../book/valuation/values';
+import type { DailyLevel } from '../../market/levels';
 import type { Market } from '../../market/surface';
 import { markEachExpiry } from '../../marks/each-expiry';
-import { marksSurface } from '../../marks/surface';
+import type { Marks } from '../../marks/marks';
+import { marksOnClock, marksSurface } from '../../marks/surface';
 import type { Setting } from '../../models/setting';
-import type { ProductTerms } from '../../products/product';
+import type { Unit } from '../../products/unit';
+import type { MarkedDay } from '../../timeline/changes';
 import type { Source } from '../engine/source';
 
+/** The positions with their past. */
+export interface Held {
+  readonly positions: readonly Position[];
+  readonly levels: readonly DailyLevel[];
+}
+
+/** An `EarlierDay` as plain data. Its setting is of the same model as the book's. */
+export interface EarlierInputs extends Pick<EarlierDay, 'market' | 'clock' | 'setting'> {
+  readonly marks: Marks;
+  readonly vix?: Market;
+}
+
 /** A `Pricing` as plain data. */
-export interface BookInputs extends Omit<Pricing, 'surface' | 'network' | 'vix'> {
+export interface BookInputs extends Omit<Pricing, 'surface' | 'network' | 'vix' | 'levels'> {
   readonly marks: Source;
   readonly vix?: MarkedDay;
 }
@@ -39,26 +53,22 @@ const optionsOf = ({ signal, report }: Context) => ({
   onProgress: (value: unknown, done: number) => report({ value, done }),
 });
 
+const earlierDayOf = ({ marks, vix, ...day }: EarlierInputs): EarlierDay => ({
+  ...day,
+  surface: marksSurface(marksOnClock(marks, !!day.clock)),
+  vix: vix && { market: vix, surface: marksSurface(markEachExpiry(vix)) },
+});
+
 const JOBS = {
-  listed: ({ pricing }: Context, options: readonly ListedOption[]) => listedRisks(deskOf(pricing), options),
-  vix: ({ pricing }: Context, contracts: readonly VixContract[]) => vixRisks(deskOf(pricing), contracts),
-  exotics: (context: Context, products: readonly ProductTerms[]) =>
-    exoticRisks(deskOf(context.pricing), products, optionsOf(context)),
-  profits: ({ pricing, signal }: Context, positions: readonly Position[], shocks: readonly Shock[]) =>
-    bookProfits(pricing, positions, shocks, { signal }),
-  explain: (
-    { pricing, signal }: Context,
-    { market, marks, vix }: MarkedDay & { vix?: Market },
-    positions: readonly Position[],
-  ) =>
-    explainProfit(
-      pricing,
-      { market, surface: marksSurface(marks), vix: vix && { market: vix, surface: marksSurface(markEachExpiry(vix)) } },
-      positions,
-      { signal },
-    ),
-  modelRisk: (context: Context, settings: readonly Setting[], positions: readonly Position[]) =>
-    modelRisk(context.pricing, settings, positions, optionsOf(context)),
+  risks: (context: Context, units: readonly Unit[]) => unitRisks(context.pricing, units, optionsOf(context)),
+  price: async ({ pricing, signal }: Context, unit: Unit) =>
+    (await valuesUnder(worldOf(pricing), [{ unit, shocks: [{}] }], { signal }))[0],
+  profits: ({ pricing, signal }: Context, { positions, levels }: Held, shocks: readonly Shock[]) =>
+    bookProfits({ ...pricing, levels }, positions, shocks, { signal }),
+  explain: ({ pricing, signal }: Context, earlier: EarlierInputs, { positions, levels }: Held) =>
+    explainProfit({ ...pricing, levels }, earlierDayOf(earlier), positions, { signal }),
+  modelRisk: (context: Context, settings: readonly Setting[], { positions, levels }: Held) =>
+    modelRisk({ ...context.pricing, levels }, settings, positions, optionsOf(context)),
   repricing: ({ pricing, signal }: Context) => repriceMarks(pricing, { signal }),
 };
 

@@ -1,7 +1,7 @@
 import { useCallback, useMemo } from 'react';
-import type { ListedOption } from '../../book/listed';
-import type { UnitRisk } from '../../book/risk';
-import { assembleBook, type BookValue, contractOf, inPlace } from '../../book/rows';
+import type { UnitRisk } from '../../book/risks/risk';
+import { assembleBook, type BookValue, inPlace } from '../../book/rows';
+import type { Unit } from '../../products/unit';
 import { engine } from '../state/engines';
 import { useJob } from '../state/hooks';
 import { useStore } from '../state/store';
@@ -9,16 +9,9 @@ import type { BookInputs } from './jobs';
 import { type Holdings, selectBookInputs, selectHoldings } from './selectors';
 import { type PathJob, usePathJob } from './usePathJob';
 
-export const listedRisksOf = (inputs: BookInputs, options: readonly ListedOption[]): Promise<UnitRisk[]> =>
-  engine.run('book', 'listed', { name: 'listed', inputs, args: [options] }) as Promise<UnitRisk[]>;
-
-/** Of the calls and puts, and then of the positions on the VIX. */
-async function risksAtOnce(inputs: BookInputs, { options, vix }: Holdings): Promise<UnitRisk[]> {
-  const ofVix = vix.length > 0 ? engine.run('book', 'vix', { name: 'vix', inputs, args: [vix.map(contractOf)] }) : [];
-  return (
-    await Promise.all([options.length > 0 ? listedRisksOf(inputs, options) : [], ofVix as Promise<UnitRisk[]>])
-  ).flat();
-}
+/** For units that need no paths. */
+export const quickRisksOf = async (inputs: BookInputs, units: readonly Unit[]): Promise<UnitRisk[]> =>
+  units.length > 0 ? ((await engine.run('book', 'quick', { name: 'risks', inputs, args: [units] })) as UnitRisk[]) : [];
 
 export interface ValuedBook {
   /** What `book` is the value of. It lags a moment behind an edit. */
@@ -27,30 +20,32 @@ export interface ValuedBook {
   /** Whether any of its figures belong to an earlier state. */
   readonly isStale: boolean;
   readonly error?: string;
-  readonly exotics: PathJob<'exotics'>;
+  readonly exotics: PathJob<'risks'>;
 }
 
 /** Calls and puts follow a drag. Exotics wait for its end, and are then refined. */
 export function useBook(): ValuedBook {
   const inputs = useStore(selectBookInputs);
   const holdings = useStore(selectHoldings);
-  const { products } = holdings;
-  const listed = useJob(
-    useCallback(async () => inputs && { risks: await risksAtOnce(inputs, holdings), holdings }, [inputs, holdings]),
+  const { exoticUnits } = holdings;
+  const quick = useJob(
+    useCallback(async () => {
+      const units = holdings.quick.map(({ unit }) => unit);
+      return inputs && { risks: await quickRisksOf(inputs, units), holdings };
+    }, [inputs, holdings]),
   );
-  const args = useMemo((): [typeof products] | undefined => (products.length > 0 ? [products] : undefined), [products]);
-  const exotics = usePathJob('exotics', args);
+  const exotics = usePathJob(
+    'risks',
+    useMemo((): [readonly Unit[]] | undefined => (exoticUnits.length > 0 ? [exoticUnits] : undefined), [exoticUnits]),
+  );
 
-  const shown = listed.value?.holdings ?? holdings;
-  const isOwn = exotics.answers?.args[0] === shown.products;
-  const [ofListed, ofExotics] = [listed.value?.risks, isOwn ? exotics.value : undefined];
+  const shown = quick.value?.holdings ?? holdings;
+  const ofQuick = quick.value?.risks;
+  const ofExotics = exotics.answers?.args[0] === shown.exoticUnits ? exotics.value : undefined;
   const book = useMemo(() => {
-    const risks = Object.assign(
-      inPlace([...shown.listed, ...shown.vix], ofListed ?? []),
-      inPlace(shown.exotics, ofExotics ?? []),
-    );
-    return assembleBook(shown.trades, shown.quotes, risks);
-  }, [shown, ofListed, ofExotics]);
-  const isStale = !inputs || listed.pending || (!!ofExotics && exotics.isStale);
-  return { holdings: shown, book, isStale, error: listed.error ?? exotics.error, exotics };
+    const risks = Object.assign(inPlace(shown.quick, ofQuick ?? []), inPlace(shown.exotics, ofExotics ?? []));
+    return assembleBook(shown.facts, risks);
+  }, [shown, ofQuick, ofExotics]);
+  const isStale = !inputs || quick.pending || (!!ofExotics && exotics.isStale);
+  return { holdings: shown, book, isStale, error: quick.error ?? exotics.error, exotics };
 }

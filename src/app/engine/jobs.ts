@@ -43,9 +43,8 @@ import { whatIfSurface } from '../../surface/what-if';
 import type { Pricing } from '../../book/pricing';
 import type { Source } from './source';
 import { type VixSmile, vixSmiles, type VixStrip } from '../../vix/model';
-import { noCarry } from '../../market/carry';
 import type { Estimate } from '../../paths/simulate';
-import type { ProductTerms } from '../../products/product';
+import type { ProductTerms } from '../../products/registry';
 
 /** Each holds the fit and 90% of the bootstrap's refits. */
 export interface Bands {
@@ -245,12 +244,11 @@ export class Jobs {
 
   /** A product under local-stochastic vol on the model's own smiles, for timing. */
   async levered(setting: Setting, product: ProductTerms, paths: number): Promise<Estimate> {
-    const [{ valueProducts }, surface] = await Promise.all([
+    const [{ valueAtVols }, surface] = await Promise.all([
       import('../../products/value'),
       this.#surfaceOf(setting, true),
     ]);
-    const basis = { setting, timeOf: timeOn(undefined), carry: noCarry, surface };
-    return (await valueProducts(basis, [product], { paths }))[0];
+    return valueAtVols(setting, surface.price, product, { paths });
   }
 
   stopBook(id: string): void {

@@ -17,7 +17,7 @@ export const REFERENCE_SETTING: Setting = {
 };
 const SIMULATED: Setting = { ...REFERENCE_SETTING, model: 'rbergomi', params: { H: 0.1, eta: 1.9, rho: -0.7 } };
 
-const NO_TOUCH = { kind: 'no-touch', T: 1, lower: 0.8 };
+const NO_TOUCH = { kind: 'no-touch', T: 1, lower: 0.8 } as const;
 
 /** About this many quotes, on as many expiries as a real market of that size has. */
 export async function referenceMarket(engine: Engine, quotes: number): Promise<ShownMarket> {

@@ -1,13 +1,15 @@
 /** A book's figures as tables for a person. */
 import { extent, group } from 'd3-array';
-import { describePosition } from '../../book/describe';
+import { describeCallChances, describePosition } from '../../book/describe';
 import type { ModelValues } from '../../book/model-risk';
 import type { Position } from '../../book/position';
-import { type Risk, SHOWN_RISKS } from '../../book/risk';
+import { isMostlyNoise, type Risk, SHOWN_RISKS } from '../../book/risks/risk';
 import type { BookValue } from '../../book/rows';
-import type { Explained } from '../../book/scenarios';
-import type { Shock } from '../../book/world';
-import { expiryAfter } from '../../market/expiry-dates';
+import { type Explained, type ProfitParts, SHOWN_PARTS } from '../../book/explain';
+import { BUCKET_LABELS } from '../../book/risks/vega-buckets';
+import { dateAt } from '../../book/trades/times';
+import { upcomingInWords } from '../../book/upcoming';
+import type { Shock } from '../../book/valuation/shocks';
 import type { Market } from '../../market/surface';
 import { modelById } from '../../models/registry';
 import type { Repricing } from '../../book/leverage';
@@ -20,26 +22,78 @@ export interface BookReport extends BookValue {
   repricing?: Repricing;
 }
 
+const MOST_UPCOMING = 10;
+
 /** Large amounts keep all their whole digits. */
 const amount = (value = NaN): Cell => (Math.abs(value) >= 100 ? value.toFixed(2) : value);
 const inPercent = (share = 0): string => `${share > 0 ? '+' : ''}${+(100 * share).toPrecision(3)}`;
 const table = (title: string, columns: readonly string[], rows: readonly (readonly Cell[])[]): string =>
   `${title}\n\n${formatTable({ columns, rows })}`;
 
-function positionTable({ rows, total, error, overMarket }: BookValue, positions: readonly Position[]): string {
-  const figures = (risk?: Risk): Cell[] => SHOWN_RISKS.map(({ name, unit }) => amount(risk && unit * risk[name]));
-  const noise = error > 0 ? ` Its error is at most ${+error.toPrecision(2)}.` : '';
+/** A figure that is mostly noise comes with its error. */
+const figuresOf = (risk?: Risk, errors?: Risk): Cell[] =>
+  SHOWN_RISKS.map(({ name, unit }) => {
+    if (!risk || !isMostlyNoise(risk[name], errors?.[name])) return amount(risk && unit * risk[name]);
+    return `${+(unit * risk[name]).toPrecision(2)} ± ${+(unit * errors![name]).toPrecision(2)}`;
+  });
+
+function summaryOf({ spot, total, error, overMarket, cash, profit }: BookValue): string {
+  if (Number.isNaN(total.value)) return 'No position could be valued, so the book has no total.';
+  return [
+    `At a spot of ${+spot.toPrecision(7)} the book is worth ${total.value.toFixed(2)}.`,
+    error > 0 && `Its error is at most ${+error.toPrecision(2)}.`,
+    cash !== 0 && `It has been paid ${cash.toFixed(2)}.`,
+    profit !== undefined && !Number.isNaN(profit) && `The positions with a trade price have made ${profit.toFixed(2)}.`,
+    `The quoted positions lie ${overMarket.toFixed(2)} above their mids.`,
+    'Risks in vols, rates and dividend yields are for one point.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function positionTable(book: BookValue, positions: readonly Position[]): string {
+  const { rows, total, errors, cash, profit } = book;
+  const ifPast = <T>(...cells: T[]): T[] => (cash !== 0 || profit !== undefined ? cells : []);
+  const lines = rows.map((row, i): Cell[] => [
+    i + 1,
+    [describePosition(positions[i]), row.status !== 'live' && row.status].filter(Boolean).join(' · '),
+    row.size,
+    ...[row.price, row.error, row.quote?.bid, row.quote?.ask, ...ifPast(row.cash, row.profit)].map(amount),
+    ...figuresOf(row.risk, row.errors),
+  ]);
+  const last = ['', 'Total', '', '', '', '', '', ...ifPast(cash, profit).map(amount), ...figuresOf(total, errors)];
   return table(
-    `The book is worth ${total.value.toFixed(2)}.${noise} The quoted positions lie ${overMarket.toFixed(2)} above their mids. Vega, vanna and volga are for a vol point.`,
-    ['Row', 'Position', 'Size', 'Price', 'Error', 'Bid', 'Ask', ...SHOWN_RISKS.map(({ label }) => label)],
+    summaryOf(book),
     [
-      ...rows.map(({ size, price, error, quote, risk }, i) => [
-        ...[i + 1, describePosition(positions[i]), size],
-        ...[price, error, quote?.bid, quote?.ask].map(amount),
-        ...figures(risk),
-      ]),
-      ['', 'Total', '', '', '', '', '', ...figures(total)],
+      'Row',
+      'Position',
+      'Size',
+      'Price',
+      'Error',
+      'Bid',
+      'Ask',
+      ...ifPast('Cash', 'Profit'),
+      ...SHOWN_RISKS.map(({ label }) => label),
     ],
+    Number.isNaN(total.value) ? lines : [...lines, last],
+  );
+}
+
+const termLines = ({ rows }: BookValue, market: Market): string =>
+  rows
+    .flatMap(({ description, product, callChances }, i) => {
+      const chances = callChances && describeCallChances(market, product!, callChances);
+      return description ? `Row ${i + 1}: ${[description, chances].filter(Boolean).join(' ')}` : [];
+    })
+    .join('\n');
+
+function explainedTable(explained: Explained): string {
+  const { rows, leftOut } = explained;
+  const cells = (parts: ProfitParts): Cell[] => SHOWN_PARTS.map(({ name }) => amount(parts[name]));
+  return table(
+    `Profit since the earlier day${leftOut.length > 0 ? `, without rows ${leftOut.join(', ')}` : ''}`,
+    ['Row', ...SHOWN_PARTS.map(({ label }) => label)],
+    [...rows.map((row) => [row.row, ...cells(row)]), ['Total', ...cells(explained)]],
   );
 }
 
@@ -83,22 +137,23 @@ function repricingTable({ deltas, tenors, rmse, elapsedMs }: Repricing): string 
 }
 
 export function formatBook(report: BookReport, positions: readonly Position[], market: Market): string {
-  const { vegas, ladder, explained, modelRisk, repricing } = report;
-  const parts = ['time', 'spot', 'vol', 'rest', 'total'] as const;
+  const { vegas, upcoming, ladder, explained, modelRisk, repricing } = report;
   return [
     positionTable(report, positions),
-    table(
-      'Vega by expiry',
-      ['Expiry', 'Vega'],
-      vegas.map(({ T, vega }) => [expiryAfter(market, T) ?? T, amount(vega / 100)]),
-    ),
-    ladder && ladderTable(ladder),
-    explained &&
+    termLines(report, market),
+    upcoming.length > 0 &&
+      table('What comes next', ['When', 'What', 'Rows'], upcoming.slice(0, MOST_UPCOMING).map(upcomingInWords)),
+    vegas.length > 0 &&
       table(
-        `Profit since the earlier day${explained.leftOut.length > 0 ? `, without rows ${explained.leftOut.join(', ')}` : ''}`,
-        ['Time', 'Spot', 'Vol', 'The rest', 'Total'],
-        [parts.map((part) => amount(explained[part]))],
+        'Vega by expiry and strike',
+        ['Expiry', ...BUCKET_LABELS, 'All'],
+        vegas.map(({ T, vega, byStrike }) => [
+          dateAt(market, T) ?? T,
+          ...[...byStrike, vega].map((part) => amount(part / 100)),
+        ]),
       ),
+    ladder && ladderTable(ladder),
+    explained && explainedTable(explained),
     ...(modelRisk ? modelTables(modelRisk) : []),
     repricing && repricingTable(repricing),
   ]

@@ -1,10 +1,11 @@
-import { ladderShocks } from '../../book/ladder';
+import { bookProfits, ladderShocks } from '../../book/ladder';
 import { repriceMarks } from '../../book/leverage';
 import { modelRisk } from '../../book/model-risk';
 import type { Position } from '../../book/position';
 import type { Pricing } from '../../book/pricing';
 import { readPositions } from '../../book/read';
-import { bookProfits, explainProfit } from '../../book/scenarios';
+import { type EarlierDay, explainProfit } from '../../book/explain';
+import type { BookValue } from '../../book/rows';
 import { bookTable } from '../../book/table';
 import { valueBook } from '../../book/value';
 import { calibrate } from '../../calibration/calibrate';
@@ -21,6 +22,9 @@ import { marksOnClock, marksSurface } from '../../marks/surface';
 import { MODELS } from '../../models/registry';
 import { asCase, type Setting, settingOf } from '../../models/setting';
 import { loadNetwork } from '../../node/load';
+import { productOf } from '../../products/registry';
+import type { Reading } from '../../quotes/reading';
+import { levelsFor } from './book-levels';
 import { type BookReport, formatBook } from './book-output';
 import { type FitFlags, fitOptions, modelOf, vixOptions } from '../fit/calibrate';
 import { oneDayFlag } from '../quotes/each-market';
@@ -37,19 +41,21 @@ export type BookFlags = FitFlags &
     paths?: number;
     since?: string;
     sinceDate?: string;
+    levels?: string;
   };
 
 async function marked(
   market: Market,
   vix: Market | undefined,
   flags: BookFlags,
-): Promise<Pick<Pricing, 'market' | 'surface' | 'clock' | 'vix'>> {
+): Promise<Pick<Pricing, 'market' | 'surface' | 'clock' | 'events' | 'vix'>> {
   const tuning = tuningFor(market, flags);
   const { marks } = await markDay(await loadNetwork(SHAPE_MODEL), market, tuning);
   const clock = clockRecord(market, tuning.clock);
   return {
     market,
     clock,
+    events: tuning.clock.events,
     surface: marksSurface(marksOnClock(marks, !!clock)),
     vix: vix && { market: vix, surface: marksSurface(markEachExpiry(vix)) },
   };
@@ -65,18 +71,37 @@ async function fitted(model: string, market: Market, flags: BookFlags, vix?: Mar
   return settingOf(await calibrate(network, quotesToFit(market, tuning), options));
 }
 
-async function reportOn(pricing: Pricing, positions: readonly Position[], flags: BookFlags): Promise<BookReport> {
-  const [{ market }, options] = [pricing, { paths: flags.paths, seed: flags.seed }];
+/** An earlier day, as the same command would value it. Its model is fitted only if some position rests on one. */
+async function earlierDay(
+  reading: Reading,
+  flags: BookFlags,
+  { source, setting }: Pricing,
+  book: BookValue,
+): Promise<EarlierDay> {
+  const { surface: market, vix } = reading;
+  const day = await marked(market, vix, flags);
+  const needsModel =
+    source === 'model' || book.rows.some(({ product }) => product && /exotic|vix/.test(productOf(product).family));
+  return needsModel ? { ...day, setting: await fitted(setting.model, market, flags, vix) } : day;
+}
+
+async function reportOn(
+  pricing: Pricing,
+  positions: readonly Position[],
+  flags: BookFlags,
+  earlier?: Reading,
+): Promise<BookReport> {
+  const { market } = pricing;
+  const options = { paths: flags.paths, seed: flags.seed };
   const report: BookReport = await valueBook(pricing, positions, options);
   if (flags.ladder) {
     const profits = await bookProfits(pricing, positions, ladderShocks(), options);
     report.ladder = ladderShocks().map((shock, i) => ({ ...shock, profit: profits[i] }));
   }
-  if (flags.since) {
-    const earlier = await loadQuotes(flags.since, { ...flags, date: flags.sinceDate });
+  if (earlier) {
     report.explained = await explainProfit(
       pricing,
-      await marked(earlier.surface, earlier.vix, flags),
+      await earlierDay(earlier, flags, pricing, report),
       positions,
       options,
     );
@@ -105,14 +130,21 @@ export async function runBook(positionFile: string, quoteFile: string, flags: Bo
   const setting = await fitted(modelOf(flags, vix), market, flags, vix);
   const network = await loadNetwork(setting.model);
   const { source, mixing } = flags;
-  const pricing = { ...(await marked(market, vix, flags)), network, setting, source, mixing };
+  const earlier = flags.since ? await loadQuotes(flags.since, { ...flags, date: flags.sinceDate }) : undefined;
+  const levels = await levelsFor(positions, earlier ? [earlier, reading] : [reading], flags.levels);
+  const pricing = { ...(await marked(market, vix, flags)), network, setting, source, mixing, levels };
   const started = performance.now();
-  const report = await reportOn(pricing, positions, flags);
+  const report = await reportOn(pricing, positions, flags, earlier);
   const elapsedMs = performance.now() - started;
 
-  if (flags.json) console.log(JSON.stringify({ ...report, fit: asCase(setting), source, mixing, elapsedMs }));
+  const total = Number.isNaN(report.total.value) ? null : report.total;
+  if (flags.json) console.log(JSON.stringify({ ...report, total, fit: asCase(setting), source, mixing, elapsedMs }));
   else if (flags.csv) process.stdout.write(toCsv(bookTable(positions, report), '\n'));
   else console.log(formatBook(report, positions, market));
-  for (const { fault } of report.rows)
+  report.rows.forEach(({ fault, notes = [] }, i) => {
     if (fault) reportFault(new InputError('bad-position', `${positionFile}: ${fault}`));
+    for (const note of notes) console.error(`${positionFile}: Row ${i + 1}: ${note}`);
+  });
+  if (report.missingDates.length > 0)
+    console.error(`${positionFile}: A table of daily levels can be given with --levels FILE.`);
 }

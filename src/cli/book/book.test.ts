@@ -48,7 +48,7 @@ test('a bad position is named and the rest are valued, exotics under each model'
   const file = scratch('exotic.csv', 'kind,quantity,expiry,lower\nno-touch,1000,2025-02-07,3800\nno-touch,1,soon,3800');
   const { status, stdout, stderr } = smilefit('book', file, monday, '--paths', '4096', '--model-risk', '--leverage');
   expect([status, stderr]).toEqual([2, expect.stringContaining('Row 2: expiry is "soon"')]);
-  expect(stdout).toMatch(/The book is worth [5-8]\d\d\./);
+  expect(stdout).toMatch(/the book is worth [5-8]\d\d\./);
   expect(stdout).toMatch(/Local vol.*Rough Heston.*SABR.*Range/);
   expect(stdout).toContain('On fresh paths it misses the marks by');
 });

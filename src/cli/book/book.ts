@@ -12,6 +12,7 @@ export function addBookCommand(program: Command): void {
     .argument('<quotes>', 'a quote file')
     .addOption(new Option('--source <name>', 'where values come from').choices(['marks', 'model']).default('marks'))
     .option('--mixing <share>', 'the share of the model’s vol of vol for exotics: 0 is local vol', decimal(0, 1), 1)
+    .option('--levels <file>', 'a table of the underlying’s daily closes, highs and lows, for the positions’ past')
     .option('--ladder', 'add the profit under moves of the spot and the vols')
     .option('--since <quotes>', 'explain the profit since an earlier day’s quotes')
     .option('--since-date <date>', 'picks that day, in a file of several')

@@ -20,12 +20,6 @@ export function readSpots(bytes: usize, logSpots: usize, out: usize, forward: f3
   for (let at: usize = 0; at < bytes; at += 16) v128.store(out + at, times(forward, exp(v128.load(logSpots + at))));
 }
 
-/** Copies one path's entries of `count` arrays, whose addresses are listed at `arrays`, to `out` as doubles. @processor */
-export function readPath(arrays: usize, count: usize, path: usize, out: usize): void {
-  for (let i: usize = 0; i < count; i++)
-    store<f64>(out + 8 * i, load<f32>(load<usize>(arrays + 4 * i) + 4 * path) as f64);
-}
-
 /** Each path's tilt is `fixed`, plus `perDeviation` over the root of its variance. */
 export function findTilts(bytes: usize, variances: usize, out: usize, fixed: f32, perDeviation: f32): void {
   for (let at: usize = 0; at < bytes; at += 16) {

@@ -56,7 +56,7 @@ export async function simulateHits(barriers: Barriers, options?: PathOptions): P
   const payoffs = Array.from(logBarriers, (barrier): Payoff => ({
     times: [T],
     corridor: { lower: Math.exp(barrier) },
-    pay: ({ survival }) => 1 - survival,
+    pay: ({ survivals }, payments) => payments.set(survivals.map((survival) => 1 - survival)),
   }));
   const process = processOf({ model: roughBergomi.id, params, curve });
   const estimates = await simulate({ process, carry: noCarry }, payoffs, options);

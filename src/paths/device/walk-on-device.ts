@@ -3,6 +3,7 @@ import { range } from 'd3-array';
 import { compute, MOST_SCRATCH } from '../../math/gpu';
 import { THREADS } from '../../machine/kernels/leverage-table';
 import { type Address, freshProcessor } from '../../machine/machine';
+import { movedSeen } from '../observer';
 import type { Payoff } from '../payoff';
 import { settle } from '../settle';
 import { takeSteps, type Walk, walk } from '../walk';
@@ -39,8 +40,8 @@ class Load {
     if (this.work > MOST_WORK || this.scratch + recorder.size > MOST_SCRATCH) return false;
 
     const places = new Map<Address, number>();
-    for (const address of seen.flatMap(({ spots, survivals, variances }) => [...spots, survivals, variances])) {
-      if (!address || places.has(address)) continue;
+    for (const address of seen.flatMap(({ spots, survivals, variances }) => [...spots, ...survivals, ...variances])) {
+      if (places.has(address)) continue;
       places.set(address, this.results);
       recorder.kernels.keep(4 * count, address, 4 * this.results);
       this.results += count;
@@ -56,15 +57,14 @@ class Load {
       const copies = new Map(
         Array.from(places, ([address, place]) => [address, processor.constant(results.subarray(place, place + count))]),
       );
-      const copy = (address: Address | undefined): Address | undefined => address && copies.get(address);
-      return seen.map(({ spots, survivals, variances }, i) => {
-        const own = {
-          spots: spots.map((address) => copy(address)!),
-          survivals: copy(survivals),
-          variances: copy(variances),
-        };
-        return settle(processor, payoffs[i], own, count, plan.carry);
-      });
+      return seen.map((own, i) =>
+        settle(
+          payoffs[i],
+          movedSeen(own, (address) => copies.get(address)!),
+          count,
+          plan.carry,
+        ),
+      );
     });
     return true;
   }

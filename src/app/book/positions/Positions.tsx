@@ -1,8 +1,9 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { memo, type ReactElement, useMemo, useState } from 'react';
-import { describePosition } from '../../../book/describe';
-import { isTrade, type Position } from '../../../book/position';
-import { SHOWN_RISKS } from '../../../book/risk';
+import { describeCallChances, describePosition } from '../../../book/describe';
+import type { Position } from '../../../book/position';
+import { isHolding } from '../../../book/trades/holdings';
+import { isMostlyNoise, SHOWN_RISKS } from '../../../book/risks/risk';
 import type { BookRow } from '../../../book/rows';
 import { bookTable } from '../../../book/table';
 import { toCsv } from '../../../export/csv';
@@ -17,13 +18,15 @@ import { getState, useStore } from '../../state/store';
 import { clearBook, removePosition, replacePosition } from '../actions';
 import { PositionForm } from './PositionForm';
 import { PositionImport } from '../import/PositionImport';
-import { selectPositions } from '../selectors';
+import { selectMarket, selectPositions } from '../selectors';
 import type { ValuedBook } from '../useBook';
 
 interface Row extends BookRow {
   readonly position: Position;
   readonly index: number;
   readonly multiplier?: number;
+  /** A note's chances of a call, in words. */
+  readonly chances?: string;
 }
 
 /** The rows lag a moment behind the book, so a position is found by what it is. */
@@ -59,21 +62,27 @@ const Tools = memo(function Tools(props: Pick<Row, 'position' | 'index'> & { onE
 
 const descriptions = new WeakMap<Position, string>();
 
-function Description({ position, fault }: Pick<Row, 'position' | 'fault'>): ReactElement {
+function Description({ position, status, ended, description, chances, notes, fault }: Row): ReactElement {
   if (!descriptions.has(position)) descriptions.set(position, describePosition(position));
   return (
     <span className="description">
       {descriptions.get(position)}
-      {fault && <small className="doubtful">{fault}</small>}
+      {status && status !== 'live' && <b> · {[status, ended].filter(Boolean).join(' on ')}</b>}
+      {description && <small>{[description, chances].filter(Boolean).join(' ')}</small>}
+      {(fault || notes) && <small className="doubtful">{fault ?? notes!.join(' ')}</small>}
     </span>
   );
 }
 
-const SHORT_TITLES: Record<string, string> = { stickyStrikeDelta: 'Delta', minimumVarianceDelta: 'Min.-var. delta' };
+const SHORT_TITLES: Record<string, string> = {
+  stickyStrikeDelta: 'Delta',
+  minimumVarianceDelta: 'Min.-var. delta',
+  dividendRisk: 'Dividend',
+};
 
 const FIGURES: Column<Row>[] = [
   { title: 'Row', cell: ({ index }) => index + 1 },
-  { title: 'Position', text: true, cell: ({ position, fault }) => <Description position={position} fault={fault} /> },
+  { title: 'Position', text: true, cell: (row) => <Description {...row} /> },
   { title: 'Quantity', cell: ({ position, index }) => <Quantity position={position} index={index} /> },
   { title: '×', cell: ({ multiplier = NaN }) => plain(multiplier) },
   { title: 'Price', cell: ({ price = NaN, error = 0 }) => withError(price, error) },
@@ -88,27 +97,40 @@ const FIGURES: Column<Row>[] = [
     title: SHORT_TITLES[name] ?? label,
     sortBy: ({ risk }) => risk?.[name] ?? NaN,
     cell({ risk, errors }) {
-      const text = amount(unit * (risk?.[name] ?? NaN));
+      const figure = risk?.[name] ?? NaN;
+      if (isMostlyNoise(figure, errors?.[name])) return withError(unit * figure, unit * errors![name]);
+      const text = amount(unit * figure);
       return errors && errors[name] > 0 ? <span title={`± ${plain(unit * errors[name], 1)}`}>{text}</span> : text;
     },
   })),
 ];
 
-export function Positions({ holdings: { positions, trades }, book, isStale, exotics }: ValuedBook): ReactElement {
+/** For a book in which something has been paid, or has a trade price. */
+const SINCE_TRADE: Column<Row>[] = [
+  { title: 'Cash', cell: ({ cash = NaN }) => amount(cash), sortBy: ({ cash = NaN }) => cash },
+  { title: 'Profit', cell: ({ profit = NaN }) => signed(amount(profit)), sortBy: ({ profit = NaN }) => profit },
+];
+
+export function Positions({ holdings: { held, facts }, book, isStale, exotics }: ValuedBook): ReactElement {
+  const { positions } = held;
   const name = useStore(selectSourceName);
+  const market = useStore(selectMarket);
   const [edited, setEdited] = useState<Position>();
   const editedAt = edited ? positions.indexOf(edited) : -1;
-  const columns = useMemo(
-    (): Column<Row>[] =>
-      FIGURES.toSpliced(1, 0, {
-        title: 'Change',
-        cell: ({ position, index }) => <Tools position={position} index={index} onEdit={setEdited} />,
-      }),
-    [],
-  );
+  const hasPast = book.cash !== 0 || book.profit !== undefined;
+  const columns = useMemo((): Column<Row>[] => {
+    const tools: Column<Row> = {
+      title: 'Change',
+      cell: ({ position, index }) => <Tools position={position} index={index} onEdit={setEdited} />,
+    };
+    const afterValue = FIGURES.findIndex(({ title }) => title === 'Value') + 1;
+    return FIGURES.toSpliced(afterValue, 0, ...(hasPast ? SINCE_TRADE : [])).toSpliced(1, 0, tools);
+  }, [hasPast]);
   const rows = book.rows.map((row, index): Row => {
-    const trade = trades[index];
-    return { ...row, index, position: positions[index], multiplier: isTrade(trade) ? trade.multiplier : undefined };
+    const entry = facts.entries[index];
+    const multiplier = isHolding(entry) ? entry.trade.multiplier : undefined;
+    const chances = row.callChances && describeCallChances(market, row.product!, row.callChances);
+    return { ...row, index, position: positions[index], multiplier, chances };
   });
   const save = (): Promise<void> =>
     runExport(({ download }) => download('-book.csv', toCsv(bookTable(positions, book)), 'text/csv'));

@@ -12,6 +12,7 @@ export function Summary({ book, isStale, error, exotics }: ValuedBook): ReactEle
   return (
     <section className="panel book-summary" aria-label="Book totals" aria-busy={isStale}>
       <dl className="figures">
+        <Figure label="Spot" testId="book-spot" value={plain(book.spot)} />
         <Figure
           label="Book value"
           testId="book-value"
@@ -24,12 +25,31 @@ export function Summary({ book, isStale, error, exotics }: ValuedBook): ReactEle
           title={`The value of the ${counted(quoted, 'quoted position')}, less their value at the market’s mids.`}
           value={quoted > 0 ? signed(amount(book.overMarket)) : '–'}
         />
-        <RiskFigures risk={book.total} prefix="book-" />
+        {book.cash !== 0 && (
+          <Figure
+            label="Cash"
+            testId="book-cash"
+            title="What the positions have been paid since their trades."
+            value={amount(book.cash)}
+          />
+        )}
+        {book.profit !== undefined && (
+          <Figure
+            label="Profit since the trades"
+            testId="book-profit"
+            title="Of the positions that have a trade price: their value and their cash, less what they cost."
+            value={signed(amount(book.profit))}
+          />
+        )}
+        <RiskFigures risk={book.total} errors={book.errors} prefix="book-" />
       </dl>
       <Refining job={exotics} label="Refining the exotics" />
       {(error || faults > 0) && (
         <p className="footnote doubtful" role="alert">
-          {error ?? `These totals leave out ${counted(faults, 'position')} that cannot be valued.`}
+          {error ??
+            (faults === book.rows.length
+              ? 'No position can be valued, so the book has no total.'
+              : `These totals leave out ${counted(faults, 'position')} that cannot be valued.`)}
         </p>
       )}
     </section>

@@ -2,37 +2,35 @@
 import { least } from 'd3-array';
 import { putDelta } from '../../../analytics/delta';
 import { type Position, writtenName } from '../../../book/position';
-import { schedule } from '../../../book/schedule';
-import { VIX_FUTURE_SIZE } from '../../../book/vix-symbols';
-import { spotOf } from '../../../book/world';
-import { contractSize } from '../../../market/exchanges';
-import { expiryAfter } from '../../../market/expiry-dates';
+import { dateAt } from '../../../book/trades/times';
+import { contractSize } from '../../../market/contract-sizes';
 import type { Market, Side, Slice } from '../../../market/surface';
-import type { Field, Product } from '../../../products/product';
+import type { Field } from '../../../products/product';
+import type { AnyProduct } from '../../../products/registry';
 import { optionPosition } from '../actions';
 
 /** The listed expiry nearest to so many years. */
 const sliceNear = ({ slices }: Market, years: number): Slice => least(slices, ({ T }) => Math.abs(T - years))!;
 
 /** A product's usual terms, for about a year or as long as the quotes run. */
-export function usualPosition({ kind, fields }: Product, market: Market): Position {
+export function usualPosition({ kind, fields }: AnyProduct, market: Market): Position {
   const term = sliceNear(market, 1).T;
   const timeAt = (share: number): string | number =>
-    expiryAfter(market, sliceNear(market, share * term).T)?.slice(0, 10) ?? +(share * term).toFixed(4);
-  const valueOf = ({ holds, usual, isOptional }: Field): Position[string] => {
-    if (holds === 'times') return isOptional ? undefined : schedule(market, timeAt(1), 'monthly');
-    if (typeof usual !== 'number' || holds === 'number') return usual;
-    return holds === 'time' ? timeAt(usual) : +(usual * spotOf(market)).toPrecision(usual === 1 ? 6 : 3);
+    dateAt(market, sliceNear(market, share * term).T) ?? +(share * term).toFixed(4);
+  const valueOf = ({ holds, usual }: Field): Position[string] => {
+    if (usual !== undefined && holds === 'times') return `${usual} until ${timeAt(1)}`;
+    return typeof usual === 'number' && holds === 'time' ? timeAt(usual) : usual;
   };
   const terms = Object.entries(fields).map(([name, field]) => [writtenName(name), valueOf(field)]);
-  return { kind, quantity: 1, multiplier: 1, ...Object.fromEntries(terms) };
+  const multiplier = kind === 'future' ? contractSize(market.underlying, 'future') : 1;
+  return { kind, quantity: 1, multiplier, ...Object.fromEntries(terms) };
 }
 
 /** About a month out and at the money, on a listed contract where the VIX's quotes are open. */
-export function usualVixPosition({ kind, fields }: Product, vix: Market | undefined): Position {
+export function usualVixPosition({ kind, fields }: AnyProduct, vix: Market | undefined): Position {
   const slice = vix && sliceNear(vix, 1 / 12);
   const expiry = slice ? (slice.expiry?.slice(0, 10) ?? +slice.T.toFixed(4)) : '1M';
-  if (!('strike' in fields)) return { kind, quantity: 1, multiplier: VIX_FUTURE_SIZE, expiry };
+  if (!('strike' in fields)) return { kind, quantity: 1, multiplier: contractSize('VIX', 'future'), expiry };
   return {
     kind,
     quantity: 1,

@@ -1,30 +1,42 @@
 import { type ReactElement, useMemo } from 'react';
-import type { Position } from '../../../book/position';
-import type { MarkedDay } from '../../../history/changes';
+import { describePosition } from '../../../book/describe';
+import { type ProfitParts, SHOWN_PARTS } from '../../../book/explain';
+import { clockRecord } from '../../../market/clock';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
 import { amount, dateAndTime, signed } from '../../format';
+import { selectClock, selectPrevious } from '../../state/snapshot';
 import { useStore } from '../../state/store';
+import type { EarlierInputs, Held } from '../jobs';
 import { Refining } from '../positions/Refining';
-import { selectPositions } from '../selectors';
+import { selectHeld } from '../selectors';
 import { usePathJob } from '../usePathJob';
 
-const PARTS = { time: 'Time', spot: 'Spot', vol: 'Vol', rest: 'The rest: rates and forwards', total: 'Total' } as const;
-type Part = keyof typeof PARTS;
+/** The total has no row number. */
+type Row = ProfitParts & { readonly row?: number };
 
 export function Explained(): ReactElement {
-  const [previous, positions] = [useStore((state) => state.workspace.previous), useStore(selectPositions)];
+  const previous = useStore(selectPrevious);
+  const clock = useStore(selectClock);
+  const held = useStore(selectHeld);
   const job = usePathJob(
     'explain',
-    useMemo(
-      (): [MarkedDay, readonly Position[]] | undefined => previous && [previous, positions],
-      [previous, positions],
-    ),
+    useMemo((): [EarlierInputs, Held] | undefined => {
+      if (!previous) return undefined;
+      const { market, marks, vix } = previous;
+      return [{ market, marks, vix: vix?.market, clock: clockRecord(market, clock) }, held];
+    }, [previous, clock, held]),
   );
   const { value, error } = job;
-  const columns: Column<Part>[] = [
-    { title: 'From', text: true, cell: (part) => PARTS[part] },
-    { title: 'Profit', cell: (part) => signed(amount(value?.[part] ?? NaN)) },
+  const positions = job.answers?.args[1].positions ?? [];
+  const columns: Column<Row>[] = [
+    { title: 'Row', cell: ({ row }) => row ?? 'All' },
+    { title: 'Position', text: true, cell: ({ row }) => row && describePosition(positions[row - 1]) },
+    ...SHOWN_PARTS.map(({ name, label }): Column<Row> => ({
+      title: label,
+      cell: (parts) => signed(amount(parts[name])),
+      sortBy: (parts) => (parts.row ? Math.abs(parts[name]) : Infinity),
+    })),
   ];
   const since = previous && (previous.market.quoteTime ? dateAndTime(previous.market.quoteTime) : previous.name);
   const leftOut = value?.leftOut.length ? ` It leaves out row ${value.leftOut.join(', ')}.` : '';
@@ -35,11 +47,14 @@ export function Explained(): ReactElement {
       tools={<Refining job={job} label="Explaining the profit" />}
       busy={job.isStale}
     >
-      {previous && !error && <Table label="Profit explained" columns={columns} rows={Object.keys(PARTS) as Part[]} />}
+      {previous && value && (
+        <Table label="Profit explained" columns={columns} rows={[value, ...value.rows]} pageSize={25} />
+      )}
       <p className="footnote">
         {previous
-          ? (error ?? `From that day’s marks to this one’s, as if the book had been the same.${leftOut}`)
-          : 'Open a later day of the same underlying, and the change in the book’s value is split here by time, spot and vol.'}
+          ? (error ??
+            `The change in value since then, with what was paid. The rest is rates, forwards and dividends.${leftOut}`)
+          : 'Open a later day of the same underlying, and the change in the book’s value is split here by position and by cause.'}
       </p>
     </Panel>
   );

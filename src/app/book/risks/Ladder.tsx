@@ -1,27 +1,27 @@
 import { type ReactElement, useMemo, useState } from 'react';
 import { LADDER, ladderShocks } from '../../../book/ladder';
-import type { Position } from '../../../book/position';
-import type { Shock } from '../../../book/world';
+import type { Shock } from '../../../book/valuation/shocks';
 import { NumberField } from '../../controls/NumberField';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
 import { amount, plain, signed } from '../../format';
 import { useStore } from '../../state/store';
+import type { Held } from '../jobs';
 import { Refining } from '../positions/Refining';
-import { selectPositions } from '../selectors';
+import { selectHeld } from '../selectors';
 import { usePathJob } from '../usePathJob';
 
 const inPercent = (share: number): string => signed(plain(100 * share));
 
 export function Ladder(): ReactElement {
-  const positions = useStore(selectPositions);
+  const held = useStore(selectHeld);
   const [added, setAdded] = useState<number>();
   const job = usePathJob(
     'profits',
-    useMemo((): [readonly Position[], Shock[]] => {
+    useMemo((): [Held, Shock[]] => {
       const spots = [...new Set([...LADDER.spots, (added ?? 0) / 100])].sort((a, b) => a - b);
-      return [positions, ladderShocks({ ...LADDER, spots })];
-    }, [positions, added]),
+      return [held, ladderShocks({ ...LADDER, spots })];
+    }, [held, added]),
   );
   const shocks = job.answers?.args[1] ?? ladderShocks();
   const profitAt = (spot: number, vol: number): number =>

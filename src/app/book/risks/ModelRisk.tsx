@@ -1,7 +1,6 @@
 import { extent } from 'd3-array';
 import { memo, type ReactElement, useEffect, useMemo } from 'react';
 import { describePosition } from '../../../book/describe';
-import type { Position } from '../../../book/position';
 import { ALL_MODELS, MODELS, modelById } from '../../../models/registry';
 import { type Setting, settingOf } from '../../../models/setting';
 import { PERCENT_AXIS } from '../../chart/scales';
@@ -11,9 +10,10 @@ import { plain, withError } from '../../format';
 import { compareModels, useComparison } from '../../state/comparison';
 import { selectFitSurface } from '../../state/selectors';
 import { useStore } from '../../state/store';
+import type { Held } from '../jobs';
 import { LinesChart } from '../LinesChart';
 import { Refining } from '../positions/Refining';
-import { selectPositions } from '../selectors';
+import { selectHeld } from '../selectors';
 import { usePathJob } from '../usePathJob';
 
 /** Each model's own fit to the quotes in use, once all are there. A model that cannot be fitted is left out. */
@@ -27,10 +27,11 @@ function useFits(): Setting[] | undefined {
 }
 
 export const ModelRisk = memo(function ModelRisk(): ReactElement {
-  const [fits, positions] = [useFits(), useStore(selectPositions)];
+  const fits = useFits();
+  const held = useStore(selectHeld);
   const job = usePathJob(
     'modelRisk',
-    useMemo((): [Setting[], readonly Position[]] | undefined => fits && [fits, positions], [fits, positions]),
+    useMemo((): [Setting[], Held] | undefined => fits && [fits, held], [fits, held]),
   );
   const results = job.value ?? [];
   const labels = results.map(({ model }) => (model ? modelById(model).label : 'Local vol'));
@@ -44,7 +45,9 @@ export const ModelRisk = memo(function ModelRisk(): ReactElement {
     {
       title: 'Position',
       text: true,
-      cell: (i) => <span className="description">{describePosition(job.answers!.args[1][values[i].row - 1])}</span>,
+      cell: (i) => (
+        <span className="description">{describePosition(job.answers!.args[1].positions[values[i].row - 1])}</span>
+      ),
     },
     ...results.map(({ values }, model): Column<number> => ({
       title: labels[model],

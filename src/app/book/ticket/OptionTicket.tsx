@@ -1,9 +1,11 @@
 import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
 import type { ListedQuote } from '../../../analytics/listed';
-import type { ListedOption } from '../../../book/listed';
-import { marketQuote } from '../../../book/market-quote';
-import type { UnitRisk } from '../../../book/risk';
-import { worldOf } from '../../../book/world';
+import type { ListedOption } from '../../../book/valuation/listed';
+import { marketQuote } from '../../../book/valuation/market-quote';
+import type { UnitRisk } from '../../../book/risks/risk';
+import { carryOf } from '../../../book/pricing';
+import { NO_PAST } from '../../../products/unit';
+import { extrapolation } from '../../../surface/quoted';
 import type { Carry } from '../../../market/carry';
 import { expiryAfter } from '../../../market/expiry-dates';
 import type { Exercise, Side } from '../../../market/surface';
@@ -13,17 +15,17 @@ import { NumberField } from '../../controls/NumberField';
 import { Panel } from '../../controls/Panel';
 import { fixed, percent, plain, price, significant, twoWay } from '../../format';
 import { type Outcome, useJob } from '../../state/hooks';
-import { selectFocus, selectMarked } from '../../state/selectors';
+import { selectFocus } from '../../state/selectors';
+import { selectQuotesInUse } from '../../state/snapshot';
 import { selectSourceName } from '../../state/source';
 import { useStore } from '../../state/store';
 import { dropTypedDays, useTicket } from '../../state/ticket';
 import { ExpiryChooser } from '../../views/ExpiryChooser';
 import { addPositions, optionPosition } from '../actions';
-import { extrapolation } from '../positions/extrapolation';
 import { RiskFigures } from '../positions/RiskFigures';
 import { selectBookInputs, selectMarket } from '../selectors';
 import { Sensitivities } from './Sensitivities';
-import { listedRisksOf } from '../useBook';
+import { quickRisksOf } from '../useBook';
 import { atTheMoneyStrike, positionsOf, STRATEGIES } from '../positions/usual';
 
 const DAYS = { min: 0.01, max: 10_950 };
@@ -43,17 +45,18 @@ function usePriced(kind: Exercise, type: Side, strike: number, T: number): Outco
   const focus = useStore(selectFocus);
   const job = useCallback(async () => {
     if (!inputs) return undefined;
-    const option = { kind, type, strike, T };
+    const option: ListedOption = { kind, type, strike, T };
     // The chosen expiry comes first in the search, as a morning expiry can share its term with an afternoon one.
     const quote = marketQuote(market, option, [market.slices[focus], ...market.slices]);
-    return { name, option, quote, ...worldOf(market).carry(T), ...(await listedRisksOf(inputs, [option]))[0] };
+    const [unitRisk] = await quickRisksOf(inputs, [{ terms: option, state: NO_PAST }]);
+    return { name, option, quote, ...carryOf(market).carry(T), ...unitRisk };
   }, [inputs, kind, type, strike, T, market, focus, name]);
   return useJob(job);
 }
 
 /** Prices one call or put, and adds it or a strategy to the book. */
 export function OptionTicket({ chooser }: { chooser: ReactNode }): ReactElement {
-  const [market, inUse] = [useStore(selectMarket), useStore(selectMarked)];
+  const [market, inUse] = [useStore(selectMarket), useStore(selectQuotesInUse)];
   const slice = market.slices[useStore(selectFocus)];
   const { type, ...typed } = useTicket();
   const [quantity, setQuantity] = useState(1);

@@ -1,5 +1,5 @@
 import { type ReactElement, useCallback, useState } from 'react';
-import type { ListedOption } from '../../../book/listed';
+import type { ListedOption } from '../../../book/valuation/listed';
 import { clockTime } from '../../../market/clock';
 import type { Sensitivity } from '../../../pricing/sensitivities';
 import { type Column, Table } from '../../controls/Table';

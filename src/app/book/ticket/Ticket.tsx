@@ -14,7 +14,9 @@ import { usualPosition, usualVixPosition } from '../positions/usual';
 const kindsOf = (hasVix: boolean): Record<string, string> => ({
   '': 'Call or put',
   ...Object.fromEntries(
-    PRODUCTS.flatMap(({ kind, label, exercise, payoff }) => (exercise || !(payoff || hasVix) ? [] : [[kind, label]])),
+    PRODUCTS.flatMap(({ kind, label, family }) =>
+      family === 'listed' || (family === 'vix' && !hasVix) ? [] : [[kind, label]],
+    ),
   ),
 });
 
@@ -38,11 +40,12 @@ export const Ticket = memo(function Ticket(): ReactElement {
     <Panel title="New position" tools={chooser}>
       <PositionForm
         key={`${exotic} ${name} ${market.quoteTime}`}
-        start={product.payoff ? usualPosition(product, market) : usualVixPosition(product, vix)}
+        start={product.family === 'vix' ? usualVixPosition(product, vix) : usualPosition(product, market)}
         verb="Add to the book"
+        isNew
         onSubmit={(position) => addPositions([position])}
       />
-      <p className="footnote">One unit pays: {product.pays}</p>
+      {!product.describe && <p className="footnote">One unit pays: {product.pays}</p>}
     </Panel>
   );
 });

@@ -1,7 +1,7 @@
-import { listedQuote, type ListedQuote } from '../analytics/listed';
-import type { Market } from '../market/surface';
+import { listedQuote, type ListedQuote } from '../../analytics/listed';
+import type { Market } from '../../market/surface';
 import { type ListedOption, valuer } from './listed';
-import { worldOf } from './world';
+import { carryOf } from '../pricing';
 
 /**
  * What the market shows for a call or put, if it lists one of that strike, expiry and style. Prices that follow from
@@ -11,7 +11,7 @@ export function marketQuote(market: Market, option: ListedOption, slices = marke
   const { kind, T, type, strike } = option;
   const quote = kind === (market.exercise ?? 'european') ? listedQuote({ slices }, T, type, strike) : undefined;
   if (!quote || quote.isQuoted || kind === 'european') return quote;
-  const world = worldOf(market);
+  const world = carryOf(market);
   const value = valuer(world, T, world.carry(T));
   return { ...quote, bid: value(option, quote.bidVol), ask: value(option, quote.askVol) };
 }

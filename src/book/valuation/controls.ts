@@ -1,0 +1,43 @@
+/**
+ * Values the part of a payoff that calls, puts and the forward can copy at the world's own vols, and only the rest on paths.
+ * That takes out noise, and holds where a shock leaves vols that no leverage can reprice.
+ */
+import { premium } from '../../analytics/greeks';
+import { regress } from '../../math/regression';
+import { meanOf } from '../../math/statistics';
+import { expiryOf, type Payoff } from '../../paths/payoff';
+import { positivePart, signOf } from '../../products/fields';
+import { volAt, type World } from '../../products/world';
+
+/** So many paths are enough to find the amounts. */
+const SAMPLE = 512;
+/** A control that varies by less than this share of the spot's deviation is too rare to be weighed, and fades out. */
+const RIDGE = 0.01;
+
+/** Returns a payoff that is worth the same, and whose paths all pay their controlled mean. `deviation` is the log spot's to expiry. */
+export async function controlled(payoff: Payoff, world: World, deviation: number): Promise<Payoff> {
+  const T = expiryOf(payoff);
+  const { forward } = world.carry(T);
+  // A call struck at 0 is the forward.
+  const controls = [{ sign: 1, strike: 0, mean: forward }];
+  for (const strike of new Set(payoff.kinks?.filter(Boolean))) {
+    const type = strike < forward ? 'put' : 'call';
+    const mean = premium({ type, strike, T, forward, discount: 1 }, await volAt(world, T, strike));
+    if (mean >= 0) controls.push({ sign: signOf(type), strike, mean });
+  }
+  const ridge = (RIDGE * deviation * forward) ** 2;
+  return {
+    ...payoff,
+    pay(paths, payments) {
+      payoff.pay(paths, payments);
+      const last = paths.spots.at(-1)!;
+      const columns = controls.map(({ sign, strike, mean }) => {
+        const column = new Float64Array(last.length);
+        for (let i = 0; i < column.length; i++) column[i] = positivePart(sign * (last[i] - strike)) - mean;
+        return column;
+      });
+      const [, ...amounts] = regress(columns, payments.subarray(0, SAMPLE), undefined, ridge).coefficients;
+      payments.fill(columns.reduce((value, column, i) => value - amounts[i] * meanOf(column), meanOf(payments)));
+    },
+  };
+}

@@ -1,0 +1,91 @@
+/** Values on paths, under the model with a leverage that is fitted anew to each shock's vols, on the same random numbers. */
+import { group, groups, pairs, sort } from 'd3-array';
+import { expiryOf, type Paths, type Payoff } from '../../paths/payoff';
+import { diffusionOf, processOf } from '../../paths/process';
+import { type Scenario, type ScenarioOptions, type Simulation, simulateScenarios } from '../../paths/scenarios';
+import { productOf, termOf } from '../../products/registry';
+import { payoffLeft, type Unit } from '../../products/unit';
+import type { World } from '../../products/world';
+import { volsAtForward } from '../../surface/vol-surface';
+import { controlled } from './controls';
+import { type Shock, shocked } from './shocks';
+
+/** One unit under one shock. */
+export interface OnPaths {
+  readonly unit: Unit;
+  readonly shock: Shock;
+  /** The unit after the shock. */
+  readonly moved: Unit;
+  onEstimate(value: number): void;
+  onCallChances?(chances: number[]): void;
+}
+
+export interface PathsOptions extends ScenarioOptions {
+  /** Shocks that need only a few rounds of paths. */
+  readonly rough?: ReadonlySet<Shock>;
+}
+
+/** Products share paths if their terms lie within one power of this, so that none takes its steps from a very different one. */
+const TERM_FACTOR = 4;
+/** A little over a year, so that a year's product is not parted from a shorter one by a leap day or a weekend. */
+const YEAR = 1.05;
+/** In deviations since the fixing before. It adds under 1% to that period's variance. */
+const BLUR = 0.15;
+
+/** The middle of the range of terms that a term lies in. */
+const typicalTerm = (T: number): number =>
+  YEAR * TERM_FACTOR ** (Math.ceil(Math.log(T / YEAR) / Math.log(TERM_FACTOR)) - 0.5);
+
+/** Returns a function that keeps the mean of a note's chances of a call over the batches that it is shown. */
+function chanceKeeper({ moved: { terms }, onCallChances }: OnPaths): ((paths: Paths) => void) | undefined {
+  const { callChances } = productOf(terms);
+  if (!callChances || !onCallChances) return undefined;
+  let sums: number[] = [];
+  let batches = 0;
+  return (paths) => {
+    sums = callChances(terms, paths).map((chance, i) => chance + (sums[i] ?? 0));
+    batches++;
+    onCallChances(sums.map((sum) => sum / batches));
+  };
+}
+
+async function payoffOf(item: OnPaths, world: World, vol: number): Promise<Payoff> {
+  const payoff = payoffLeft(item.moved, world.spot, chanceKeeper(item));
+  const blurs = pairs([0, ...payoff.times], (from, to) => BLUR * vol * Math.sqrt(to - from));
+  const blurred: Payoff = { ...payoff, pay: (paths, payments) => payoff.pay({ ...paths, blurs }, payments) };
+  return controlled(blurred, world, vol * Math.sqrt(expiryOf(payoff)));
+}
+
+async function simulationOf(
+  world: World,
+  term: number,
+  items: readonly OnPaths[],
+  rough?: ReadonlySet<Shock>,
+): Promise<Simulation> {
+  const [vol] = await volsAtForward(world.vols, [term]);
+  const scenarios: Scenario[] = [];
+  for (const [shock, members] of group(items, ({ shock }) => shock)) {
+    const after = shocked(world, shock);
+    scenarios.push({
+      process: diffusionOf(processOf(after.setting, after.timeOf), after.mixing),
+      carry: after.carry,
+      vols: after.vols,
+      elapsed: shock.elapsed ?? 0,
+      isRough: rough?.has(shock),
+      payoffs: await Promise.all(members.map((item) => payoffOf(item, after, vol))),
+      onRound: (values) => members.forEach(({ onEstimate }, i) => onEstimate(values[i])),
+    });
+  }
+  const units = new Set(items.map(({ unit }) => unit));
+  return { term, fixings: sort(new Set([...units].flatMap((unit) => payoffLeft(unit, world.spot).times))), scenarios };
+}
+
+export async function valueOnPaths(
+  world: World,
+  items: readonly OnPaths[],
+  { rough, ...options }: PathsOptions,
+): Promise<void> {
+  const byTerm = groups(items, ({ unit }) => typicalTerm(termOf(unit.terms)));
+  const simulations = await Promise.all(byTerm.map(([term, members]) => simulationOf(world, term, members, rough)));
+  await simulateScenarios(simulations, options);
+}
