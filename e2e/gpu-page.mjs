@@ -63,8 +63,8 @@ export async function jointFit(backend) {
   await tf.setBackend('none');
   const network = await loadNetwork(SAMPLES.joint.model);
   const sample = await generateMarket(network, SAMPLES.joint, { days: [30, 91, 273], strikes: 9 });
-  const surface = sample.surface;
-  const vix = sample.vix.surface;
+  const surface = sample.market;
+  const vix = sample.vix.market;
   return onBoth(async () => summaryOf(await calibrate(network, surface, { vix, curve: 'flat' })), backend);
 }
 

@@ -1,6 +1,7 @@
 /** Smiles as a desk quotes them. Deltas are Black forward deltas, each at its own strike's vol. */
 import { evenGrid, interpolateRising } from '../math/interpolate';
-import { varianceSwap } from '../surface/variance-swap';
+import { isQuoted, type QuotedRange, quotedRangeAt } from '../surface/quoted';
+import { varianceBetween, varianceSwap } from '../surface/variance-swap';
 import { type VolPricer, type VolSurface, volsAtForward } from '../surface/vol-surface';
 import { putDelta } from './delta';
 
@@ -32,6 +33,12 @@ export interface TenorQuote {
 /** Strikes in at-the-money deviations. Straight lines between them miss an index smile by under 0.2 bp. */
 const STRIKE_GRID = evenGrid(-2.5, 2.5, 401).map(Math.sinh);
 
+export interface DeltaSmile {
+  readonly atm: number;
+  readonly vols: number[];
+  readonly logMoneyness: number[];
+}
+
 /**
  * For each expiry, the vol at the forward, and the vol and ln(K/F) at each `putDelta`, which must rise. They are NaN
  * where the pricer does not reach a delta.
@@ -41,7 +48,7 @@ export async function volsByDelta(
   expiries: readonly number[],
   deltas: readonly number[],
   strikes = STRIKE_GRID,
-): Promise<{ atm: number; vols: number[]; logMoneyness: number[] }[]> {
+): Promise<DeltaSmile[]> {
   const atTheMoney = await volsAtForward(price, expiries);
   const strips = expiries.map((T, i) => ({
     T,
@@ -58,32 +65,80 @@ export async function volsByDelta(
   });
 }
 
+/** Put deltas, from the 10-delta put to the 10-delta call. */
+const QUOTED_DELTAS = [0.1, 0.25, 0.75, 0.9];
+
+function quoteOf({ atm, vols: [put10, put25, call25, call10] }: DeltaSmile): TenorQuote {
+  return {
+    atm,
+    riskReversal25: call25 - put25,
+    riskReversal10: call10 - put10,
+    butterfly25: (call25 + put25) / 2 - atm,
+    butterfly10: (call10 + put10) / 2 - atm,
+  };
+}
+
 /** One quote for each expiry, in years. */
 export async function tenorQuotes(price: VolPricer, expiries: readonly number[]): Promise<TenorQuote[]> {
-  return (await volsByDelta(price, expiries, [0.1, 0.25, 0.75, 0.9])).map(
-    ({ atm, vols: [put10, put25, call25, call10] }) => ({
-      atm,
-      riskReversal25: call25 - put25,
-      riskReversal10: call10 - put10,
-      butterfly25: (call25 + put25) / 2 - atm,
-      butterfly10: (call10 + put10) / 2 - atm,
-    }),
-  );
+  return (await volsByDelta(price, expiries, QUOTED_DELTAS)).map(quoteOf);
 }
+
+export const TENOR_FIGURE_NAMES = [
+  'atm',
+  'riskReversal25',
+  'riskReversal10',
+  'butterfly25',
+  'butterfly10',
+  'swap',
+] as const;
+export type TenorFigure = (typeof TENOR_FIGURE_NAMES)[number];
 
 export interface TenorFigures extends TenorQuote {
   readonly tenor: Tenor;
   /** The vol of the variance swap. */
   readonly swap: number;
+  /** The share of the swap's variance that comes from beyond the quotes. Like the next, it needs the surface's `quoted`. */
+  readonly swapBeyond?: number;
+  /** The figures that need a vol beyond the quotes. A swap always does, and is listed once that gives a tenth of it. */
+  readonly extrapolated?: readonly TenorFigure[];
 }
 
-/** The figures at the standard tenors. `timeOf` takes calendar years to the surface's clock. */
-export async function tenorFigures(surface: VolSurface, timeOf = (T: number) => T): Promise<TenorFigures[]> {
-  const expiries = Object.values(TENOR_DAYS).map((days) => timeOf(days / 365));
-  const [quotes, smiles] = await Promise.all([tenorQuotes(surface.price, expiries), surface.smiles(expiries)]);
-  return (Object.keys(TENOR_DAYS) as Tenor[]).map((tenor, i) => ({
-    tenor,
-    ...quotes[i],
-    swap: Math.sqrt(varianceSwap(smiles[i]) / expiries[i]),
-  }));
+const MOST_BEYOND = 0.1;
+
+function extrapolatedIn(
+  range: QuotedRange | undefined,
+  { logMoneyness }: DeltaSmile,
+  swapBeyond: number,
+): TenorFigure[] {
+  const [put10, put25, call25, call10] = logMoneyness.map((k) => isQuoted(range, k));
+  const isSound: Record<TenorFigure, boolean> = {
+    atm: isQuoted(range, 0),
+    riskReversal25: put25 && call25,
+    riskReversal10: put10 && call10,
+    butterfly25: put25 && call25,
+    butterfly10: put10 && call10,
+    swap: swapBeyond < MOST_BEYOND,
+  };
+  return TENOR_FIGURE_NAMES.filter((name) => !isSound[name]);
+}
+
+/** The figures at the standard tenors, or at some of them. `timeOf` takes calendar years to the surface's clock. */
+export async function tenorFigures(
+  surface: VolSurface,
+  timeOf = (T: number) => T,
+  tenors = Object.keys(TENOR_DAYS) as readonly Tenor[],
+): Promise<TenorFigures[]> {
+  const expiries = tenors.map((tenor) => timeOf(TENOR_DAYS[tenor] / 365));
+  const [byDelta, smiles] = await Promise.all([
+    volsByDelta(surface.price, expiries, QUOTED_DELTAS),
+    surface.smiles(expiries),
+  ]);
+  return tenors.map((tenor, i) => {
+    const variance = varianceSwap(smiles[i]);
+    const figures = { tenor, ...quoteOf(byDelta[i]), swap: Math.sqrt(variance / expiries[i]) };
+    if (!surface.quoted) return figures;
+    const range = quotedRangeAt(surface.quoted, TENOR_DAYS[tenor] / 365);
+    const swapBeyond = range ? Math.max(0, 1 - varianceBetween(smiles[i], range.low, range.high) / variance) : 1;
+    return { ...figures, swapBeyond, extrapolated: extrapolatedIn(range, byDelta[i], swapBeyond) };
+  });
 }

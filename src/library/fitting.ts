@@ -6,14 +6,13 @@ import { calibrateMany as coreCalibrateMany } from '../calibration/many';
 import { misfitMeter as coreMisfitMeter } from '../calibration/quotes/misfit';
 import { stripVarianceSwaps as coreStripVarianceSwaps } from '../calibration/quotes/variance-swap';
 import { volGrids as coreVolGrids } from '../export/grids';
-import { changesBetween as coreChangesBetween } from '../timeline/changes';
 import { retime as coreRetime } from '../market/clock';
 import { findEvents as coreFindEvents } from '../market/events';
 import { applyLimits as coreApplyLimits } from '../market/limits';
 import { mark as coreMark } from '../marks/mark';
 import { readQuotes as coreReadQuotes } from '../quotes/read';
-import { callback, marks, network, points, point, strips, text, timeMap, used, volsByExpiry } from './arguments';
-import { checked, checkedAsync, fields } from './checked';
+import { callback, network, points, point, strips, text, timeMap, used, volsByExpiry } from './arguments';
+import { checked, checkedAsync } from './checked';
 import {
   bootstrapOptions,
   eventDates,
@@ -46,7 +45,6 @@ const meterOf: typeof coreMisfitMeter = (quotes, choice, flags) => {
 };
 export const misfitMeter = checked(meterOf, { surface, weights, used });
 
-const markedDay = fields({ market: surface, marks });
 export const mark = checkedAsync(coreMark, { network, market: surface, options: markOptions });
-export const changesBetween = checkedAsync(coreChangesBetween, { before: markedDay, after: markedDay });
+export { changesBetween } from './timeline';
 export const volGrids = checkedAsync(coreVolGrids, { market: surface, price: callback, source: text });

@@ -4,7 +4,7 @@ import { CURVE_CHOICES, MAX_VIX_WEIGHT, PRICER_CHOICES, WEIGHT_CHOICES } from '.
 import { curveSchema } from '../curves/schema';
 import { InputError } from '../errors';
 import { faultInLimits } from '../market/limits';
-import { runningClockSchema, tradingClockSchema } from '../pricing/clock-schema';
+import { dayWeight, runningClockSchema, tradingClockSchema } from '../pricing/clock-schema';
 import { CHOICES, type QuoteOptions } from '../quotes/options';
 import { ROLES } from '../quotes/table/roles';
 import { validate } from '../validate';
@@ -56,6 +56,16 @@ export const fitOptions = withVix(optionsOf(FIT_OPTIONS));
 export const manyOptions = withVix(optionsOf({ ...FIT_OPTIONS, onResult: aFunction }));
 /** It takes a fit's own options whole, since it must be given several of them. */
 export const bootstrapOptions = withVix(optionsOf({ ...FIT_OPTIONS, draws: z.int() }));
+const eventChoice = z.strictObject({ date: z.iso.date(), weight: z.optional(dayWeight) });
+const timelineFields = optionsOf({
+  ...z.omit(z.object(FIT_OPTIONS), { vix: true, eventDates: true }).shape,
+  limits: z.unknown(),
+  clock: z.partial(z.strictObject({ trading: z.boolean(), weekendWeight: dayWeight, events: z.array(eventChoice) })),
+  anchored: z.boolean(),
+});
+export const timelineOptions = optional((value, name) =>
+  fields({ limits: optional(limits) })(timelineFields(value, name), name),
+);
 export const exactOptions = optionsOf({
   paths: z.int().check(z.positive()),
   seed: z.int(),
@@ -67,6 +77,7 @@ export const markOptions = optionsOf({ clock: z.extend(tradingClockSchema, { quo
 export const quoteFile = by(z.union([z.string(), z.instanceof(Uint8Array)], 'expected text, or bytes in a Uint8Array'));
 const quoteValues: Record<Exclude<keyof QuoteOptions, keyof typeof CHOICES>, z.ZodMiniType> = {
   date: z.string(),
+  snapshot: z.int().check(z.positive()),
   expiry: z.string(),
   underlying: z.string(),
   callWord: z.string(),

@@ -21,6 +21,13 @@ export interface Clock extends TradingClock {
   readonly quoteDate?: string;
 }
 
+/** The same for any day of an underlying. An event without a weight takes one from each day's own quotes. */
+export interface ClockChoice {
+  readonly trading: boolean;
+  readonly weekendWeight: number;
+  readonly events: readonly { readonly date: string; readonly weight?: number }[];
+}
+
 export const DEFAULT_CLOCK: Clock = { trading: false, weekendWeight: 0.1, events: [] };
 export const DAY_WEIGHTS = { min: 0.001, max: 1000 };
 /** Bounds the days that a trading clock walks through. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_CLOCK, clockTime, retime } from './clock';
-import { findEvents, withEventOn } from './events';
+import { findEvents, sizedClock, withEventOn } from './events';
 
 const START = '2025-01-03T16:00-05:00';
 const EXPIRIES = [7, 14, 21, 28, 35, 42, 77, 168];
@@ -48,7 +48,7 @@ test('a date narrows the event to its day, on any clock with the same move', () 
   const [event] = findEvents(market, ['2025-01-29']);
   expect([365 * event.from, 365 * event.to]).toEqual([expect.closeTo(25, 6), expect.closeTo(26, 6)]);
 
-  const clock = withEventOn(market, { ...DEFAULT_CLOCK, trading: true }, '2025-01-29');
+  const clock = sizedClock(market, withEventOn(market, { ...DEFAULT_CLOCK, trading: true }, '2025-01-29'));
   const timed = retime(market, clockTime(market, clock));
   expect(findEvents(timed, ['2025-01-29'])[0].move).toBeCloseTo(0.07, 6);
   // On a clock that gives the day its weight, the vol is flat again.

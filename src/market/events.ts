@@ -1,7 +1,7 @@
 /** Earnings and other events: variance that the quotes put between two expiries, beyond what the days around them carry. */
-import { median, range } from 'd3-array';
+import { median, range, sort } from 'd3-array';
 import { InputError, orInputError } from '../errors';
-import { type Clock, clockTime, DAY_WEIGHTS, DEFAULT_CLOCK } from './clock';
+import { type Clock, type ClockChoice, clockTime, DAY_WEIGHTS, DEFAULT_CLOCK } from './clock';
 import { DAY_MS, isoDate, parseIso } from './days';
 import { exchangeOf } from './exchanges';
 import { closeOn, isShut, YEAR_MS } from './instants';
@@ -137,8 +137,8 @@ export function findEvents(market: Market, dates: readonly string[] = []): Marke
   });
 }
 
-/** The clock with an event on this date, whose weight the quotes give. It takes the place of any in the same stretch. */
-export function withEventOn(market: Market, clock: Clock, date: string): Clock {
+/** The choice with an event on this date, which takes the place of any between the same two expiries. */
+export function withEventOn(market: Market, choice: ClockChoice, date: string): ClockChoice {
   const event = findEvents(market, [date]).find((found) => found.date === date);
   if (!event?.days) {
     throw new InputError(
@@ -147,9 +147,19 @@ export function withEventOn(market: Market, clock: Clock, date: string): Clock {
     );
   }
   const [first, last] = event.days;
-  const others = clock.events.filter((other) => other.date < first || other.date > last);
-  const events = [...others, { date, weight: +event.weight.toPrecision(3) }];
-  return { ...clock, events: events.sort((a, b) => a.date.localeCompare(b.date)) };
+  const others = choice.events.filter((other) => other.date < first || other.date > last);
+  return { ...choice, events: sort([...others, { date }], (each) => each.date) };
+}
+
+/** These quotes size the events that have no weight. One that they cannot show, such as a past one, is left out. */
+export function sizedClock(market: Market, choice: ClockChoice): Clock {
+  const dates = choice.events.flatMap(({ date, weight }) => (weight === undefined ? date : []));
+  const found = dates.length > 0 ? findEvents(market, dates) : [];
+  const events = choice.events.flatMap(({ date, weight }) => {
+    const size = weight ?? found.find((event) => event.date === date)?.weight.toPrecision(3);
+    return size === undefined ? [] : { date, weight: Number(size) };
+  });
+  return { ...choice, events };
 }
 
 const eventsOf = ({ events }: Pick<Clock, 'events'>): Clock['events'] => events.filter(({ weight }) => weight >= 1);

@@ -1,4 +1,4 @@
-/** Which of a market's quotes are fitted and marked. */
+/** Which of a market's quotes a model is fitted to. */
 import { InputError } from '../errors';
 import { type Clock, clockStart, clockTime, retime } from './clock';
 import { atTheMoney } from './skew';

@@ -25,7 +25,7 @@ const byTime = bisector(({ T }: { T: number }) => T);
  * Total variance at a time on the marks' clock. At each K/F it is linear in time between expiries, and from zero to the
  * first. After the last it rises alike at every strike, as fast as it did at the money in that expiry's second half.
  */
-function varianceAt(splines: Marks['splines'], time: number): (k: number) => StrikeDerivatives {
+export function varianceAt(splines: Marks['splines'], time: number): (k: number) => StrikeDerivatives {
   const next = byTime.left(splines, time);
   if (next === splines.length) {
     const last = splines[next - 1];
@@ -46,12 +46,13 @@ export const marksOnClock = ({ splines, clock }: Marks, isTrading: boolean): Pic
   isTrading ? { splines } : { splines, clock };
 
 /** It covers every strike, and expiries up to 200 years. Times are calendar years. */
-export function marksSurface({ splines, clock }: Pick<Marks, 'splines' | 'clock'>): VolSurface {
+export function marksSurface({ splines, clock, quoted }: Pick<Marks, 'splines' | 'clock' | 'quoted'>): VolSurface {
   const timeOf = timeOn(clock);
-  return surfaceOfVariance(async (expiries) =>
+  const surface = surfaceOfVariance(async (expiries) =>
     expiries.map((T) => {
       if (T > 0 && T <= MAX_YEARS) return varianceAt(splines, timeOf(T));
       throw new InputError('bad-expiry', `T is ${T}: it must be above 0 and at most ${MAX_YEARS} years`);
     }),
   );
+  return { ...surface, quoted };
 }

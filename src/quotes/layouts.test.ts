@@ -66,8 +66,8 @@ describe('layouts', () => {
       table('', items, cells(true)),
     ].join('');
     // The prices are for 16:00 in New York, ten hours longer than these terms.
-    const { dropped } = await expectMarket(file, {}, { items, volError: 2e-3 });
-    expect(dropped.duplicate).toBe(ALL.length);
+    const { dropped, snapshot } = await expectMarket(file, {}, { items, volError: 2e-3 });
+    expect([snapshot, dropped.duplicate]).toEqual([2, undefined]);
   });
 });
 

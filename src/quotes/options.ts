@@ -20,6 +20,8 @@ export type DecimalMark = Choice<'decimalMark'>;
 export interface QuoteOptions {
   /** An ISO date, or date and time. Gives or overrides the quote time, and picks the day in a file of several. */
   readonly date?: string;
+  /** Picks one of a day's snapshots, or of an archive's undated files, counting from 1. The default is the last. */
+  readonly snapshot?: number;
   /** The ISO expiry date of a table that names none. */
   readonly expiry?: string;
   readonly underlying?: string;

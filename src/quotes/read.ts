@@ -5,11 +5,12 @@
 import { InputError } from '../errors';
 import { type Chain, inPlay } from './chain/chain';
 import { clean } from './chain/clean';
-import { chooseDay, sortByDay } from './chain/days';
+import { chooseDay, chooseSnapshot, sortByDay, timeOfRuns } from './chain/days';
 import type { DropReason } from './chain/drop-reasons';
 import { dropExcluded, withoutStrikes } from './chain/excluded';
 import { gather } from './chain/gather';
 import { checkMatrix, dropPlaceholders, scaleMoneyness, scaleStrikes, scaleVols } from './chain/scale';
+import { memberOf, splitDay } from './chain/snapshots';
 import { expectedUnderlying, holdsUnderlying } from './chain/underlyings';
 import { dropUntraded } from './chain/untraded';
 import { UnclearError } from './errors';
@@ -17,6 +18,7 @@ import { exchangeOf } from '../market/exchanges';
 import { checkOptions, type QuoteOptions } from './options';
 import { CUT_OFF, describeDropped, type OpenedQuotes, type Reading } from './reading';
 import type { Market, Slice } from '../market/surface';
+import { memoize } from './statistics';
 import { type QuoteFile, understand } from './table/file';
 import { hasField } from './table/layout';
 import { quotesVols } from './table/roles';
@@ -125,10 +127,23 @@ function openUnderlying(file: QuoteFile, options: QuoteOptions): OpenedQuotes {
   const byDay = sortByDay(file, exchange);
   const days = [...byDay.keys()].filter(Boolean);
 
-  function readDay(date: string | undefined): Reading {
+  const snapshotsOf = memoize((day: string) => splitDay(file, byDay.get(day)!));
+
+  function readDay(date: string | undefined, wanted?: number): Reading {
     // Naming one of the file's own days chooses it, and overrides nothing.
     const override = date !== undefined && byDay.has(date) ? undefined : date;
-    const chosen = chooseDay(byDay, exchange, date, (run) => holdsUnderlying(file, run, underlying));
+    const day = chooseDay(byDay, exchange, date);
+    const snapshots = snapshotsOf(day.name);
+    const snapshot = chooseSnapshot(snapshots, day.given, wanted);
+    const chosen = timeOfRuns(snapshots[snapshot - 1], day, exchange, (run) => holdsUnderlying(file, run, underlying));
+    const member = snapshots.length > 1 && !day.name ? memberOf(file, chosen.runs[0]) : undefined;
+    if (snapshots.length > 1 && !wanted) {
+      chosen.assumptions.push(
+        member
+          ? `The archive holds ${snapshots.length} chains without dates. Read the last, ${member}.`
+          : `The day has ${snapshots.length} snapshots. Read number ${snapshot}.`,
+      );
+    }
     const chain = gather(file, chosen, exchange, underlying, { ...options, date: override });
     if (tables.skippedRows > 0)
       chain.assumptions.push(
@@ -151,9 +166,11 @@ function openUnderlying(file: QuoteFile, options: QuoteOptions): OpenedQuotes {
     };
     const surface = excluded ? withoutStrikes(market, excluded) : market;
     const whole = excluded && { surface: market, excluded };
-    return { surface, whole, dropped, quotes, underlying, assumptions, day: quoteTime?.slice(0, 10), days, readDay };
+    const place = { day: quoteTime?.slice(0, 10), snapshot, member };
+    return { surface, whole, dropped, quotes, underlying, assumptions, ...place, days, readDay };
   }
-  return { days, readDay };
+  const snapshotCount = (day: string | undefined): number => snapshotsOf(chooseDay(byDay, exchange, day).name).length;
+  return { days, snapshotCount, readDay };
 }
 
 export async function openQuotes(input: Uint8Array | string, options: QuoteOptions = {}): Promise<OpenedQuotes> {
@@ -163,5 +180,5 @@ export async function openQuotes(input: Uint8Array | string, options: QuoteOptio
 
 /** Reads a CSV, TSV, xlsx or JSON file of option quotes, perhaps in a zip or gzip archive, or cells pasted from a spreadsheet. */
 export async function readQuotes(input: Uint8Array | string, options: QuoteOptions = {}): Promise<Reading> {
-  return (await openQuotes(input, options)).readDay(options.date);
+  return (await openQuotes(input, options)).readDay(options.date, options.snapshot);
 }

@@ -29,7 +29,7 @@ function joined(index: Reading, vix: Reading | InputError): Reading {
     `The file also holds VIX options, of which ${quoteCount(vix.surface)} were kept.${dropped && ` Dropped ${dropped}.`}`,
     ...vix.assumptions.filter((note) => !index.assumptions.includes(note)).map((note) => `VIX: ${note}`),
   ];
-  return { ...index, vix: vix.surface, assumptions: [...index.assumptions, ...notes] };
+  return { ...index, vix: vix.surface, wholeVix: vix.whole, assumptions: [...index.assumptions, ...notes] };
 }
 
 const TAKEN_FOR_VIX =
@@ -43,21 +43,21 @@ export function withVixRead(open: (options: QuoteOptions) => OpenedQuotes, optio
   const openVix = memoize(() =>
     open({ ...options, spot: undefined, forward: undefined, dividends: undefined, underlying: 'VIX' }),
   );
-  const read = (date: string | undefined): Reading => {
-    const reading = orInputError(() => opened.readDay(date));
+  const read = (date: string | undefined, snapshot?: number): Reading => {
+    const reading = orInputError(() => opened.readDay(date, snapshot));
     if (reading instanceof InputError) {
       const index = indexBesideVix(reading);
       if (!index) throw reading;
-      const ofIndex = openAs(index).readDay(date);
+      const ofIndex = openAs(index).readDay(date, snapshot);
       return joined(
         ofIndex,
-        orInputError(() => openVix().readDay(date ?? ofIndex.day)),
+        orInputError(() => openVix().readDay(date ?? ofIndex.day, ofIndex.snapshot)),
       );
     }
     if (reading.underlying || !looksLikeVix(reading.surface)) return reading;
-    const vix = openAs('VIX').readDay(date);
+    const vix = openAs('VIX').readDay(date, snapshot);
     return { ...vix, assumptions: [...vix.assumptions, TAKEN_FOR_VIX] };
   };
-  const readDay = (date: string | undefined): Reading => ({ ...read(date), readDay });
-  return { days: opened.days, readDay };
+  const readDay: OpenedQuotes['readDay'] = (date, snapshot) => ({ ...read(date, snapshot), readDay });
+  return { ...opened, readDay };
 }

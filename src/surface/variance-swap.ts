@@ -33,3 +33,26 @@ export function varianceSwap(smile: Pick<Smile, 'T' | 'vol'>): number {
   const width = deviation * STEP;
   return 2 * (width * sum - (width * width) / 12);
 }
+
+const INTERVALS = 32;
+
+/** The part of that total variance that comes from the strikes between two values of ln(K/F). */
+export function varianceBetween(smile: Pick<Smile, 'T' | 'vol'>, low: number, high: number): number {
+  const root = Math.sqrt(smile.T);
+  const deviation = smile.vol(0) * root;
+  // Simpson's rule, on each side of the forward by itself.
+  const integral = (from: number, to: number): number => {
+    const start = Math.asinh(from / deviation);
+    const step = (Math.asinh(to / deviation) - start) / INTERVALS;
+    let sum = 0;
+    for (let i = 0; i <= INTERVALS; i++) {
+      const x = start + i * step;
+      const k = deviation * Math.sinh(x);
+      const weight = i === 0 || i === INTERVALS ? 1 : i % 2 ? 4 : 2;
+      sum += weight * (Math.exp(logBlackPrice(k, smile.vol(k) * root) - k) * Math.cosh(x) || 0);
+    }
+    return (deviation * step * sum) / 3;
+  };
+  const middle = Math.min(Math.max(0, low), high);
+  return 2 * (integral(low, middle) + integral(middle, high));
+}

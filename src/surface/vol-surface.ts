@@ -1,4 +1,5 @@
 /** What every source of implied vols answers: a network's fit, an exact pricer, and the marks. */
+import type { QuotedRange } from './quoted';
 
 /** The strikes to price at one expiry. */
 export interface Strip {
@@ -27,11 +28,13 @@ export interface Smile {
 /** The implied vols of each strip, NaN where the source cannot vouch for one. */
 export type VolPricer = (strips: readonly Strip[]) => Promise<Float64Array[]>;
 
-/** Implied vols at any strike and expiry. Both members are plain functions, which may be passed on by themselves. */
+/** Implied vols at any strike and expiry. Its methods are plain functions, which may be passed on by themselves. */
 export interface VolSurface {
   readonly price: VolPricer;
   /** One smile for each expiry, in years. */
   readonly smiles: (expiries: readonly number[]) => Promise<Smile[]>;
+  /** Where it rests on quotes, if it knows. The terms are calendar years, whatever its own clock. */
+  readonly quoted?: readonly QuotedRange[];
 }
 
 /** The surface whose total variance at each of some expiries is given as a function of k. */

@@ -26,6 +26,7 @@ export function whatIfSurface(base: VolSurface, from: VolSurface, to: VolSurface
   });
   return {
     smiles,
+    quoted: base.quoted,
     async price(strips) {
       const [bases, froms, tos] = await Promise.all(all.map((surface) => surface.price(strips)));
       return bases.map((vols, i) => carryVols(vols, froms[i], tos[i]));

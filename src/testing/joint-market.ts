@@ -9,8 +9,8 @@ const sample = await generateMarket(await loadNetwork(SAMPLES.joint.model), SAMP
   strikes: 17,
 });
 
-export const INDEX: Market = { ...sample.surface, underlying: 'SPX' };
-export const VIX: Market = sample.vix!.surface;
+export const INDEX: Market = { ...sample.market, underlying: 'SPX' };
+export const VIX: Market = sample.vix!.market;
 
 export function tableOf(...markets: readonly Market[]): string {
   const rows = markets.flatMap(({ underlying, quoteTime, slices }) =>

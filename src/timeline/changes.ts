@@ -1,11 +1,13 @@
 /** What moved between two days' marks. Vols are in calendar time. */
-import { ticks } from 'd3-array';
-import { type TenorFigures, tenorFigures } from '../analytics/tenors';
+import { max, ticks } from 'd3-array';
+import { TENOR_FIGURE_NAMES, type TenorFigure, type TenorFigures, tenorFigures } from '../analytics/tenors';
 import { carryAt } from '../market/carry';
 import { yearsToExpiry } from '../market/expiry-dates';
 import type { Market } from '../market/surface';
 import type { Marks } from '../marks/marks';
 import { marksSurface } from '../marks/surface';
+import { isQuoted, type QuotedRange, quotedRangeAt, quotedRanges } from '../surface/quoted';
+import { MINUTE_MS, YEAR_MS } from '../market/instants';
 
 /** A day's marks, with the market that gives them dates and forwards. */
 export interface MarkedDay {
@@ -18,16 +20,16 @@ export interface MarkedDay {
 export interface FixedStrikeChanges {
   readonly T: number;
   readonly expiry?: string;
-  /** In step with the strikes. NaN outside the range that the later day quotes. */
+  /** In step with the strikes. NaN outside the range that both days quote. */
   readonly changes: readonly number[];
 }
 
 export interface Changes {
-  /** Each figure is the later day's less the earlier day's, at the same tenor. */
+  /** Each figure is the later day's less the earlier day's, at the same tenor. It is extrapolated if either is. */
   readonly tenors: readonly TenorFigures[];
   /** Round strikes about the later day's forward. */
   readonly strikes: readonly number[];
-  /** For each of the later day's expiries: the change in the same option's vol. Without dates it is the same term's. */
+  /** For each expiry that both days quote: the change in the same option's vol. Without dates it is the same term's. */
   readonly fixedStrike: readonly FixedStrikeChanges[];
 }
 
@@ -36,11 +38,22 @@ const REACH = [-3, 2];
 const STRIKE_COUNT = 12;
 
 function tenorChanges(before: readonly TenorFigures[], after: readonly TenorFigures[]): TenorFigures[] {
-  return after.map(({ tenor, ...figures }, i) => {
-    const names = Object.keys(figures) as (keyof typeof figures)[];
-    return { ...after[i], tenor, ...Object.fromEntries(names.map((name) => [name, figures[name] - before[i][name]])) };
+  return after.map((later, i) => {
+    const earlier = before[i];
+    const isExtrapolated = (name: TenorFigure) => [earlier, later].some((day) => day.extrapolated?.includes(name));
+    return {
+      ...later,
+      ...Object.fromEntries(TENOR_FIGURE_NAMES.map((name) => [name, later[name] - earlier[name]])),
+      swapBeyond: max([earlier, later], ({ swapBeyond }) => swapBeyond),
+      extrapolated: TENOR_FIGURE_NAMES.filter(isExtrapolated),
+    };
   });
 }
+
+const rangesOf = ({ market, marks }: MarkedDay): readonly QuotedRange[] => marks.quoted ?? quotedRanges(market);
+
+const listedRange = (ranges: readonly QuotedRange[], T: number, isExact: boolean): QuotedRange | undefined =>
+  isExact ? ranges.find((range) => Math.abs(range.T - T) < MINUTE_MS / YEAR_MS) : quotedRangeAt(ranges, T);
 
 export async function changesBetween(before: MarkedDay, after: MarkedDay): Promise<Changes> {
   const [earlier, later] = [before, after].map(({ marks }) => marksSurface(marks));
@@ -49,17 +62,23 @@ export async function changesBetween(before: MarkedDay, after: MarkedDay): Promi
   const [low, high] = REACH.map((z) => slices[0].forward * Math.exp((z * month.vol(0)) / Math.sqrt(12)));
   const strikes = ticks(low, high, STRIKE_COUNT);
 
+  const quotedBefore = rangesOf(before);
+  const quotedNow = rangesOf(after);
+
   const fixedStrike = [];
-  for (const { T, expiry, forward, strikes: quoted } of slices) {
+  for (const { T, expiry, forward } of slices) {
     const termBefore = (expiry === undefined ? T : yearsToExpiry(before.market, expiry)) ?? T;
-    if (termBefore <= 0) continue;
+    // An expiry that either day lacks, or has excluded whole, has no move of its own.
+    const rangeBefore = listedRange(quotedBefore, termBefore, expiry !== undefined);
+    const rangeNow = listedRange(quotedNow, T, true);
+    if (!rangeBefore || !rangeNow) continue;
     const [[then], [now]] = await Promise.all([earlier.smiles([termBefore]), later.smiles([T])]);
     const forwardBefore = carryAt(before.market, termBefore).forward;
-    const changes = strikes.map((strike) =>
-      strike >= quoted[0] && strike <= quoted.at(-1)!
-        ? now.vol(Math.log(strike / forward)) - then.vol(Math.log(strike / forwardBefore))
-        : NaN,
-    );
+    const changes = strikes.map((strike) => {
+      const kBefore = Math.log(strike / forwardBefore);
+      const kNow = Math.log(strike / forward);
+      return isQuoted(rangeBefore, kBefore) && isQuoted(rangeNow, kNow) ? now.vol(kNow) - then.vol(kBefore) : NaN;
+    });
     fixedStrike.push({ T, expiry, changes });
   }
   return {

@@ -1,6 +1,6 @@
 import { type TenorFigures, tenorFigures } from '../analytics/tenors';
 import { marksClock } from '../market/events';
-import { applyLimits, checkClock, type Tuning } from '../market/limits';
+import { checkClock, type Tuning } from '../market/limits';
 import type { Market } from '../market/surface';
 import { mark } from '../marks/mark';
 import type { Marks } from '../marks/marks';
@@ -13,8 +13,9 @@ export interface DayMarks {
   readonly tenors: readonly TenorFigures[];
 }
 
-export async function markDay(network: Network, market: Market, { limits, clock }: Tuning): Promise<DayMarks> {
+/** Marks all of these quotes. A fit's limits do not apply. */
+export async function markDay(network: Network, market: Market, { clock }: Pick<Tuning, 'clock'>): Promise<DayMarks> {
   checkClock(market, clock);
-  const marks = await mark(network, applyLimits(market, limits), { clock: marksClock(clock) });
+  const marks = await mark(network, market, { clock: marksClock(clock) });
   return { marks, tenors: await tenorFigures(marksSurface(marks)) };
 }

@@ -25,19 +25,19 @@ export function isSameUnderlying(a: Market, b: Market): boolean {
 /** Whether a snapshot is of the timeline's underlying or of its VIX. Without names, the nearest in time decides. */
 export function belongsTo(timeline: Timeline, snapshot: Snapshot): boolean {
   const { market } = snapshot;
-  const own = timeline.filter((each) => !isVix(each.market));
-  if (own.length === 0) return isVix(market) || mayHaveVix(market);
-  const named = own.find((each) => each.market.underlying);
-  if (isVix(market)) return mayHaveVix((named ?? own[0]).market);
+  const named = timeline.find((each) => each.market.underlying && !isVix(each.market));
+  if (isVix(market)) return !named || mayHaveVix(named.market);
   if (named && market.underlying) return named.market.underlying === market.underlying;
+  const own = timeline.filter((each) => !isVix(each.market));
+  if (own.length === 0) return mayHaveVix(market);
   const instant = instantOf(snapshot);
   const nearest = least(own, (each) => Math.abs(instantOf(each) - instant)) ?? own.at(-1)!;
   return isSameUnderlying(nearest.market, market);
 }
 
-/** Whether one snapshot can be said to follow another. The order of a dated one and an undated one is not known. */
+/** Whether one snapshot can be said to follow another that lies before it in a timeline. A dated and an undated one cannot. */
 const areComparable = (a: Snapshot, b: Snapshot): boolean =>
-  isVix(a.market) === isVix(b.market) && !dayOf(a) === !dayOf(b);
+  isVix(a.market) === isVix(b.market) && !dayOf(a) === !dayOf(b) && instantOf(a) !== instantOf(b);
 
 /** The index of the snapshot before this one, or −1. */
 export function indexBefore(timeline: Timeline, index: number): number {

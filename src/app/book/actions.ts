@@ -6,10 +6,11 @@ import { contractSize } from '../../market/contract-sizes';
 import { type DailyLevel, MAX_LEVELS, mergeLevels } from '../../market/levels';
 import type { Market, Side } from '../../market/surface';
 import { counted, plain, whole } from '../format';
-import { edit } from '../state/history';
+import { edit } from '../state/undo';
 import { tell, warn } from '../state/notices';
 import { selectMarket } from '../state/snapshot';
 import { getState } from '../state/store';
+import { selectMarket } from '../state/snapshot';
 
 const positions = (): readonly Position[] => getState().workspace.book ?? [];
 

@@ -34,8 +34,6 @@ export async function findGpus(): Promise<BackendName[]> {
   return found;
 }
 
-export const findGpu = async (): Promise<BackendName | undefined> => (await findGpus())[0];
-
 const LOST = 'was lost';
 
 async function activate(name: BackendName): Promise<void> {

@@ -22,23 +22,20 @@ import { type PricedStrip, priceExactly, priceStrips } from '../../pricing/price
 import { parameterRisk, type Sensitivity } from '../../pricing/sensitivities';
 import { modelSurface, networkSurface } from '../../pricing/surfaces';
 import type { Market, Surface } from '../../market/surface';
-import type { readHistory } from '../history/jobs';
 import type { MethodJobs } from '../methods/jobs';
 import { generateMarket, type SampleGrid } from '../samples/generate';
 import type { Sample } from '../samples/samples';
 import type { Setting } from '../../models/setting';
-import type { NamedQuotes } from '../workspace/workspace';
-import type { BackendName } from './backend-names';
+import type { Snapshot } from '../../timeline/snapshot';
+import { InputError } from '../../errors';
 import type { AnyBookRequest, BookInputs } from '../book/jobs';
-import { findGpu } from './backends';
 import { fetchSiteFile } from './site-files';
 import type { GridFormat } from '../../export/files';
-import type { DayOutcome } from '../../timeline/days';
 import { type Clock, clockTime, type RunningClock, timeOn } from '../../market/clock';
-import type { Tuning } from '../../market/limits';
 import { mark, type MarkOptions, SHAPE_MODEL } from '../../marks/mark';
 import type { Marks } from '../../marks/marks';
 import { marksSurface } from '../../marks/surface';
+import type { QuotedRange } from '../../surface/quoted';
 import { whatIfSurface } from '../../surface/what-if';
 import type { Pricing } from '../../book/pricing';
 import type { Source } from './source';
@@ -61,8 +58,15 @@ const REPORT_EVERY_MS = 100;
 /** In years, as far as the networks are trained. */
 const LONGEST_ARBITRAGE_CHECK = 10;
 
-/** A lost GPU's reads fail with an `AbortError` too, so a cancellation is known by being this one. */
-export const CANCELLED = new DOMException('Cancelled.', 'AbortError');
+const CANCELLED = new DOMException('Cancelled.', 'AbortError');
+
+const startOf = ({ params, curve }: Setting): CalibrationOptions['start'] => ({ params, curve });
+
+/** The page prices the quotes itself, excluded ones too, so it is not sent their vols. */
+function bestOf(fits: readonly Fit[]): Omit<Fit, 'slices'> {
+  const fit = least(fits, ({ misfit, vix }) => vix?.jointError ?? misfit.error) ?? fits[0];
+  return Object.assign(fit, { slices: undefined });
+}
 
 export class Jobs {
   readonly #loadNetwork: LoadNetwork;
@@ -124,7 +128,7 @@ export class Jobs {
     options: CalibrationOptions,
     listener?: FitListener,
     alsoFrom?: Setting,
-  ): Promise<Omit<Fit, 'slices' | 'misfit'>> {
+  ): Promise<Omit<Fit, 'slices'>> {
     const remote = listener as Remote<FitListener> | undefined;
     try {
       const network = await this.#loadNetwork(model);
@@ -137,13 +141,7 @@ export class Jobs {
       };
       const fitFrom = (start = options.start): Promise<Fit> =>
         calibrate(network, surface, { ...options, start, signal: controller.signal, onProgress });
-      const fits = [
-        await fitFrom(),
-        ...(alsoFrom ? [await fitFrom({ params: alsoFrom.params, curve: alsoFrom.curve })] : []),
-      ];
-      const fit = least(fits, ({ misfit, vix }) => vix?.jointError ?? misfit.error) ?? fits[0];
-      // The page prices and measures the quotes itself, excluded ones too.
-      return Object.assign(fit, { slices: undefined, misfit: undefined });
+      return bestOf([await fitFrom(), ...(alsoFrom ? [await fitFrom(startOf(alsoFrom))] : [])]);
     } finally {
       remote?.[releaseProxy]();
     }
@@ -174,8 +172,13 @@ export class Jobs {
     return parameterRisk(await this.#loadNetwork(setting.model), setting, option);
   }
 
-  async tenors(source: Source, clock: RunningClock | undefined): Promise<TenorFigures[]> {
-    return tenorFigures(await this.#surfaceOf(source), timeOn(clock));
+  /** `quoted` says where the source rests on quotes. */
+  async tenors(
+    source: Source,
+    clock: RunningClock | undefined,
+    quoted: readonly QuotedRange[],
+  ): Promise<TenorFigures[]> {
+    return tenorFigures({ ...(await this.#surfaceOf(source)), quoted }, timeOn(clock));
   }
 
   vixSmiles(setting: Setting, strips: readonly VixStrip[], clock: RunningClock | undefined): VixSmile[] {
@@ -207,22 +210,22 @@ export class Jobs {
     return { parameters: refits.bands, smiles: await smileBands(network, refits.draws, strips) };
   }
 
-  async readHistory(...args: Parameters<typeof readHistory>): ReturnType<typeof readHistory> {
-    return (await import('../history/jobs')).readHistory(...args);
-  }
-
-  async fitHistory(
+  /** Fits each surface by itself, as `fit` does. One that cannot be fitted gives the reason. */
+  async fitMany(
     model: string,
-    markets: readonly Market[],
+    surfaces: readonly Surface[],
     options: CalibrationOptions,
-    tuning: Tuning,
-  ): Promise<DayOutcome[]> {
-    const [{ fitDays }, fitted, shape] = await Promise.all([
-      import('../../timeline/fit-days'),
-      this.#loadNetwork(model),
-      this.#loadNetwork(SHAPE_MODEL),
-    ]);
-    return fitDays({ model: fitted, shape }, markets, options, tuning);
+    alsoFrom?: Setting,
+  ): Promise<(Omit<Fit, 'slices'> | string)[]> {
+    const network = await this.#loadNetwork(model);
+    const { calibrateMany } = await import('../../calibration/many');
+    const usual = await calibrateMany(network, surfaces, options);
+    const others = alsoFrom ? await calibrateMany(network, surfaces, { ...options, start: startOf(alsoFrom) }) : [];
+    return usual.map((fit, i) => {
+      const other = others[i];
+      if (fit instanceof InputError) return fit.message;
+      return bestOf(other && !(other instanceof InputError) ? [fit, other] : [fit]);
+    });
   }
 
   /** `id` is what `stopBook` knows the job by. */
@@ -269,16 +272,12 @@ export class Jobs {
     return Reflect.apply(this.#methods[name], this.#methods, args);
   }
 
-  findGpu(): Promise<BackendName | undefined> {
-    return findGpu();
-  }
-
   async varianceSwaps(source: Source, expiries: readonly number[]): Promise<PiecewiseCurve> {
     return swapCurve(await (await this.#surfaceOf(source)).smiles(expiries));
   }
 
   /** The network for the fit that follows is fetched meanwhile. */
-  async sample(sample: Sample, nextModel: string, grid?: SampleGrid): Promise<NamedQuotes> {
+  async sample(sample: Sample, nextModel: string, grid?: SampleGrid): Promise<Snapshot> {
     void this.#loadNetwork(nextModel);
     return generateMarket(await this.#loadNetwork(sample.model), sample, grid);
   }

@@ -3,10 +3,10 @@ import { SAMPLES } from '../samples/samples';
 import { type ShownMarket, makeShownMarket } from '../workspace/shown-market';
 import { frameStrips } from '../workspace/frame';
 import type { Setting } from '../../models/setting';
-import { EMPTY_WORKSPACE } from '../workspace/workspace';
 import type { JobKind } from './backend-names';
 import type { Engine } from './engine';
 import type { JobResult } from './jobs';
+import { DEFAULT_CLOCK } from '../../market/clock';
 
 export const WIDE_STARTS = 256;
 
@@ -24,13 +24,13 @@ export async function referenceMarket(engine: Engine, quotes: number): Promise<S
   const expiries = Math.min(Math.round(Math.sqrt(quotes / 2)), 100);
   const days = Array.from({ length: expiries }, (_, i) => Math.round(3 + i + 1000 * (i / (expiries - 1)) ** 3));
   const grid = { days, strikes: Math.round(quotes / expiries) };
-  const { surface } = await engine.run(
+  const { market } = await engine.run(
     'sample',
     { ...SAMPLES.calm, ...REFERENCE_SETTING, tick: 0 },
     REFERENCE_SETTING.model,
     grid,
   );
-  return makeShownMarket(surface, EMPTY_WORKSPACE.clock);
+  return makeShownMarket(market, DEFAULT_CLOCK);
 }
 
 export interface Workloads extends Record<JobKind, (engine: Engine) => Promise<unknown>> {

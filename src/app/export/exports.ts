@@ -4,32 +4,39 @@ import { asCase } from '../../models/setting';
 import { checker, engine } from '../state/engines';
 import { tell } from '../state/notices';
 import { priceFrame } from '../state/pricing';
-import { selectShownMarket, selectMadeMarksFrame, selectMeter, selectMoved, selectUsed } from '../state/selectors';
+import { selectShownMarket, selectMadeMarksFrame, selectMeter, selectMoved, selectIncluded } from '../state/selectors';
 import { getState } from '../state/store';
-import { writeLink } from '../workspace/link';
-import { SAVED_FILE_SUFFIX, writeWorkspace } from '../workspace/saved-file';
+import { writeLink } from '../workspace/stored/link';
+import { MAX_FILE_MB, SAVED_FILE_SUFFIX, workspaceParts } from '../workspace/stored/saved-file';
 import { toCsv } from '../../export/csv';
 import type { Source } from '../engine/source';
 import { selectSource, selectSourceName } from '../state/source';
 import { quoteRows } from './tables';
+import { selectClock, selectMarket, selectSnapshot } from '../state/snapshot';
 
 /** K/F of the columns of the local vol grid. */
 const GRID_MONEYNESS = evenGrid(0.5, 1.5, 41);
 
 export function download(suffix: string, content: BlobPart, type?: string, source?: string): void {
-  const stem = (source ?? getState().workspace.market.name).replace(/\.\w+$/, '');
+  const stem = (source ?? selectSnapshot(getState()).name).replace(/\.\w+$/, '');
   const href = URL.createObjectURL(new Blob([content], { type }));
   Object.assign(document.createElement('a'), { href, download: stem + suffix }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function saveWorkspace(): void {
-  download(SAVED_FILE_SUFFIX, writeWorkspace(getState().workspace), 'application/octet-stream');
+  const file = new Blob(workspaceParts(getState().workspace));
+  if (file.size > MAX_FILE_MB * 1e6)
+    throw new Error(
+      `The workspace is over ${MAX_FILE_MB} MB, and such a file could not be opened. Remove some snapshots.`,
+    );
+  download(SAVED_FILE_SUFFIX, file, 'application/octet-stream');
 }
 
 export async function copyLink(): Promise<void> {
-  const { setting, clock, market } = getState().workspace;
-  const link = writeLink({ setting, clock: clockStart(market.surface, clock) ? clock : undefined });
+  const { setting } = getState().workspace;
+  const clock = selectClock(getState());
+  const link = writeLink({ setting, clock: clockStart(selectMarket(getState()), clock) ? clock : undefined });
   await navigator.clipboard.writeText(new URL(link, location.href).href);
   tell('link', 'Link copied. It holds the model and its parameters, and no quotes.');
 }
@@ -37,16 +44,17 @@ export async function copyLink(): Promise<void> {
 /** What the sliders show. A calibration's own findings are in it only while they stand at that calibration. */
 export async function saveFit(): Promise<void> {
   const state = getState();
-  const { setting, fit, fitStatus, market, clock, locks } = state.workspace;
+  const { setting, fitStatus, locks, generated } = state.workspace;
+  const { name, market, fit } = selectSnapshot(state);
   const { total } = selectMeter(state)(await priceFrame(selectShownMarket(state), setting));
   const calibrated = fitStatus === 'current' && !selectMoved(state);
   const result = {
-    ...asCase(calibrated && fit ? { ...fit, locks } : setting),
+    ...asCase(calibrated && fit ? { ...fit, inputs: undefined, locks } : setting),
     rmse: total.rmse,
     misfit: total,
     calibrated,
-    source: { name: market.name, quoteTime: market.surface.quoteTime, generated: market.generated },
-    tradingClock: clockRecord(market.surface, clock),
+    source: { name, quoteTime: market.quoteTime, generated },
+    tradingClock: clockRecord(market, selectClock(state)),
   };
   download('-fit.json', `${JSON.stringify(result)}\n`, 'application/json');
 }
@@ -54,7 +62,7 @@ export async function saveFit(): Promise<void> {
 export async function saveQuotes(): Promise<void> {
   const state = getState();
   const frame = await priceFrame(selectShownMarket(state), state.workspace.setting);
-  download('-quotes.csv', toCsv(quoteRows(frame, selectMadeMarksFrame(state), selectUsed(state))), 'text/csv');
+  download('-quotes.csv', toCsv(quoteRows(frame, selectMadeMarksFrame(state), selectIncluded(state))), 'text/csv');
 }
 
 /** The chosen source with its name, and that name as it stands in a file's. */
@@ -65,17 +73,11 @@ function chosenSource(): { source: Source; name: string; suffix: string } {
 }
 
 export async function saveVols(ending: '-strike-by-date.csv' | '-delta-by-tenor.csv' | '-vols.xlsx'): Promise<void> {
-  const { market, clock } = getState().workspace;
+  const { name: file, market } = selectSnapshot(getState());
+  const clock = selectClock(getState());
   const { source, name, suffix } = chosenSource();
-  const files = await checker.run(
-    'gridFiles',
-    source,
-    name,
-    market.surface,
-    clock,
-    ending === '-vols.xlsx' ? 'xlsx' : 'csv',
-  );
-  download(suffix + ending, files[ending], files[ending].type, market.name);
+  const files = await checker.run('gridFiles', source, name, market, clock, ending === '-vols.xlsx' ? 'xlsx' : 'csv');
+  download(suffix + ending, files[ending], files[ending].type, file);
 }
 
 /** A row for each quoted expiry, and a column for each K/F. */

@@ -1,36 +1,15 @@
 import { type ReactElement, useCallback, useMemo, useState } from 'react';
+import { isVix } from '../../market/vix';
 import { type Changes, changesBetween, type FixedStrikeChanges } from '../../timeline/changes';
+import { indexBefore } from '../../timeline/timeline';
 import { Select } from '../controls/choices';
 import { Panel } from '../controls/Panel';
 import { type Column, Table } from '../controls/Table';
-import { dateAndTime, expiryLabel, listed, plain, points } from '../format';
+import { expiryLabel, plain, points } from '../format';
 import { useJob } from '../state/hooks';
 import { useStore } from '../state/store';
 import { TenorTable } from '../views/TenorTable';
-import { outlineOf } from '../workspace/previous-day';
-import type { NamedDay } from '../workspace/workspace';
-import { useHistory } from './history-state';
-
-const labelOf = ({ name, market: { quoteTime } }: NamedDay): string => (quoteTime ? dateAndTime(quoteTime) : name);
-
-/** The days of the history, the one that was open before and the one that is open, in order of time. */
-function useDays(): NamedDay[] {
-  const history = useHistory((state) => (state.stage ? undefined : state.days));
-  const previous = useStore((state) => state.workspace.previous);
-  const market = useStore((state) => state.workspace.market);
-  const marks = useStore((state) => state.workspace.marks);
-  return useMemo(() => {
-    const fitted = (history ?? []).flatMap(({ file, surface, marks }) =>
-      surface && marks ? { name: file, market: surface, marks } : [],
-    );
-    const open = market.generated ? [] : [previous, outlineOf({ market, marks })].filter((day) => !!day);
-    // Two open days come before a history of another underlying. An open day takes the place of its copy in a history.
-    const { underlying } = (open[1] ?? fitted.at(-1) ?? open[0])?.market ?? {};
-    const days = [...fitted, ...open].filter((day) => day.market.underlying === underlying);
-    const time = ({ market }: NamedDay): number => Date.parse(market.quoteTime ?? '');
-    return [...new Map(days.map((day) => [labelOf(day), day])).values()].sort((a, b) => time(a) - time(b) || 0);
-  }, [history, previous, market, marks]);
-}
+import { snapshotLabels } from '../workspace/labels';
 
 function fixedStrikeColumns({ strikes }: Changes): Column<FixedStrikeChanges>[] {
   return [
@@ -42,62 +21,71 @@ function fixedStrikeColumns({ strikes }: Changes): Column<FixedStrikeChanges>[] 
   ];
 }
 
+/** What moved from the snapshot before, or from one that the user chooses, to the open one. */
 export function DayOverDay(): ReactElement {
-  const days = useDays();
-  const [chosen, setChosen] = useState<{ from?: string; to?: string }>({});
-  const [from, to] = useMemo(() => {
-    const dayOf = (label?: string): NamedDay | undefined => days.find((day) => labelOf(day) === label);
-    const to = dayOf(chosen.to) ?? days.at(-1);
-    return [dayOf(chosen.from) ?? days[days.indexOf(to!) - 1] ?? days[0], to];
-  }, [days, chosen]);
-  const job = useCallback(async () => (to && from !== to ? changesBetween(from, to) : undefined), [from, to]);
+  const timeline = useStore((state) => state.workspace.timeline);
+  const open = useStore((state) => state.workspace.open);
+  const [chosen, setChosen] = useState('');
+  const labels = useMemo(() => snapshotLabels(timeline), [timeline]);
+  const before = indexBefore(timeline, open);
+  const others = labels.filter((_, i) => i !== open && isVix(timeline[i].market) === isVix(timeline[open].market));
+  const fromIndex = others.includes(chosen) ? labels.indexOf(chosen) : before;
+  const { market: earlier, marks: earlierMarks } = timeline[fromIndex] ?? {};
+  const { market, marks } = timeline[open];
+  const job = useCallback(
+    async () => earlierMarks && marks && changesBetween({ market: earlier, marks: earlierMarks }, { market, marks }),
+    [earlier, earlierMarks, market, marks],
+  );
   const { value: changes, error, pending } = useJob(job);
 
-  if (!to || days.length < 2) {
+  if (others.length === 0) {
     return (
       <Panel title="Day over day">
-        <p className="footnote">Open another day of the same underlying, or fit a history below, to see what moved.</p>
+        <p className="footnote">Drop another day of the same underlying on this page to see what moved.</p>
       </Panel>
     );
   }
-  const choices = Object.fromEntries(days.map(labelOf).map((label) => [label, label]));
+  const choices = {
+    '': before < 0 ? 'Choose a snapshot' : `The one before, ${labels[before]}`,
+    ...Object.fromEntries(others.map((label) => [label, label])),
+  };
+  const span = fromIndex < 0 ? '' : `${labels[fromIndex]} to ${labels[open]} · `;
+  const fault =
+    fromIndex < 0
+      ? 'No snapshot comes before this one.'
+      : (timeline[fromIndex].marksFault ?? timeline[open].marksFault);
   return (
     <Panel
       title="Day over day"
-      detail={`Marks of ${listed([...new Set([from.name, to.name])])} · changes in vol points, in calendar time`}
+      detail={`${span}changes in the marks, in vol points and calendar time`}
       className="day-over-day"
       busy={pending}
       tools={
         <>
-          <Select
+          From
+          <Select<string>
             label="From"
-            value={labelOf(from)}
+            value={others.includes(chosen) ? chosen : ''}
             choices={choices}
-            onChange={(from) => setChosen({ ...chosen, from })}
+            onChange={setChosen}
           />
-          to
-          <Select label="To" value={labelOf(to)} choices={choices} onChange={(to) => setChosen({ ...chosen, to })} />
         </>
       }
     >
-      {changes && !pending ? (
+      {changes ? (
         <div className="pair">
           <div>
-            <TenorTable
-              label="Changes by tenor"
-              rows={changes.tenors}
-              quotes={[from.market, to.market]}
-              changes
-              note="At the same tenor and delta."
-            />
+            <TenorTable label="Changes by tenor" rows={changes.tenors} changes note="At the same tenor and delta." />
           </div>
           <div>
             <Table label="Changes at fixed strikes" columns={fixedStrikeColumns(changes)} rows={changes.fixedStrike} />
-            <p className="footnote">Each option’s own vol, at the same strike and expiry.</p>
+            <p className="footnote">
+              Each option’s own vol, at the same strike and expiry, where it lies within the quotes of both days.
+            </p>
           </div>
         </div>
       ) : (
-        <p className="footnote">{error ?? (pending ? '' : 'Choose two different days.')}</p>
+        <p className="footnote">{error ?? fault}</p>
       )}
     </Panel>
   );

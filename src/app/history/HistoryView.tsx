@@ -1,102 +1,82 @@
-import { type ReactElement, useRef, useState } from 'react';
+import { type ReactElement, useState } from 'react';
+import { type Tenor, TENOR_DAYS } from '../../analytics/tenors';
 import { flagMessages } from '../../calibration/report/flag-messages';
-import { anchoringOf, type FittedDay, historyRows } from '../../timeline/days';
+import { toCsv } from '../../export/csv';
 import { modelById } from '../../models/registry';
+import { anchoringOf, historyTable, TABLE_TENORS } from '../../timeline/table';
 import { type AxisStyle, BP_AXIS, PERCENT_AXIS } from '../chart/scales';
+import { Select } from '../controls/choices';
 import { Panel } from '../controls/Panel';
 import { type Column, Table } from '../controls/Table';
 import { runExport } from '../export/run';
-import { toCsv } from '../../export/csv';
-import { counted, listed, percent, plain, significant, whole } from '../format';
-import { useSettled } from '../state/hooks';
-import { useStore } from '../state/store';
-import {
-  fitAgain,
-  fitCorrected,
-  fitFiles,
-  type HistoryDay,
-  isOutdated,
-  openDay,
-  stopHistory,
-  useHistory,
-} from './history-state';
-import { HistoryChart, nameOf, type Quantity } from './HistoryChart';
-import './history.css';
-import { onOtherDay } from '../import/origin';
-import PreviewDialog from '../import/PreviewDialog';
-import { useImport } from '../import/useImport';
-import { describeFitting } from '../workspace/labels';
-import { type Tenor, TENOR_DAYS } from '../../analytics/tenors';
-import { Select } from '../controls/choices';
+import { counted, percent, plain, significant, whole } from '../format';
 import { MISFIT_FIGURES, titleOf } from '../misfit-figures';
-import { TENOR_FIGURES, type TenorFigure } from '../views/TenorTable';
+import { setAnchor } from '../state/actions';
+import { fitAll, stopFitAll, useFitAll } from '../state/fit-all';
+import { setState, useStore } from '../state/store';
+import { openSnapshotAt } from '../state/timeline';
+import { TENOR_FIGURES } from '../views/TenorTable';
+import { describeFitting } from '../workspace/labels';
 import { DayOverDay } from './DayOverDay';
+import { type HistoryDay, useDays, withTenors } from './days';
+import './history.css';
+import { HistoryChart, type Quantity, textOf } from './HistoryChart';
 
-const NAMED_FILES = 3;
 const POINTS_AXIS: AxisStyle = { format: (vol) => plain(100 * vol) };
-const PLOTTED: readonly TenorFigure[] = ['atm', 'swap', 'riskReversal25', 'butterfly25'];
+const PLOTTED = ['atm', 'swap', 'riskReversal25', 'butterfly25'] as const;
 const TENORS = Object.fromEntries(Object.keys(TENOR_DAYS).map((tenor) => [tenor, tenor])) as Record<Tenor, string>;
 
-/** The marks' figures at one tenor, the model's parameters, and how well it fits. */
-function quantitiesOf(model: string, tenor: Tenor): Quantity[] {
-  return [
-    ...PLOTTED.map((name): Quantity => {
-      const { title, format } = TENOR_FIGURES[name];
-      const value = ({ tenors }: FittedDay): number =>
-        tenors?.find((figures) => figures.tenor === tenor)?.[name] ?? NaN;
-      return {
-        title: `${title}, ${tenor}`,
-        value,
-        format,
-        axis: format === percent ? PERCENT_AXIS : POINTS_AXIS,
-        series: 'marks',
-      };
-    }),
-    ...modelById(model).parameters.map(({ name, symbol }): Quantity => ({
-      title: symbol,
-      value: ({ fit }) => fit?.params[name] ?? NaN,
-      format: significant,
-      series: 'model',
-    })),
-    ...MISFIT_FIGURES.map((figure): Quantity => ({
-      title: titleOf(figure),
-      value: ({ fit }) => fit?.misfit[figure.name] ?? NaN,
-      format: figure.format,
-      axis: figure.unit ? BP_AXIS : PERCENT_AXIS,
-      series: 'model',
-    })),
-  ];
+function marksQuantities(tenor: Tenor): Quantity[] {
+  const figuresOf = ({ tenors }: HistoryDay) => tenors?.find((figures) => figures.tenor === tenor);
+  return PLOTTED.map((name) => {
+    const { title, format } = TENOR_FIGURES[name];
+    return {
+      title: `${title}, ${tenor}`,
+      value: (day) => figuresOf(day)?.[name] ?? NaN,
+      isExtrapolated: (day) => !!figuresOf(day)?.extrapolated?.includes(name),
+      format,
+      axis: format === percent ? PERCENT_AXIS : POINTS_AXIS,
+      series: 'marks',
+    };
+  });
 }
 
-/** Of the model's errors, only the first is plotted. The table has all. */
-const UNPLOTTED = MISFIT_FIGURES.length - 1;
+const parameterQuantities = (model: string): Quantity[] =>
+  modelById(model).parameters.map(({ name, symbol }) => ({
+    title: symbol,
+    value: ({ fit }) => fit?.params[name] ?? NaN,
+    format: significant,
+    series: 'model',
+  }));
 
-function columnsOf(quantities: readonly Quantity[], correct: (day: HistoryDay) => void): Column<HistoryDay>[] {
+const ERRORS = MISFIT_FIGURES.map((figure): Quantity => ({
+  title: titleOf(figure),
+  value: ({ fit }) => fit?.misfit?.[figure.name] ?? NaN,
+  format: figure.format,
+  axis: figure.unit ? BP_AXIS : PERCENT_AXIS,
+  series: 'model',
+}));
+
+function showSmiles(index: number): void {
+  openSnapshotAt(index);
+  setState({ tab: 'smiles' });
+}
+
+function columnsOf(quantities: readonly Quantity[]): Column<HistoryDay>[] {
   return [
     {
       title: 'Day',
       text: true,
-      cell: (day) =>
-        day.surface ? (
-          <button type="button" className="link" title={`Open this day of ${day.file}`} onClick={() => openDay(day)}>
-            {nameOf(day)}
-          </button>
-        ) : (
-          <button
-            type="button"
-            className="link doubtful"
-            aria-label={`Correct ${nameOf(day)}`}
-            title="See how it was read, and correct it"
-            onClick={() => correct(day)}
-          >
-            {nameOf(day)}
-          </button>
-        ),
+      cell: ({ index, name, label }) => (
+        <button type="button" className="link" title={`Open this day of ${name}`} onClick={() => showSmiles(index)}>
+          {label}
+        </button>
+      ),
     },
-    ...quantities.map(({ title, value, format }): Column<FittedDay> => ({
-      title,
-      sortBy: value,
-      cell: (day) => format(value(day)),
+    ...quantities.map((quantity): Column<HistoryDay> => ({
+      title: quantity.title,
+      sortBy: quantity.value,
+      cell: (day) => textOf(quantity, day),
     })),
     {
       title: 'Remarks',
@@ -108,128 +88,98 @@ function columnsOf(quantities: readonly Quantity[], correct: (day: HistoryDay) =
   ];
 }
 
-function Controls(): ReactElement {
-  const picker = useRef<HTMLInputElement>(null);
-  const origin = useStore((state) => state.workspace.market.origin);
-  const run = useHistory();
-  const { days, stage, anchors = false } = run;
-  const outdated = useSettled((state) => isOutdated(run, state.workspace));
+function Controls({ days }: { days: readonly HistoryDay[] }): ReactElement {
+  const isRunning = useFitAll(({ engines }) => !!engines);
+  const isAnchored = useStore((state) => state.workspace.anchorTo === 'previous');
   const finished = days.filter(({ fit, problem }) => fit || problem).length;
   const exportTable = (): Promise<void> =>
-    runExport(({ download }) => download('-history.csv', toCsv(historyRows(days)), 'text/csv', days[0].file));
+    runExport(async ({ download }) => {
+      const table = historyTable(await withTenors(days, TABLE_TENORS));
+      download('-history.csv', toCsv(table), 'text/csv', days[0].name);
+    });
   return (
     <div className="controls">
-      {origin && origin.days.length > 1 && (
-        <button type="button" className="primary" onClick={() => fitFiles([origin])}>
-          Fit all {whole(origin.days.length)} days of {origin.file.name}
+      {isRunning ? (
+        <>
+          <progress aria-label="History" value={finished / days.length} />
+          <button type="button" onClick={stopFitAll}>
+            Stop
+          </button>
+        </>
+      ) : (
+        <button type="button" className="primary" disabled={finished === days.length} onClick={fitAll}>
+          Fit all {whole(days.length)} snapshots
         </button>
       )}
-      <button type="button" onClick={() => picker.current?.click()}>
-        Choose files
-      </button>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.length) void fitFiles([...target.files].map((file) => ({ file })));
-          target.value = '';
-        }}
-      />
       <label
         className="check"
         title="Keeps each day’s parameters near the day before’s, unless the quotes call for a move"
       >
-        <input type="checkbox" checked={anchors} onChange={() => useHistory.setState({ anchors: !anchors })} />
+        <input type="checkbox" checked={isAnchored} onChange={() => setAnchor(isAnchored ? undefined : 'previous')} />
         Anchor each day to the one before
       </label>
-      {days.length > 0 && !stage && (
-        <>
-          <button type="button" disabled={!outdated && finished === days.length} onClick={fitAgain}>
-            Fit again
-          </button>
-          <button type="button" onClick={exportTable}>
-            Export CSV
-          </button>
-        </>
-      )}
-      {stage && (
-        <>
-          <progress aria-label="History" value={stage === 'fitting' ? finished / days.length : undefined} />
-          <button type="button" onClick={stopHistory}>
-            Stop
-          </button>
-        </>
-      )}
+      <button type="button" onClick={exportTable}>
+        Export CSV
+      </button>
     </div>
   );
 }
 
-/** Says what the plots and the table below were made from, which need not be what is open now. */
-function RunSummary(): ReactElement | undefined {
-  const run = useHistory();
-  const { days, method, tuning } = run;
-  const outdated = useSettled((state) => isOutdated(run, state.workspace));
-  if (!method || !tuning) return undefined;
-  const [fitted, failed] = [days.filter(({ fit }) => fit).length, days.filter(({ problem }) => problem).length];
+function Summary({ days }: { days: readonly HistoryDay[] }): ReactElement {
+  const method = useStore((state) => state.workspace.method);
+  const range = useStore((state) => state.workspace.range);
+  const clock = useStore((state) => state.workspace.clock);
+  const fitted = days.filter(({ fit }) => fit).length;
+  const failed = days.filter(({ problem }) => problem).length;
   const anchoring = anchoringOf(days);
-  const files = [...new Set(days.map(({ file }) => file))];
   return (
     <p className="run-summary">
       <b data-testid="history-status">
-        {modelById(method.model).label}: fitted {whole(fitted)} of {counted(days.length, 'day')}
+        {modelById(method.model).label}: fitted {whole(fitted)} of {counted(days.length, 'snapshot')}
         {failed > 0 && <span className="doubtful">; {whole(failed)} failed</span>}
       </b>
-      <span data-testid="history-inputs">
-        {files.length > NAMED_FILES ? counted(files.length, 'file') : listed(files)} ·{' '}
-        {describeFitting(method, tuning.limits, tuning.clock)}
-      </span>
+      <span data-testid="history-inputs">{describeFitting(method, range, clock)}</span>
       {anchoring && <span data-testid="history-anchoring">{anchoring}</span>}
-      {outdated && (
-        <span className="doubtful">The settings have changed since, and these figures do not follow them.</span>
-      )}
     </p>
   );
 }
 
-export default function HistoryView(): ReactElement {
-  const { days, method, stage } = useHistory();
+function ThroughTime(): ReactElement {
   const [tenor, setTenor] = useState<Tenor>('1M');
-  const quantities = method ? quantitiesOf(method.model, tenor) : [];
-  const { reviewed, review, accept, cancel } = useImport(({ origin }) => void fitCorrected(origin));
-  const correct = ({ source: { file, options, day }, date }: HistoryDay): void =>
-    void review(file, date && date !== day ? onOtherDay(options ?? {}, date) : options);
-  const readable = days.filter(({ surface }) => surface);
+  const { days, isBusy } = useDays(tenor);
+  const model = useStore((state) => state.workspace.method.model);
+  const ofMarks = marksQuantities(tenor);
+  const parameters = parameterQuantities(model);
+  const hasFits = days.filter(({ fit }) => fit).length > 1;
+  const isRunning = useFitAll(({ engines }) => !!engines);
   return (
-    <div className="view stacked" aria-busy={!!stage}>
-      <DayOverDay />
-      {reviewed && <PreviewDialog {...reviewed} onAccept={accept} onCancel={cancel} />}
+    <>
       <Panel
         title="History"
-        detail="every day marked and fitted"
-        tools={days.length > 0 && <Select label="Tenor" value={tenor} choices={TENORS} onChange={setTenor} />}
+        detail="the marks’ figures are in calendar time, and starred where extrapolated"
+        tools={<Select label="Tenor" value={tenor} choices={TENORS} onChange={setTenor} />}
       >
-        <Controls />
-        <RunSummary />
-        <p className="footnote">
-          Take one file of many days, or several files. Each day is marked and fitted with the model, curve, weights,
-          limits and clock at the left, without locks or exclusions. Figures by tenor are the marks’, in calendar time.
-          Click a day to open it, or to correct one that could not be read.
-        </p>
+        <Controls days={days} />
+        <Summary days={days} />
       </Panel>
-      {readable.length > 0 && (
-        <div className="plots">
-          {quantities.slice(0, -UNPLOTTED).map((quantity) => (
-            <HistoryChart key={quantity.title} days={readable} quantity={quantity} />
-          ))}
-        </div>
-      )}
-      {days.length > 0 && (
-        <Panel title="Days" className="days">
-          <Table label="Days" columns={columnsOf(quantities, correct)} rows={days} />
-        </Panel>
-      )}
+      <div className="plots" aria-busy={isBusy || isRunning}>
+        {[...ofMarks, ...(hasFits ? [...parameters, ERRORS[0]] : [])].map((quantity) => (
+          <HistoryChart key={quantity.title} days={days} quantity={quantity} />
+        ))}
+      </div>
+      <Panel title="Days" className="days">
+        <Table label="Days" columns={columnsOf([...ofMarks, ...parameters, ...ERRORS])} rows={days} />
+      </Panel>
+    </>
+  );
+}
+
+export default function HistoryView(): ReactElement {
+  const hasDays = useStore((state) => state.workspace.timeline.length > 1);
+  return (
+    <div className="view stacked">
+      <DayOverDay />
+      {hasDays && <ThroughTime />}
     </div>
   );
 }

@@ -5,15 +5,10 @@ import { Outcomes } from './Outcomes';
 import type { Preview } from './preview';
 import { Settings } from './Settings';
 import { saveTemplate } from './template';
-import type { Import } from './useImport';
-
-interface Props extends Import {
-  readonly onAccept: (accepted: Import) => void;
-  readonly onCancel: () => void;
-}
+import type { Review } from './importing';
 
 /** Shows how a file was read, and reads it again after each correction. Nothing is used until the user accepts. */
-export default function PreviewDialog({ file, preview: initial, onAccept, onCancel }: Props): ReactElement {
+export default function PreviewDialog({ file, preview: initial, onDone }: Review): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const [preview, setPreview] = useState(initial);
@@ -46,7 +41,7 @@ export default function PreviewDialog({ file, preview: initial, onAccept, onCanc
   // Leaving a box for the button commits the box, so the click must wait for that reading.
   async function accept(): Promise<void> {
     const revised = await latest.current;
-    if (revised.result && dialog.current?.open) onAccept({ file, preview: revised });
+    if (revised.result && dialog.current?.open) onDone(revised);
   }
 
   // Escape in a box is meant for the box, and must not cost the corrections made so far.
@@ -56,7 +51,13 @@ export default function PreviewDialog({ file, preview: initial, onAccept, onCanc
   }
 
   return (
-    <dialog ref={dialog} className="import-preview" aria-labelledby={titleId} onClose={onCancel} onKeyDown={onKeyDown}>
+    <dialog
+      ref={dialog}
+      className="import-preview"
+      aria-labelledby={titleId}
+      onClose={() => onDone()}
+      onKeyDown={onKeyDown}
+    >
       <h2 id={titleId}>{file.name}</h2>
       <div className="body" aria-busy={busy}>
         {problem && (

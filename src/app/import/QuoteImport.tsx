@@ -1,83 +1,60 @@
 import { FileDown, X } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useRef } from 'react';
 import { quoteCount } from '../../market/surface';
-import { CUT_OFF } from '../../quotes/reading';
 import { IconButton } from '../controls/IconButton';
-import { shortDate, whole } from '../format';
-import { loadFile } from '../state/actions';
-import { tell, warn } from '../state/notices';
+import { whole } from '../format';
+import { tell } from '../state/notices';
 import { openSavedFile } from '../state/session';
-import { getState, useStore } from '../state/store';
-import { joinsOpenIndex } from '../workspace/pairing';
-import { SAVED_FILE_SUFFIX } from '../workspace/saved-file';
-import type { Origin } from '../workspace/workspace';
-import { DayChooser } from './DayChooser';
+import { selectMarket, selectSnapshot } from '../state/snapshot';
+import { useStore } from '../state/store';
+import { SAVED_FILE_SUFFIX } from '../workspace/stored/saved-file';
 import './import.css';
-import { onOtherDay } from './origin';
+import { cancelImport, correctFile, importFiles, useImporting } from './importing';
 import { saveTemplate } from './template';
-import type { Result } from './preview';
-import { type FileQuotes, useImport } from './useImport';
 import { useIncomingFiles } from './useIncomingFiles';
 
 const PreviewDialog = lazy(() => import('./PreviewDialog'));
 
-/** Takes quotes or a saved workspace from a picked, dropped or pasted file. It asks only when the file is unclear. */
+/** Takes quotes or a saved workspace from picked, dropped or pasted files. */
 export function QuoteImport(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
-  const { surface, origin } = useStore((state) => state.workspace.market);
+  const origin = useStore((state) => selectSnapshot(state).origin);
+  const count = useStore((state) => quoteCount(selectMarket(state)));
   const isOnBook = useStore((state) => state.tab === 'book');
-  const { reading, reviewed, open, openPair, review, accept, cancel } = useImport(load);
+  const { file: reading, share, review } = useImporting();
 
-  function load(quotes: FileQuotes, excluded: Result['excluded']): void {
-    const index = getState().workspace.market;
-    const [day = '', { file, options, days, day: read }] = [index.surface.quoteTime?.slice(0, 10), quotes.origin];
-    if (joinsOpenIndex(index, quotes) && read !== day && days.includes(day))
-      return void open(file, onOtherDay(options, day));
-    loadFile(quotes, excluded);
-    if (quotes.notes.includes(CUT_OFF)) warn('cut-off', CUT_OFF);
-  }
-
-  const receive = async ([file, ...others]: readonly File[]): Promise<void> => {
+  const receive = async (files: readonly File[]): Promise<void> => {
+    const [file] = files;
     if (!file) return;
     if (isOnBook && (await (await import('../book/import/import')).addIfPositions(file))) return;
-    cancel();
-    if (file.name.toLowerCase().endsWith(SAVED_FILE_SUFFIX)) await openSavedFile(file);
-    else if (others.length !== 1) await open(file);
-    else if (await openPair(file, others[0])) return;
-    if (others.length > 0)
-      tell('import', `Opened only ${file.name}, the first of ${others.length + 1} files. History fits several.`);
-  };
-  const chooseDay = async ({ file, options, day }: Origin, date: string): Promise<void> => {
-    await open(file, onOtherDay(options, date));
-    const typed = options.forward ? 'forward' : options.spot && 'spot';
-    if (typed && day) tell('import', `The ${typed} that you typed for ${shortDate(day)} is not used on other days.`);
+    const saved = files.find(({ name }) => name.toLowerCase().endsWith(SAVED_FILE_SUFFIX));
+    if (!saved) return importFiles(files);
+    cancelImport();
+    await openSavedFile(saved);
+    if (files.length > 1) tell('import', `Opened only the workspace ${saved.name}, of ${files.length} files.`);
   };
   const hovering = useIncomingFiles(receive);
-  const shown = !reading || reading.file === origin?.file ? origin : undefined;
 
   return (
     <div className="quote-import">
-      {shown && shown.days.length > 1 && (
-        <DayChooser days={shown.days} day={shown.day} onChange={(date) => chooseDay(shown, date)} />
-      )}
-      {shown && (
+      {origin && (!reading || reading.file === origin.file) && (
         <button
           type="button"
           title="See how the file was read, and correct it"
-          onClick={() => review(shown.file, shown.options)}
+          onClick={() => correctFile(origin.file, origin.options)}
         >
-          {whole(quoteCount(surface))} kept, {whole(shown.dropped)} dropped
+          {whole(count)} kept, {whole(origin.dropped)} dropped
         </button>
       )}
-      {reading && (
+      {reading && !review && (
         <span className="running">
-          <progress aria-label={`Reading ${reading.file.name}`} value={reading.share || undefined} />
-          <IconButton icon={X} label="Stop reading" onClick={cancel} />
+          <progress aria-label={`Reading ${reading.name}`} value={share || undefined} />
+          <IconButton icon={X} label="Stop reading" onClick={cancelImport} />
         </span>
       )}
       <button
         type="button"
-        title="CSV, TSV, xlsx or JSON, also zipped. You can also drop a file or paste cells."
+        title="CSV, TSV, xlsx or JSON, also zipped. You can also drop files or paste cells."
         onClick={() => picker.current?.click()}
       >
         Open quotes
@@ -96,10 +73,10 @@ export function QuoteImport(): ReactElement {
       />
       {hovering && (
         <div className="drop-target">
-          Drop a quote file to fit it{isOnBook && ', or positions to add them'}. It stays on this computer.
+          Drop quote files to fit them{isOnBook && ', or positions to add them'}. They stay on this computer.
         </div>
       )}
-      <Suspense>{reviewed && <PreviewDialog {...reviewed} onAccept={accept} onCancel={cancel} />}</Suspense>
+      <Suspense>{review && <PreviewDialog {...review} />}</Suspense>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { proxy, type Remote, wrap } from 'comlink';
 import type { QuoteOptions } from '../../quotes/options';
 import { loadMappings } from './mappings';
 import type { Preview } from './preview';
+import type { FileSnapshots, Source } from './snapshots';
 import type { Reader } from './reader.worker';
 
 function startReader(): { worker: Worker; reader: Remote<Reader>; failure: Promise<Preview> } {
@@ -41,6 +42,14 @@ export class OpenFile {
 
   revise(options: QuoteOptions): Promise<Preview> {
     return Promise.race([this.own.reader.revise(options), this.own.failure]);
+  }
+
+  readAll(
+    options: QuoteOptions,
+    corrected: readonly Source[],
+    onProgress: (share: number) => void,
+  ): Promise<FileSnapshots> {
+    return this.own.reader.readAll(options, corrected, proxy(onProgress));
   }
 
   close(): void {

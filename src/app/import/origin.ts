@@ -1,21 +1,21 @@
-/** What the user's corrections to one day of a file mean for its other days. */
-import { sum } from 'd3-array';
+/** What the user's corrections to one snapshot of a file mean for its others. */
 import type { QuoteOptions } from '../../quotes/options';
-import type { Reading } from '../../quotes/reading';
-import type { Origin } from '../workspace/workspace';
+import type { Place } from '../../timeline/read';
 
-/** The options that hold on another day: a typed spot, forward or time of day is that of one day only. */
+/** The options that hold on another day: a typed spot, forward or time of day is that of one snapshot only. */
 export const onOtherDay = (options: QuoteOptions, date: string | undefined): QuoteOptions => ({
   ...options,
   date,
+  snapshot: undefined,
   spot: undefined,
   forward: undefined,
 });
 
-export function originOf(
-  file: File,
-  options: QuoteOptions,
-  { day, days, dropped }: Pick<Reading, 'day' | 'days' | 'dropped'>,
-): Origin {
-  return { file, options, day, days, dropped: sum(Object.values(dropped)) };
+export const isSamePlace = (a: Place, b: Place): boolean => a.date === b.date && a.snapshot === b.snapshot;
+
+/** Whether two sets of options read a file's other snapshots alike. */
+export function readOthersAlike(a: QuoteOptions, b: QuoteOptions): boolean {
+  const [first, second] = [a, b].map((options) => onOtherDay(options, undefined));
+  const names = Object.keys({ ...first, ...second }) as (keyof QuoteOptions)[];
+  return names.every((name) => JSON.stringify(first[name]) === JSON.stringify(second[name]));
 }

@@ -6,13 +6,14 @@ import type { DropReason } from '../../quotes/chain/drop-reasons';
 import { UnclearError } from '../../quotes/errors';
 import type { QuoteOptions } from '../../quotes/options';
 import { openTables } from '../../quotes/read';
-import type { Reading } from '../../quotes/reading';
+import type { OpenedQuotes, Reading } from '../../quotes/reading';
 import { hasField } from '../../quotes/table/layout';
 import { quotesVols, type Role } from '../../quotes/table/roles';
 import type { Row } from '../../quotes/table/row';
 import type { Sheet } from '../../quotes/table/sheet';
 import { findTables, type Tables } from '../../quotes/table/tables';
-import type { Exclusions } from '../workspace/exclusions';
+import { placesIn } from '../../timeline/read';
+import { type FileSnapshot, fileSnapshot } from './snapshots';
 
 export type Outcome = DropReason | 'kept';
 
@@ -33,12 +34,10 @@ export interface TablePreview {
   readonly rows: readonly Row[];
 }
 
-export interface Result extends Pick<
-  Reading,
-  'surface' | 'vix' | 'dropped' | 'assumptions' | 'day' | 'days' | 'underlying'
-> {
-  /** The strikes of each slice that the file excludes. They are kept, so that the user can restore them. */
-  readonly excluded?: Exclusions['excluded'];
+export interface Result extends Pick<Reading, 'surface' | 'dropped' | 'assumptions' | 'day' | 'days' | 'underlying'> {
+  readonly snapshot: FileSnapshot;
+  /** How many snapshots the whole file holds. */
+  readonly snapshotCount: number;
   /** These decide which settings apply. */
   readonly inVols: boolean;
   readonly byDelta: boolean;
@@ -71,8 +70,10 @@ function tablePreview({ rows }: Sheet, { main, sections }: Tables): TablePreview
   return { headings: main.headings, roles: main.roles, rows: first.map((at) => rows[at]) };
 }
 
-function resultOf(reading: Reading, { main }: Tables): Result {
-  const { surface, vix, whole, assumptions, day, days, underlying, quotes } = reading;
+function resultOf(name: string, opened: OpenedQuotes, { main }: Tables, options: QuoteOptions): Result {
+  // A date box that is being typed in is empty.
+  const reading = opened.readDay(options.date || undefined, options.snapshot);
+  const { assumptions, day, days, underlying, quotes } = reading;
   const { excluded, ...dropped } = reading.dropped;
   const examples = [...group(quotes, ({ dropped = 'kept' }) => (dropped === 'excluded' ? 'kept' : dropped))].map(
     ([outcome, members]) => [
@@ -89,10 +90,12 @@ function resultOf(reading: Reading, { main }: Tables): Result {
       })),
     ],
   );
+  const place = { date: days.length > 1 ? day : days[0], snapshot: reading.snapshot };
+  const snapshot = fileSnapshot(name, reading, place, options);
   return {
-    surface,
-    vix,
-    ...whole,
+    snapshot,
+    snapshotCount: placesIn(opened).length,
+    surface: snapshot.market,
     dropped,
     assumptions: excluded ? [...assumptions, `Quotes that the file excludes: ${excluded}.`] : assumptions,
     day,
@@ -111,7 +114,7 @@ export function problemOf(error: unknown): Problem {
   return { message, choices: [] };
 }
 
-export function previewOf(sheet: Sheet, options: QuoteOptions, found?: Tables): Preview {
+export function previewOf(name: string, sheet: Sheet, options: QuoteOptions, found?: Tables): Preview {
   let table: TablePreview | undefined;
   let days: readonly string[] | undefined;
   try {
@@ -119,8 +122,7 @@ export function previewOf(sheet: Sheet, options: QuoteOptions, found?: Tables): 
     table = tablePreview(sheet, tables);
     const opened = openTables(sheet, tables, options);
     days = opened.days;
-    // A date box that is being typed in is empty.
-    return { options, table, days, result: resultOf(opened.readDay(options.date || undefined), tables) };
+    return { options, table, days, result: resultOf(name, opened, tables, options) };
   } catch (error) {
     return { options, table, days, problem: problemOf(error) };
   }

@@ -6,6 +6,7 @@ import { loadSheet, type Progress, type Sheet } from '../../quotes/table/sheet';
 import { findTables } from '../../quotes/table/tables';
 import { type Mappings, mappingFor } from './mappings';
 import { type Preview, previewOf, problemOf } from './preview';
+import { type FileSnapshots, readAll, type Source } from './snapshots';
 import { templateText } from './template';
 
 /** About this share of the time goes on splitting the file into cells. */
@@ -13,28 +14,33 @@ const SPLITTING = 0.5;
 
 const PRACTICE_DENSITY = 100;
 
+let name: string;
 let sheet: Sheet;
 
 const reader = {
-  async open(file: Blob, mappings: Mappings, onProgress: Progress, options?: QuoteOptions): Promise<Preview> {
+  async open(file: File, mappings: Mappings, onProgress: Progress, options?: QuoteOptions): Promise<Preview> {
     try {
+      name = file.name;
       checkSize(file.size);
       sheet = await loadSheet(new Uint8Array(await file.arrayBuffer()), (share) => onProgress(SPLITTING * share));
-      if (options) return previewOf(sheet, options);
+      if (options) return previewOf(name, sheet, options);
       const tables = findTables(sheet.rows, {});
       onProgress((1 + SPLITTING) / 2);
       const columns = mappingFor(mappings, tables.main.headings);
-      return columns ? previewOf(sheet, { columns }) : previewOf(sheet, {}, tables);
+      return columns ? previewOf(name, sheet, { columns }) : previewOf(name, sheet, {}, tables);
     } catch (error) {
       return { options: {}, problem: problemOf(error) };
     }
   },
 
   async practise(): Promise<void> {
-    previewOf(await loadSheet(templateText(PRACTICE_DENSITY)), {});
+    previewOf('', await loadSheet(templateText(PRACTICE_DENSITY)), {});
   },
 
-  revise: (options: QuoteOptions): Preview => previewOf(sheet, options),
+  revise: (options: QuoteOptions): Preview => previewOf(name, sheet, options),
+
+  readAll: (options: QuoteOptions, corrected: readonly Source[], onProgress: Progress): FileSnapshots =>
+    readAll(name, sheet, options, corrected, onProgress),
 };
 
 export type Reader = typeof reader;

@@ -12,12 +12,13 @@ import { sharedEngine } from '../engine/wasm-engine';
 import { selectFocusExpiry } from '../state/selectors';
 import { ExpiryChooser } from '../views/ExpiryChooser';
 import { run } from './run';
+import { selectMarket } from '../state/snapshot';
 
 type Terms = Pick<EuropeanOption, 'T' | 'forward' | 'discount'>;
 
 function Digitals({ setting, terms: { T, forward, discount } }: { setting: Setting; terms: Terms }): ReactElement {
   // A barrier holds for the quotes that it was typed for.
-  const market = useStore((state) => state.workspace.market);
+  const market = useStore(selectMarket);
   const [typed, setTyped] = useState<{ barrier: number; market: unknown }>();
   const [simulate, setSimulate] = useState(false);
   const barrier = typed?.market === market ? typed.barrier : +(0.9 * forward).toPrecision(3);

@@ -4,12 +4,11 @@ import { quoteCount, type Surface } from '../../market/surface';
 import { Panel } from '../controls/Panel';
 import { type Column, Table } from '../controls/Table';
 import { bp, fixed, parameterText, whole } from '../format';
-import { edit } from '../state/history';
 import { useJob } from '../state/hooks';
 import { messageOf } from '../state/notices';
 import { priceFrame } from '../state/pricing';
 import { selectShownMarket, selectFitSurface, selectMeter } from '../state/selectors';
-import { getState, useStore } from '../state/store';
+import { useStore } from '../state/store';
 import { FocusSmile } from '../views/smiles/FocusSmile';
 import { SmileGrid } from '../views/smiles/SmileGrid';
 import type { ShownMarket } from '../workspace/shown-market';
@@ -17,6 +16,7 @@ import type { Frame } from '../workspace/frame';
 import { type Setting, settingOf } from '../../models/setting';
 import { sharedEngine } from '../engine/wasm-engine';
 import { run } from './run';
+import { takeSetting } from '../state/fitting';
 
 const OWN = 'own';
 const CHOICES = {
@@ -56,11 +56,6 @@ async function fitAll(shownMarket: ShownMarket, surface: Surface): Promise<Row[]
   return rows;
 }
 
-function moveSliders(fit: Setting): void {
-  const method = { ...getState().workspace.method, model: fit.model, curve: fit.curve.kind };
-  edit({ setting: settingOf(fit), method, locks: [], fit: undefined, fitStatus: 'outdated' });
-}
-
 export function PaperFits(): ReactElement {
   const [shownMarket, surface, meter] = [
     useStore(selectShownMarket),
@@ -95,7 +90,7 @@ export function PaperFits(): ReactElement {
       title: 'Sliders',
       cell: ({ fit, label }) =>
         fit && (
-          <button type="button" aria-label={`Use ${label}`} onClick={() => moveSliders(fit)}>
+          <button type="button" aria-label={`Use ${label}`} onClick={() => takeSetting(fit)}>
             Use
           </button>
         ),

@@ -9,7 +9,7 @@ import { isoDate, parseIso } from '../../market/days';
 import { expiryAfter, yearsToExpiry } from '../../market/expiry-dates';
 import type { Market, Slice } from '../../market/surface';
 import { vixSmiles } from '../../vix/model';
-import type { NamedQuotes } from '../workspace/workspace';
+import type { Snapshot } from '../../timeline/snapshot';
 import type { Sample } from './samples';
 
 const QUOTE_DATE = '2025-01-03';
@@ -70,7 +70,7 @@ function generateVix(sample: Sample, random: Random): Market {
 }
 
 /** Quotes from the network of the sample's model. */
-export async function generateMarket(network: Network, sample: Sample, grid = USUAL_GRID): Promise<NamedQuotes> {
+export async function generateMarket(network: Network, sample: Sample, grid = USUAL_GRID): Promise<Snapshot> {
   const { spot, params, curve } = sample;
   const random = new Random(SEED);
   const smiles = await network.smiles(
@@ -103,9 +103,8 @@ export async function generateMarket(network: Network, sample: Sample, grid = US
   const values = namedValues(sample).map(({ parameter, value }) => `${parameter.name} = ${value}`);
   return {
     name: sample.label,
-    surface: { slices, quoteTime: QUOTE_DATE + CLOSE },
+    market: { slices, quoteTime: QUOTE_DATE + CLOSE },
     notes: [`Not market data: generated from ${network.model.label} with seeded noise, at ${values.join(', ')}.`],
-    generated: true,
-    ...(sample.hasVix && { vix: { name: 'generated', surface: generateVix(sample, random) } }),
+    ...(sample.hasVix && { vix: { name: 'generated', market: generateVix(sample, random), notes: [] } }),
   };
 }

@@ -5,11 +5,13 @@ import { Menu, MenuItem } from '../controls/Menu';
 import { dateAndTime } from '../format';
 import { QuoteImport } from '../import/QuoteImport';
 import { SAMPLES, type SampleId } from '../samples/samples';
-import { loadSample } from '../state/actions';
+import { selectSnapshot } from '../state/snapshot';
+import { loadSample } from '../state/timeline';
 import { redo, undo } from '../state/undo';
 import { setState, useStore } from '../state/store';
 import { FileMenu } from './FileMenu';
 import { Help } from './Help';
+import { TimelineBar } from './TimelineBar';
 
 const THEMES = {
   system: { icon: SunMoon, next: 'dark' },
@@ -18,7 +20,9 @@ const THEMES = {
 } as const;
 
 export function Header(): ReactElement {
-  const { name, generated, surface, vix } = useStore((state) => state.workspace.market);
+  const { name, market, vix } = useStore(selectSnapshot);
+  const generated = useStore((state) => state.workspace.generated);
+  const isAlone = useStore((state) => state.workspace.timeline.length === 1);
   const canUndo = useStore((state) => state.past.length > 0);
   const canRedo = useStore((state) => state.future.length > 0);
   const theme = useStore((state) => state.theme);
@@ -30,10 +34,12 @@ export function Header(): ReactElement {
       </h1>
       <div className="market">
         <strong data-testid="market-name">{name}</strong>
-        {surface.underlying && !generated && <span data-testid="underlying">{surface.underlying}</span>}
+        {market.underlying && !generated && <span data-testid="underlying">{market.underlying}</span>}
         {vix && <span className="badge">with the VIX</span>}
         {generated && <span className="badge">Generated sample</span>}
-        {surface.quoteTime && !generated && <time dateTime={surface.quoteTime}>{dateAndTime(surface.quoteTime)}</time>}
+        {market.quoteTime && !generated && isAlone && (
+          <time dateTime={market.quoteTime}>{dateAndTime(market.quoteTime)}</time>
+        )}
       </div>
       <div className="commands">
         <QuoteImport />
@@ -53,6 +59,7 @@ export function Header(): ReactElement {
         />
         <Help />
       </div>
+      <TimelineBar />
     </header>
   );
 }

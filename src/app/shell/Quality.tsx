@@ -16,12 +16,13 @@ import {
 import { selectMarksName } from '../state/source';
 import { useStore } from '../state/store';
 import { ARBITRAGE_GRID } from '../views/checks/grid';
+import { selectMarket, selectMarks, selectQuotesInUse } from '../state/snapshot';
 
 function MarksQuality(): ReactElement {
-  const all = useStore((state) => quoteCount(state.workspace.market.surface));
-  const used = useStore((state) => quoteCount(selectFitSurface(state)));
+  const all = useStore((state) => quoteCount(selectMarket(state)));
+  const used = useStore((state) => quoteCount(selectQuotesInUse(state)));
   const inside = useStore((state) => selectMarksMisfits(state)?.total.inside ?? NaN);
-  const missed = useStore((state) => (selectWhatIf(state) ? undefined : state.workspace.marks?.missed.length));
+  const missed = useStore((state) => (selectWhatIf(state) ? undefined : selectMarks(state)?.missed.length));
   return (
     <section aria-label="Marks" className="marks">
       <h2 className="keyed" title="A smooth surface through the quotes that is free of arbitrage">
@@ -64,10 +65,20 @@ function Misfit(): ReactElement[] {
 
 function ModelQuality(): ReactElement {
   const violations = useStore((state) => selectArbitrage(state)?.found?.surface.length);
+  const fitted = useStore((state) => quoteCount(selectFitSurface(state)));
+  const isLimited = useStore((state) => fitted < quoteCount(selectQuotesInUse(state)));
   return (
     <section aria-label="Model’s fit" className="model">
       <h2 className="keyed">Model</h2>
       <dl className="figures">
+        {isLimited && (
+          <Figure
+            label="Fitted to"
+            testId="fitted-count"
+            title="The quotes within the fit’s limits"
+            value={whole(fitted)}
+          />
+        )}
         <Misfit />
         <Figure
           label="Arbitrage"

@@ -6,6 +6,7 @@ import { ALL_KINDS, BACKEND_LABELS, type BackendName, JOB_KINDS } from '../engin
 import { counted, fixed, listed } from '../format';
 import { chooseBackend } from '../state/engines';
 import { type State, useStore } from '../state/store';
+import { selectFit } from '../state/snapshot';
 
 const SAVE_LABELS: Record<State['saveStatus'], string> = {
   untouched: '',
@@ -33,7 +34,7 @@ function describeFit({ stopReason, evaluations, elapsedMs, backend }: Omit<Fit, 
 }
 
 export function StatusBar(): ReactElement {
-  const fit = useStore((state) => state.workspace.fit);
+  const fit = useStore(selectFit);
   const backend = useStore(describeBackends);
   const choice = useStore((state) => state.backendChoice);
   const saveStatus = useStore((state) => state.saveStatus);

@@ -1,10 +1,12 @@
 import { runExport } from '../export/run';
 import { pin, returnToFit, stepFocus } from '../state/actions';
+import { stopFitAll } from '../state/fit-all';
 import { cancelFit, requestFit } from '../state/fitting';
 import { redo, undo } from '../state/undo';
 import { cancelLongJob } from '../state/long-jobs';
 import { AXES, TABS } from '../state/preferences';
 import { getState, setState } from '../state/store';
+import { stepSnapshot } from '../state/timeline';
 import { hasQuotes } from '../workspace/workspace';
 
 interface Shortcut {
@@ -16,10 +18,11 @@ interface Shortcut {
 
 export const SHORTCUTS: readonly Shortcut[] = [
   { keys: ['C'], does: 'Calibrate', run: requestFit },
-  { keys: ['Escape'], does: 'Cancel what is running', run: () => [cancelFit(), cancelLongJob()] },
+  { keys: ['Escape'], does: 'Cancel what is running', run: () => [cancelFit(), cancelLongJob(), stopFitAll()] },
   { keys: ['F'], does: 'Back to the fit', run: returnToFit },
   { keys: ['P'], does: 'Pin the smiles', run: pin },
   { keys: ['[', ']'], does: 'Earlier or later expiry', run: (key) => stepFocus(key === '[' ? -1 : 1) },
+  { keys: [',', '.'], does: 'Earlier or later snapshot', run: (key) => stepSnapshot(key === ',' ? -1 : 1) },
   {
     keys: ['A'],
     does: 'Next strike axis',

@@ -1,20 +1,22 @@
 import { X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { type Clock, clockStart, DAY_WEIGHTS } from '../../market/clock';
+import { type Clock, type ClockChoice, clockStart, DAY_WEIGHTS } from '../../market/clock';
 import { Segmented } from '../controls/choices';
 import { DateField, DATES } from '../controls/DateField';
 import { IconButton } from '../controls/IconButton';
 import { NumberField } from '../controls/NumberField';
 import { shortDate } from '../format';
-import { removeEvent, setClock } from '../state/actions';
+import { removeEvent, setClock, setQuoteDate } from '../state/actions';
 import { useStore } from '../state/store';
+import { selectClock, selectMarket } from '../state/snapshot';
 
 const NEW_EVENT_WEIGHT = 3;
 
 export function ClockSettings(): ReactElement {
   const clock = useStore((state) => state.workspace.clock);
-  const surface = useStore((state) => state.workspace.market.surface);
-  const running = clockStart(surface, clock) !== undefined;
+  const own = useStore(selectClock);
+  const market = useStore(selectMarket);
+  const running = clockStart(market, own) !== undefined;
   return (
     <details open>
       <summary>
@@ -27,21 +29,21 @@ export function ClockSettings(): ReactElement {
         choices={{ calendar: 'Calendar time', trading: 'Trading time' }}
         onChange={(choice) => setClock({ trading: choice === 'trading' })}
       />
-      {clock.trading && !surface.quoteTime && (
+      {clock.trading && !market.quoteTime && (
         <DateField
           label="Date of these quotes"
-          value={clock.quoteDate}
-          onChange={(date) => setClock({ quoteDate: date || undefined })}
+          value={own.quoteDate}
+          onChange={(date) => setQuoteDate(date || undefined)}
         />
       )}
-      {clock.trading && <DayWeights clock={clock} />}
+      {clock.trading && <DayWeights choice={clock} sized={own} />}
     </details>
   );
 }
 
-function DayWeights({ clock: { weekendWeight, events } }: { clock: Clock }): ReactElement {
+function DayWeights({ choice: { weekendWeight, events }, sized }: { choice: ClockChoice; sized: Clock }): ReactElement {
   const [newDate, setNewDate] = useState({ value: '', valid: false });
-  const without = (date: string): Clock['events'] => events.filter((event) => event.date !== date);
+  const without = (date: string): ClockChoice['events'] => events.filter((event) => event.date !== date);
   const put = (date: string, weight: number): void =>
     setClock({ events: [...without(date), { date, weight }].sort((a, b) => a.date.localeCompare(b.date)) });
   return (
@@ -61,7 +63,7 @@ function DayWeights({ clock: { weekendWeight, events } }: { clock: Clock }): Rea
           <IconButton icon={X} label={`Remove ${shortDate(date)}`} onClick={() => removeEvent(date)} />
           <NumberField
             label={`Weight of ${shortDate(date)}`}
-            value={weight}
+            value={weight ?? sized.events.find((event) => event.date === date)?.weight}
             {...DAY_WEIGHTS}
             onCommit={(typed) => put(date, typed)}
           />

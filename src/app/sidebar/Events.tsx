@@ -7,6 +7,7 @@ import { dateEvent, removeEvent } from '../state/actions';
 import { selectEvents } from '../state/selectors';
 import { useStore } from '../state/store';
 import { DateField } from '../controls/DateField';
+import { selectClock, selectMarket } from '../state/snapshot';
 
 function whenOf({ date, days, T }: MarketEvent): string {
   if (date) return shortDate(date);
@@ -16,10 +17,8 @@ function whenOf({ date, days, T }: MarketEvent): string {
 /** Earnings and other events, as the quotes price them. It opens by itself where there are any. */
 export function Events(): ReactElement {
   const events = useStore(selectEvents);
-  const clock = useStore((state) => state.workspace.clock);
-  const isDated = useStore(
-    ({ workspace: { market } }) => !!market.surface.quoteTime && !!market.surface.slices[0]?.expiry,
-  );
+  const clock = useStore(selectClock);
+  const isDated = useStore((state) => !!selectMarket(state).quoteTime && !!selectMarket(state).slices[0]?.expiry);
   const [refusal, setRefusal] = useState<string>();
   const given = eventDates(clock);
   const setDate = (date: string): void => setRefusal(date ? dateEvent(date) : undefined);

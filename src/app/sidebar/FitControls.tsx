@@ -11,12 +11,15 @@ import { setState, useStore } from '../state/store';
 function Running(): ReactElement | undefined {
   const fitting = useStore((state) => state.workspace.fitStatus === 'due');
   const progress = useStore((state) => state.progress);
+  const fitsBefore = useStore((state) => state.fitsBefore);
   const { job, share, text } = useLongJob();
   if (!fitting && !job) return undefined;
   const label = job?.label ?? 'Calibrating';
   const words = job
     ? `${label} ${text ?? ''}`
-    : progress && `${counted(progress.evaluations, 'step')} · ${bp(progress.rmse)} bp`;
+    : fitsBefore
+      ? `Anchoring: ${counted(fitsBefore, 'earlier snapshot')} to fit`
+      : progress && `${counted(progress.evaluations, 'step')} · ${bp(progress.rmse)} bp`;
   return (
     <div className="running">
       <progress aria-label={label} value={share} />

@@ -8,13 +8,14 @@ import { findBands, searchWidely } from '../state/long-jobs';
 import { setState, useStore } from '../state/store';
 import { CURVE_LABELS, WEIGHT_LABELS } from '../workspace/labels';
 import { EMPTY_WORKSPACE, type Method } from '../workspace/workspace';
+import { selectFit } from '../state/snapshot';
 
 const PRICER_LABELS: Record<Method['pricer'], string> = { network: 'Network', exact: 'Exact (slower)' };
 
 /** What most fits need no change in. Its heading names whatever is not the default. */
 export function FitSettings(): ReactElement {
   const { model, curve, weights, pricer } = useStore((state) => state.workspace.method);
-  const fitted = useStore(({ workspace }) => workspace.fit !== undefined && workspace.fitStatus !== 'outdated');
+  const fitted = useStore((state) => !!selectFit(state) && state.workspace.fitStatus !== 'outdated');
   const [definition, usual] = [modelById(model), EMPTY_WORKSPACE.method];
   const changed = [
     takesCurve(definition) && curve !== usual.curve && CURVE_LABELS[curve],

@@ -4,13 +4,14 @@ import { flagMessages } from '../../calibration/report/flag-messages';
 import { counted } from '../format';
 import { selectMisfits, selectStepSpans } from '../state/selectors';
 import { useStore } from '../state/store';
+import { selectFit, selectMarksFault } from '../state/snapshot';
 
 /** What a user should know before trusting the fit, in plain words. */
 export function Flags(): ReactElement | undefined {
-  const fit = useStore((state) => state.workspace.fit);
+  const fit = useStore(selectFit);
   const outdated = useStore((state) => state.workspace.fitStatus === 'outdated');
   const unpriced = useStore((state) => selectMisfits(state)?.total.counts.unpriced ?? 0);
-  const marksFault = useStore((state) => state.marksFault);
+  const marksFault = useStore(selectMarksFault);
   const spans = useStore(selectStepSpans);
   const messages = [
     ...(marksFault ? [`There are no marks: ${marksFault}`] : []),

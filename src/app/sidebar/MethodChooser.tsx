@@ -5,24 +5,35 @@ import { daysTo } from '../../market/limits';
 import { modelById, MODELS, switchJumps } from '../../models/registry';
 import { Segmented, Select } from '../controls/choices';
 import { fitOneExpiry, setAnchor, setMethod } from '../state/actions';
-import { selectFocusExpiry } from '../state/selectors';
-import { useStore } from '../state/store';
-import { anchorsOf } from '../workspace/held';
+import { selectFocusExpiry, selectLimits } from '../state/selectors';
+import { type State, useStore } from '../state/store';
+import { isSameFamily } from '../workspace/held';
 import type { Workspace } from '../workspace/workspace';
+import { selectFit } from '../state/snapshot';
+import { isOneExpiry } from '../workspace/fits';
+import { snapshotLabel } from '../workspace/labels';
+import { indexBefore } from '../../timeline/timeline';
 
 const MODEL_LABELS = Object.fromEntries(MODELS.map(({ id, label }) => [id, label]));
 
-const ANCHOR_LABELS = { previous: 'The day before', pinned: 'The pin' };
+/** What the next fit could be anchored to: the snapshot before, by name, and a pin of the same model. */
+function selectAnchors({ workspace: { timeline, open, pinned, method, anchorTo } }: State): Record<string, string> {
+  const before = timeline[indexBefore(timeline, open)];
+  const previous = `The day before${before ? `, ${snapshotLabel(before)}` : ''}`;
+  return {
+    ...((before || anchorTo === 'previous') && { previous }),
+    ...(pinned && isSameFamily(pinned.model, method.model) && { pinned: 'The pin' }),
+  };
+}
 
-/** It appears once there is a fit to anchor to. */
+/** It appears once there is something to anchor to. */
 function AnchorChooser(): ReactElement | undefined {
-  const offered = useStore(useShallow((state) => Object.keys(anchorsOf(state.workspace))));
+  const choices = useStore(useShallow(selectAnchors));
   const anchorTo = useStore((state) => state.workspace.anchorTo);
-  const anchoring = useStore(({ workspace }) =>
-    workspace.fitStatus === 'current' ? workspace.fit?.anchoring : undefined,
+  const anchoring = useStore((state) =>
+    state.workspace.fitStatus === 'current' ? selectFit(state)?.anchoring : undefined,
   );
-  if (offered.length === 0) return undefined;
-  const choices = Object.fromEntries(Object.entries(ANCHOR_LABELS).filter(([name]) => offered.includes(name)));
+  if (Object.keys(choices).length === 0) return undefined;
   return (
     <label className="whole" title="Keeps each parameter near an earlier fit’s, unless the quotes call for a move">
       Anchor to
@@ -39,14 +50,14 @@ function AnchorChooser(): ReactElement | undefined {
 
 /** One expiry is chosen through the limits on days, so it is undone and saved as they are. */
 function ExpiryScope(): ReactElement {
-  const { minDays, maxDays } = useStore((state) => state.workspace.range);
+  const limits = useStore(selectLimits);
   const focusDays = useStore((state) => daysTo(selectFocusExpiry(state).calendarT));
-  const isOne = minDays !== undefined && minDays === maxDays;
+  const isOne = isOneExpiry(limits);
   return (
     <div className="whole">
       <Segmented<string>
         label="Expiries to fit"
-        value={!isOne ? 'all' : minDays === focusDays ? 'focus' : ''}
+        value={!isOne ? 'all' : limits.minDays === focusDays ? 'focus' : ''}
         choices={{ all: 'Whole surface', focus: 'The expiry in focus' }}
         onChange={(choice) => fitOneExpiry(choice === 'focus')}
       />

@@ -5,10 +5,11 @@ import { IconButton } from '../controls/IconButton';
 import { NumberField } from '../controls/NumberField';
 import { plain, significant } from '../format';
 import { setValues, toggleLock } from '../state/actions';
-import { beginGesture, endGesture } from '../state/history';
+import { beginGesture, endGesture } from '../state/undo';
 import { getState, useStore } from '../state/store';
 import { valueOf } from '../../models/setting';
 import { SLIDER_STEPS, sliderScale, valueAt } from './slider-scale';
+import { selectFit } from '../state/snapshot';
 
 interface Props {
   readonly parameter: Parameter;
@@ -36,7 +37,7 @@ function errorText(error: number): string {
 export const ParameterRow = memo(function ParameterRow({ parameter, value, lockable, span }: Props): ReactElement {
   const { name, symbol, description } = parameter;
   const locked = useStore((state) => state.workspace.locks.includes(name));
-  const fit = useStore((state) => state.workspace.fit);
+  const fit = useStore(selectFit);
   const [refusal, setRefusal] = useState<string>();
   const scale = useMemo(() => sliderScale(parameter), [parameter]);
   const onLock = useCallback(() => toggleLock(name), [name]);

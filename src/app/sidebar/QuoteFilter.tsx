@@ -1,11 +1,14 @@
 import type { ReactElement } from 'react';
-import { quoteCount } from '../../market/surface';
+import { type Market, quoteCount } from '../../market/surface';
 import { NumberField } from '../controls/NumberField';
 import { whole } from '../format';
-import { restoreAllQuotes, setRange } from '../state/actions';
+import { clearLimits, restoreAllQuotes, setRange } from '../state/actions';
 import { selectFitSurface } from '../state/selectors';
-import { useStore } from '../state/store';
+import { type State, useStore } from '../state/store';
 import type { Limits } from '../../market/limits';
+import { selectMarket, selectQuotesInUse } from '../state/snapshot';
+import { selectVix, selectVixInUse } from '../state/vix';
+import { hasLimits } from '../workspace/workspace';
 
 function Limit({ name, label, unit = 1 }: { name: keyof Limits; label: string; unit?: number }): ReactElement {
   const value = useStore((state) => state.workspace.range[name]);
@@ -21,14 +24,14 @@ function Limit({ name, label, unit = 1 }: { name: keyof Limits; label: string; u
   );
 }
 
-export function QuoteFilter(): ReactElement {
-  const excluded = useStore(
-    (state) => quoteCount(state.workspace.market.surface) - quoteCount(selectFitSurface(state)),
-  );
+/** Limits say what the model is fitted to, and nothing else. */
+export function FitLimits(): ReactElement {
+  const outside = useStore((state) => quoteCount(selectQuotesInUse(state)) - quoteCount(selectFitSurface(state)));
+  const isLimited = useStore((state) => hasLimits(state.workspace.range));
   return (
     <details open>
       <summary>
-        Quotes in the fit <span>{excluded > 0 ? `${whole(excluded)} excluded` : 'all'}</span>
+        Limits of the fit <span>{outside > 0 ? `${whole(outside)} outside` : 'all quotes'}</span>
       </summary>
       <div className="form-row">
         <span>Days to expiry</span>
@@ -43,6 +46,29 @@ export function QuoteFilter(): ReactElement {
         <span>Std devs from the forward, up to</span>
         <Limit name="maxDeviations" label="Most standard deviations from the forward" />
       </div>
+      <div className="form-row">
+        <small>The marks and prices still rest on the quotes outside.</small>
+        <button type="button" disabled={!isLimited} onClick={clearLimits}>
+          Clear limits
+        </button>
+      </div>
+    </details>
+  );
+}
+
+function selectExcludedCount(state: State): number {
+  const left = (all?: Market, inUse?: Market): number => (all && inUse ? quoteCount(all) - quoteCount(inUse) : 0);
+  return left(selectMarket(state), selectQuotesInUse(state)) + left(selectVix(state), selectVixInUse(state));
+}
+
+/** Exclusions say which of the open snapshot's quotes are bad, and apply to everything. */
+export function ExcludedQuotes(): ReactElement {
+  const excluded = useStore(selectExcludedCount);
+  return (
+    <details open>
+      <summary>
+        Bad quotes <span>{excluded > 0 ? `${whole(excluded)} excluded` : 'none excluded'}</span>
+      </summary>
       <div className="form-row">
         <small>Click or lasso quotes on the smile to exclude or restore them.</small>
         <button type="button" disabled={excluded === 0} onClick={restoreAllQuotes}>

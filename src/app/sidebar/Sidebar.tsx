@@ -11,11 +11,12 @@ import { MethodChooser } from './MethodChooser';
 import { ParameterBands } from './ParameterBands';
 import { Parameters } from './Parameters';
 import { Pinned } from './Pinned';
-import { QuoteFilter } from './QuoteFilter';
+import { ExcludedQuotes, FitLimits } from './QuoteFilter';
 import { VixControls } from './VixControls';
+import { selectMarksFault } from '../state/snapshot';
 
 export function Sidebar(): ReactElement {
-  const marksFault = useStore((state) => state.marksFault);
+  const marksFault = useStore(selectMarksFault);
   if (useStore(selectVixAlone)) {
     return (
       <aside className="sidebar" aria-label="Model and calibration">
@@ -28,7 +29,7 @@ export function Sidebar(): ReactElement {
               : 'Each expiry is marked by itself, since each is on a future of its own.'}
           </p>
         </section>
-        <QuoteFilter />
+        <ExcludedQuotes />
       </aside>
     );
   }
@@ -45,7 +46,8 @@ export function Sidebar(): ReactElement {
       <Events />
       <ParameterBands />
       <Pinned />
-      <QuoteFilter />
+      <ExcludedQuotes />
+      <FitLimits />
       <ClockSettings />
     </aside>
   );

@@ -4,16 +4,18 @@ import { cannotFitVix, fitsVix } from '../../calibration/vix/joint';
 import { modelById } from '../../models/registry';
 import { IconButton } from '../controls/IconButton';
 import { plain } from '../format';
-import { removeVix, setVixWeight } from '../state/actions';
-import { beginGesture, endGesture } from '../state/history';
+import { setVixWeight } from '../state/actions';
+import { beginGesture, endGesture } from '../state/undo';
 import { useStore } from '../state/store';
+import { removeVix } from '../state/timeline';
+import { selectSnapshot } from '../state/snapshot';
 
 /** The slider's stops. */
 const WEIGHTS = [0, 0.15, 0.25, 0.4, 0.6, 1, 1.4, 2, 3, 4, 6];
 
 /** It appears when the VIX's quotes are open beside the index's. */
 export function VixControls(): ReactElement | undefined {
-  const vix = useStore((state) => state.workspace.market.vix);
+  const vix = useStore((state) => selectSnapshot(state).vix);
   const model = useStore((state) => modelById(state.workspace.method.model));
   const weight = useStore((state) => state.workspace.vixWeight ?? 1);
   if (!vix) return undefined;

@@ -1,16 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { describePin, stepSpans } from '../workspace/labels';
-import { MARKETS } from './markets.test.data';
+import { FILES } from './markets.test.data';
 import { openPage } from './page.test.data';
 
 let page;
 beforeEach(async () => {
   page = await openPage();
-  await page.do('loadMarket', MARKETS.spx);
+  await page.do('addQuotes', FILES.spx);
 });
 
-const storedNames = async () => (await page.listSlots()).map(({ name }) => name).sort();
 async function lockAt(values) {
   await page.do('setValues', values);
   for (const name of Object.keys(values)) await page.do('toggleLock', name);
@@ -18,7 +16,7 @@ async function lockAt(values) {
 
 describe('locks', () => {
   test('hold through Back to fit', async () => {
-    const { nu } = page.work().fit.params;
+    const { nu } = page.open().fit.params;
     await lockAt({ H: 0.31 });
     await page.do('setValues', { nu: 0.9 * nu + 0.05 });
     await page.do('returnToFit');
@@ -29,7 +27,7 @@ describe('locks', () => {
   test('pass to another model where they mean the same, and are released for the true reason', async () => {
     await lockAt({ H: 0.2, rho: -0.5, nu: 0.4 });
     await page.do('setMethod', { model: 'rbergomi' });
-    expect(page.work().fit.params).toMatchObject({ H: 0.2, rho: -0.5 });
+    expect(page.open().fit.params).toMatchObject({ H: 0.2, rho: -0.5 });
     expect(page.said()).toBe('Unlocked ν: no parameter of this fit means the same.');
     await page.do('setMethod', { model: 'rheston' });
     await page.do('setValues', { H: 0.01 });
@@ -53,13 +51,13 @@ describe('a wide search', () => {
     page.setValues({ H: 0.31 });
     page.toggleLock('H');
     await search;
-    expect(page.work().fit.params.rho).toBeLessThan(0);
+    expect(page.open().fit.params.rho).toBeLessThan(0);
     expect(page.work().setting.params.H).toBe(0.31);
   });
 
   test('is a start of the fits that follow, also after a reload', async () => {
     await page.do('searchWidely');
-    const found = page.work().fit;
+    const found = page.open().fit;
     expect(page.said()).toContain('found a better fit');
     page = await openPage(page);
     const starts = [];
@@ -79,6 +77,13 @@ test('a cancelled fit leaves the last one calibrated, unless the quotes have cha
   expect(page.work().fitStatus).toBe('outdated');
 });
 
+test('cancelling an anchored fit takes the anchor away again', async () => {
+  await page.do('pin');
+  page.setAnchor('pinned');
+  await page.do('cancelFit');
+  expect(page.work()).toMatchObject({ fitStatus: 'current', anchorTo: undefined });
+});
+
 test('an error goes with the step that it is about', async () => {
   await page.do('setRange', { maxDays: 1 });
   expect(page.said()).toContain('No fit was made');
@@ -86,7 +91,7 @@ test('an error goes with the step that it is about', async () => {
   expect(page.said()).toBe('');
   await page.do('openSavedFile', new File(['{'], 'cut.smilefit'));
   expect(page.said()).toContain('cut short');
-  await page.do('loadMarket', MARKETS.nextDay);
+  await page.do('addQuotes', FILES.nextDay);
   expect(page.said()).toBe('');
 });
 
@@ -107,25 +112,6 @@ test('arbitrage is checked where the sliders stand, once a drag has ended', asyn
   expect(violations()).toBeGreaterThan(100);
 });
 
-test('events and exclusions follow their underlying, and no other', async () => {
-  await page.do('setClock', { trading: true, events: [{ date: '2025-03-19', weight: 5 }] });
-  await page.do('toggleWholeExpiry', 1);
-  await page.do('loadMarket', MARKETS.nextDay);
-  expect(page.said()).toBe('Kept 1 exclusion, 1 event and trading time for the new quotes.');
-  await page.do('loadMarket', MARKETS.ndx);
-  expect(page.said()).toBe('Kept trading time for the new quotes. Left 1 exclusion and 1 event with nextDay.csv.');
-  expect([page.work().clock.events, page.work().excludedExpiries]).toEqual([[], undefined]);
-  expect(await storedNames()).toEqual(['ndx.csv', 'nextDay.csv']);
-});
-
-test('where a file names no underlying, its level tells whether events carry over', async () => {
-  await page.do('setClock', { events: [{ date: '2025-03-19', weight: 5 }] });
-  await page.do('loadMarket', MARKETS.unnamed);
-  expect(page.said()).toBe('Kept 1 event for the new quotes.');
-  await page.do('loadMarket', MARKETS.unnamedShare);
-  expect(page.said()).toBe('Left 1 event with unnamed.csv.');
-});
-
 test('the quotes’ skew leaves out what is excluded', async () => {
   await page.do('toggleWholeExpiry', 0);
   expect(page.selectQuotedAtms(page.getState()).map(({ skew }) => skew < 0)).toEqual([false, true, true]);
@@ -138,37 +124,4 @@ test('a pin and the steps of a curve name their dates', async () => {
   const spans = page.selectStepSpans(page.getState());
   expect(spans).toEqual({ level1: 'to 25 Apr 25', level2: 'to 27 Jun 25', level3: 'after 27 Jun 25' });
   expect(stepSpans('piecewise', [1], page.selectShownMarket(page.getState()))).toEqual({ level1: 'to 14 Mar 26' });
-});
-
-describe('storage', () => {
-  test('keeps work on a sample when another is opened, and no sample that was only looked at', async () => {
-    await page.do('loadSample', 'humped');
-    await page.do('loadSample', 'crisis');
-    page.setValues({ H: 0.31 });
-    await page.do('loadSample', 'crypto');
-    expect(await storedNames()).toEqual(['Crisis', 'Crypto-like', 'spx.csv']);
-    await page.do('undo');
-    expect(await storedNames()).toEqual(['Crisis', 'Crypto-like', 'spx.csv']);
-    expect((await openPage(page)).work().setting.params.H).toBe(0.31);
-  });
-
-  test('holds a file once, however often it is opened, and keeps what was changed since', async () => {
-    const file = new File([readFileSync('e2e/fixtures/version-1.smilefit')], 'work.smilefit');
-    for (let i = 0; i < 3; i++) await page.do('openSavedFile', file);
-    expect(await storedNames()).toEqual(['Version 1 fixture', 'spx.csv']);
-    page.setValues({ rho: -0.31 });
-    await page.do('openSavedFile', file);
-    expect(await storedNames()).toEqual(['Version 1 fixture', 'Version 1 fixture', 'spx.csv']);
-  });
-
-  test('keeps the quote file, and two expiries of one term can each be chosen', async () => {
-    await page.do('loadMarket', MARKETS.sameTerm);
-    page = await openPage(page);
-    expect(page.work().market).toEqual(MARKETS.sameTerm);
-    const [morning, afternoon] = page.work().market.surface.slices;
-    expect(morning.T).toBe(afternoon.T);
-    page.focusExpiry(0);
-    page.stepFocus(1);
-    expect(page.selectFocus(page.getState())).toBe(1);
-  });
 });

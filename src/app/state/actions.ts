@@ -1,69 +1,27 @@
 /** What the user can do to the workspace. Each action is one undo step. */
 import { InputError, orInputError } from '../../errors';
-import type { Clock } from '../../market/clock';
+import type { ClockChoice } from '../../market/clock';
 import { withEventOn } from '../../market/events';
-import { faultInPair, isVix } from '../../market/vix';
-import type { Params } from '../../math/parameter';
-import { listed } from '../format';
-import { SAMPLES, type SampleId } from '../samples/samples';
-import { type Exclusions, noExclusions, toggleExpiry, toggleStrikes } from '../workspace/exclusions';
-import { faultOf, parametersOf, sameSetting, settingOf, valueOf, valuesOf, withValues } from '../../models/setting';
-import { describeCarried, withQuotes } from '../workspace/new-quotes';
-import { joinsOpenIndex, methodFor, paired, withoutVix, withVix } from '../workspace/pairing';
-import { holdsWork, isOtherMarket, type Method, type NamedQuotes, type Workspace } from '../workspace/workspace';
-import { engine } from './engines';
-import { refitAround } from './fitting';
-import { edit, replace } from './undo';
-import { messageOf, notify, tell, warn } from './notices';
-import { selectShownMarket, selectFocus, selectFocusExpiry, selectMarked } from './selectors';
-import { selectTrading } from './source';
-import { newSlot } from './storage';
-import { getState, setState } from './store';
 import { daysTo, faultInLimits, type Limits } from '../../market/limits';
-
-/**
- * Fits new quotes under the settings that are in force, and says which. Work on another market stays in its own slot.
- * `excluded` is for a file with exclusions of its own, which take the place of those carried over.
- */
-export function loadMarket(quotes: NamedQuotes, excluded?: Exclusions['excluded']): void {
-  const { workspace } = getState();
-  const { market, fault } = paired(workspace.market, quotes);
-  const isNewWork =
-    !workspace.slot || (holdsWork(workspace) && (market.generated || isOtherMarket(workspace.market, market)));
-  const next = { ...withQuotes(workspace, market), slot: isNewWork ? newSlot() : workspace.slot };
-  replace(excluded ? { ...next, excluded, excludedExpiries: undefined } : next);
-  const carried = describeCarried(workspace, excluded ? { ...next, ...noExclusions(market.surface) } : next);
-  if (carried) tell('market', carried);
-  if (fault) warn('vix', fault);
-}
-
-/** `loadMarket` for a file, which may be the VIX to the index that is open. */
-export function loadFile(quotes: NamedQuotes, excluded?: Exclusions['excluded']): void {
-  const { workspace } = getState();
-  if (!joinsOpenIndex(workspace.market, quotes)) return loadMarket(quotes, excluded);
-  const fault = faultInPair(workspace.market.surface, quotes.surface);
-  const action = { label: 'Open it alone', run: () => loadMarket(quotes, excluded) };
-  if (fault) return notify({ topic: 'vix', tone: 'problem', text: `${quotes.name} was not added. ${fault}`, action });
-  const market = withVix(workspace.market, quotes);
-  edit({ market, marks: workspace.marks, method: methodFor(workspace, market), fitStatus: 'due' });
-}
-
-export function removeVix(): void {
-  const { market, marks } = getState().workspace;
-  edit({ market: withoutVix(market), marks, fitStatus: 'due' });
-}
+import { isVix } from '../../market/vix';
+import type { Params } from '../../math/parameter';
+import { modelById } from '../../models/registry';
+import { faultOf, parametersOf, sameSetting, settingOf, valueOf, valuesOf, withValues } from '../../models/setting';
+import { NO_EXCLUSIONS, toggleExpiry, toggleStrikes } from '../../timeline/exclusions';
+import { listed } from '../format';
+import { isOneExpiry } from '../workspace/fits';
+import { timelineOnLeaving, withOpen } from '../workspace/moving';
+import { inOrder } from '../../timeline/timeline';
+import { type Method, unmarked, type Workspace } from '../workspace/workspace';
+import { refitAround } from './fitting';
+import { tell, warn } from './notices';
+import { selectFocus, selectFocusExpiry, selectShownMarket } from './selectors';
+import { selectClock, selectFit, selectQuotesInUse, selectSnapshot } from './snapshot';
+import { selectTrading } from './source';
+import { getState, setState } from './store';
+import { edit, editSnapshot, replace } from './undo';
 
 export const setVixWeight = (vixWeight: number): void => edit({ vixWeight, fitStatus: 'due' });
-
-export async function loadSample(id: SampleId): Promise<void> {
-  const { market, method } = getState().workspace;
-  try {
-    const sample = await engine.run('sample', SAMPLES[id], method.model);
-    if (getState().workspace.market === market) loadMarket(sample);
-  } catch (error) {
-    warn('market', `The sample could not be generated. ${messageOf(error)}`);
-  }
-}
 
 /** Moves parameters, or says why they cannot take these values. */
 export function setValues(values: Params): string | undefined {
@@ -82,7 +40,8 @@ export function toggleLock(name: string): void {
 
 /** Returns the unlocked parameters to the fit. */
 export function returnToFit(): void {
-  const { fit, setting, locks } = getState().workspace;
+  const { setting, locks } = getState().workspace;
+  const fit = selectFit(getState());
   if (!fit) return;
   const held = parametersOf(setting).filter(
     ({ name }) => locks.includes(name) && valueOf(setting, name) !== valueOf(fit, name),
@@ -103,15 +62,24 @@ export const setSource = (source: 'marks' | 'model'): void => edit({ source });
 
 export const toggleWhatIf = (): void => edit({ carryMarks: !getState().workspace.carryMarks });
 
+/** A choice of one expiry ends with the model that offers it. */
 export function setMethod(changes: Partial<Method>): void {
-  edit({ method: { ...getState().workspace.method, ...changes }, fitStatus: 'due' });
+  const { method: last, range } = getState().workspace;
+  const method = { ...last, ...changes };
+  const endsOneExpiry =
+    isOneExpiry(range) && modelById(last.model).suitsOneExpiry && !modelById(method.model).suitsOneExpiry;
+  edit({
+    method,
+    range: endsOneExpiry ? { ...range, minDays: undefined, maxDays: undefined } : range,
+    fitStatus: 'due',
+  });
 }
 
 export const setAnchor = (anchorTo: Workspace['anchorTo']): void => edit({ anchorTo, fitStatus: 'due' });
 
 /** Gives an event its day, or says why the quotes cannot show one then. */
 export function dateEvent(date: string): string | undefined {
-  const clock = orInputError(() => withEventOn(selectMarked(getState()), getState().workspace.clock, date));
+  const clock = orInputError(() => withEventOn(selectQuotesInUse(getState()), getState().workspace.clock, date));
   if (clock instanceof InputError) return clock.message;
   setClock(clock);
   return undefined;
@@ -121,13 +89,13 @@ export function removeEvent(date: string): void {
   setClock({ events: getState().workspace.clock.events.filter((event) => event.date !== date) });
 }
 
-/** Limits the quotes to the expiry in focus, or takes the limits on expiry away. */
+/** Limits the fit to the expiry in focus, or takes the limits on expiry away. */
 export function fitOneExpiry(isOne: boolean): void {
   const days = isOne ? daysTo(selectFocusExpiry(getState()).calendarT) : undefined;
   setRange({ minDays: days, maxDays: days });
 }
 
-export function setClock(changes: Partial<Clock>): void {
+export function setClock(changes: Partial<ClockChoice>): void {
   edit({ clock: { ...getState().workspace.clock, ...changes }, fitStatus: 'due' });
 }
 
@@ -139,31 +107,55 @@ export function setRange(changes: Limits): string | undefined {
   return fault;
 }
 
-export function toggleQuotes(slice: number, strikes: Iterable<number>): void {
+/** Dates quotes that have none, which gives them their place in the timeline. */
+export function setQuoteDate(quoteDate: string | undefined): void {
   const { workspace } = getState();
-  edit({ ...toggleStrikes(workspace.market.surface, workspace, slice, strikes), fitStatus: 'due' });
+  const left = timelineOnLeaving(workspace);
+  const dated = unmarked({ ...left[workspace.open], quoteDate });
+  const timeline = inOrder(left.with(workspace.open, dated));
+  replace(withOpen(workspace, timeline, timeline.indexOf(dated)));
+}
+
+export function toggleQuotes(slice: number, strikes: Iterable<number>): void {
+  const snapshot = selectSnapshot(getState());
+  editSnapshot(toggleStrikes(snapshot.market, snapshot, slice, strikes));
 }
 
 export function toggleWholeExpiry(slice: number): void {
-  const { workspace } = getState();
-  edit({ ...toggleExpiry(workspace.market.surface, workspace, slice), fitStatus: 'due' });
+  const snapshot = selectSnapshot(getState());
+  editSnapshot(toggleExpiry(snapshot.market, snapshot, slice));
 }
 
-export function restoreAllQuotes(): void {
-  edit({ ...noExclusions(getState().workspace.market.surface), range: {}, fitStatus: 'due' });
+export function toggleVixQuotes(slice: number, strikes: Iterable<number>): void {
+  const { vix } = selectSnapshot(getState());
+  if (vix) editSnapshot({ vix: { ...vix, ...toggleStrikes(vix.market, vix, slice, strikes) } });
 }
+
+export function toggleVixExpiry(slice: number): void {
+  const { vix } = selectSnapshot(getState());
+  if (vix) editSnapshot({ vix: { ...vix, ...toggleExpiry(vix.market, vix, slice) } });
+}
+
+/** Restores the open snapshot's excluded quotes, the VIX's too. */
+export function restoreAllQuotes(): void {
+  const { vix } = selectSnapshot(getState());
+  editSnapshot({ ...NO_EXCLUSIONS, vix: vix && { ...vix, ...NO_EXCLUSIONS } });
+}
+
+export const clearLimits = (): void => edit({ range: {}, fitStatus: 'due' });
 
 /** While a fit is due, the sliders may belong to other quotes or another clock than the pin would name. */
 export function pin(): void {
-  const { setting, market, clock, fit, fitStatus } = getState().workspace;
-  if (fitStatus === 'due' || isVix(market.surface)) return;
+  const { setting, fitStatus } = getState().workspace;
+  const { name, market, fit } = selectSnapshot(getState());
+  if (fitStatus === 'due' || isVix(market)) return;
   edit({
     pinned: {
       ...setting,
-      marketName: market.name,
-      quoteTime: market.surface.quoteTime,
+      marketName: name,
+      quoteTime: market.quoteTime,
       curveChoice: fit?.method.curve,
-      clock: { ...clock, trading: selectTrading(getState()) },
+      clock: { ...selectClock(getState()), trading: selectTrading(getState()) },
     },
   });
 }

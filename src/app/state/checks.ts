@@ -13,7 +13,7 @@ import { settingOf } from '../../models/setting';
 import { hasQuotes } from '../workspace/workspace';
 import { checker } from './engines';
 import { messageOf } from './notices';
-import { selectArbitrage, selectFitFrame, selectFitSurface, selectUsed, selectVixAlone } from './selectors';
+import { selectArbitrage, selectFitFrame, selectFitSurface, selectFitted, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
 
 interface Checks {
@@ -41,7 +41,7 @@ export async function compareWithExact(
 ): Promise<void> {
   const { frame } = useChecks.getState();
   if (!frame) return;
-  const used = selectUsed(getState());
+  const used = selectFitted(getState());
   const strips = frame.shownMarket.slices.map(({ T, logMoneyness }) => ({ T, logMoneyness }));
   const reference = await engine.run('exact', settingOf(frame.setting), strips, paths, onProgress);
   recordChecks(frame, { network: checkNetwork(frame, used, reference) });
@@ -89,6 +89,6 @@ export function startChecks(): void {
   subscribe(arbitrageInputs, () => scheduleArbitrage(checkArbitrage), { equalityFn: shallow });
 
   const subject = (state: State) =>
-    [state.workspace.fitStatus === 'due' ? undefined : selectFitFrame(state), selectUsed(state)] as const;
+    [state.workspace.fitStatus === 'due' ? undefined : selectFitFrame(state), selectFitted(state)] as const;
   subscribe(subject, ([frame]) => useChecks.setState({ frame }, true), { equalityFn: shallow });
 }

@@ -3,13 +3,16 @@ import { proxy } from 'comlink';
 import { shallow } from 'zustand/shallow';
 import type { FitListener } from '../engine/jobs';
 import { latestOnly } from '../engine/latest-only';
-import { describeReleased, fitOptionsOf, heldValues } from '../workspace/held';
-import { type FitReport, QUOTE_FIELDS } from '../workspace/workspace';
+import { fitTask, inputsOf, inputsOfFit, withFit } from '../workspace/fits';
+import { describeReleased, heldValues } from '../workspace/held';
+import { type FitReport, openSnapshot, withSnapshot, type Workspace } from '../workspace/workspace';
 import { faultOf, type Setting, settingOf, valuesOf, withValues } from '../../models/setting';
 import { engine } from './engines';
-import { amend, edit } from './undo';
+import { amend, edit, replace } from './undo';
 import { messageOf, notify, tell, warn } from './notices';
 import { selectFitSurface, selectVixAlone } from './selectors';
+import { fitThoseBefore } from './fit-all';
+import { selectMarket, selectSnapshot } from './snapshot';
 import { getState, setState, type State, subscribe } from './store';
 
 /** Counts the requests. Only the newest one's result is wanted. */
@@ -21,71 +24,64 @@ export function requestFit(): void {
 
 /** Makes a fit from elsewhere the open snapshot's own, with its model and without locks or an anchor. */
 export function takeFit(fit: FitReport, fitStatus: 'current' | 'due' = 'current'): void {
-  edit({ fit, method: fit.method, setting: settingOf(fit), locks: [], anchorTo: undefined, fitStatus });
+  const workspace = { ...getState().workspace, method: fit.method, locks: [], anchorTo: undefined };
+  const inputs = fitStatus === 'current' ? inputsOf(workspace, workspace.open) : undefined;
+  replace({ ...withFit(workspace, { ...fit, inputs }), fitStatus });
 }
 
-/** Gives up the fit that is due. The choosers return to the model that the sliders still show. */
+/** Gives up the fit that is due. The choosers return to those of the fit that the sliders still show. */
 export function cancelFit(): void {
-  const { workspace, past } = getState();
-  const { fitStatus, fit, method, setting } = workspace;
+  const { workspace } = getState();
+  const { fitStatus, method, setting, open } = workspace;
   if (fitStatus !== 'due') return;
-  // The last fit still holds if it was made for the same quotes and clock.
-  const holds = past.some(
-    (step) =>
-      step.fitStatus === 'current' &&
-      step.fit === fit &&
-      step.vixWeight === workspace.vixWeight &&
-      QUOTE_FIELDS.every((field) => step[field] === workspace[field]),
-  );
-  amend({ fitStatus: holds ? 'current' : 'outdated', method: fit?.method ?? { ...method, model: setting.model } });
+  const { fit } = openSnapshot(workspace);
+  const choices = fit
+    ? { method: fit.method, anchorTo: fit.anchorTo }
+    : { method: { ...method, model: setting.model } };
+  const holds = fit && fit.inputs === inputsOfFit({ ...workspace, ...choices }, open, fit);
+  amend({ ...choices, fitStatus: holds ? 'current' : 'outdated' });
 }
 
 async function runFit(id: number): Promise<void> {
-  const state = getState();
-  if (selectVixAlone(state)) return amend({ fitStatus: 'outdated' });
-  const { method, locks, fit: last } = state.workspace;
-  const isSameShape = last?.model === method.model && last.method.curve === method.curve;
-  const found = isSameShape && last.searched ? settingOf(last) : undefined;
-  const surface = selectFitSurface(state);
-  const fixed = heldValues(state.workspace, surface, locks);
+  if (selectVixAlone(getState())) return amend({ fitStatus: 'outdated' });
+  const { method, anchorTo } = getState().workspace;
+  const isWanted = (): boolean => id === request;
   const listener: FitListener = (progress) => {
-    if (id === request) setState({ progress });
-    return id === request;
+    if (isWanted()) setState({ progress });
+    return isWanted();
   };
   try {
-    if (surface.slices.length === 0) throw new Error('Every quote is excluded, so there is nothing to fit.');
-    const options = { ...fitOptionsOf(state.workspace), fixed };
-    const fit = await engine.run('fit', method.model, surface, options, proxy(listener), found);
-    if (id !== request) return;
-    const released = describeReleased(getState().workspace, fixed);
-    amend({
-      fit: { ...fit, method, searched: found && true },
-      setting: settingOf(fit),
-      fitStatus: 'current',
-      locks: Object.keys(fixed),
+    await fitThoseBefore(engine, (fitsBefore) => {
+      if (isWanted()) setState({ fitsBefore });
+      return isWanted();
     });
+    if (!isWanted()) return;
+    setState({ fitsBefore: undefined });
+    const { surface, options, alsoFrom, record } = fitTask(getState().workspace);
+    const fit = await engine.run('fit', method.model, surface, options, proxy(listener), alsoFrom);
+    if (!isWanted()) return;
+    const { workspace } = getState();
+    const released = describeReleased(workspace, options.fixed);
+    amend({ ...withFit(workspace, { ...fit, ...record }), locks: Object.keys(options.fixed) });
     if (released) tell('locks', released);
   } catch (error) {
-    if (id !== request) return;
+    if (!isWanted()) return;
+    const { workspace } = getState();
+    const problem = messageOf(error);
+    amend(withSnapshot(workspace, { fitFault: { inputs: inputsOf(workspace, workspace.open), problem } }));
     cancelFit();
-    const action = { label: 'Try again', run: () => edit({ method, fitStatus: 'due' }) };
-    notify({ topic: 'fit', tone: 'problem', text: `No fit was made. ${messageOf(error)}`, action });
+    const action = { label: 'Try again', run: () => edit({ method, anchorTo, fitStatus: 'due' }) };
+    notify({ topic: 'fit', tone: 'problem', text: `No fit was made. ${problem}`, action });
   }
 }
 
 function fitInputs(state: State): unknown[] {
-  const { fitStatus, method, locks, setting, anchorTo, pinned, market, vixWeight } = state.workspace;
-  return fitStatus === 'due'
-    ? [
-        selectFitSurface(state),
-        market.vix,
-        vixWeight,
-        method,
-        anchorTo,
-        anchorTo === 'pinned' && pinned,
-        JSON.stringify(valuesOf(setting, locks)),
-      ]
-    : [];
+  const { fitStatus, method, locks, setting, anchorTo, pinned, vixWeight, clock, range, timeline } = state.workspace;
+  if (fitStatus !== 'due') return [];
+  const { vix, quoteDate } = selectSnapshot(state);
+  const anchor = anchorTo === 'pinned' ? pinned : anchorTo && timeline.length;
+  const held = JSON.stringify(valuesOf(setting, locks));
+  return [selectFitSurface(state), vix, quoteDate, vixWeight, clock, range, method, anchor, held];
 }
 
 export function startFitting(): void {
@@ -94,7 +90,7 @@ export function startFitting(): void {
     fitInputs,
     (inputs) => {
       const id = ++request;
-      setState({ progress: undefined });
+      setState({ progress: undefined, fitsBefore: undefined });
       if (inputs.length > 0) schedule(async () => (id === request ? runFit(id) : undefined));
     },
     { equalityFn: shallow },
@@ -103,15 +99,16 @@ export function startFitting(): void {
 
 const scheduleRefit = latestOnly();
 
-async function refit(moving: readonly string[], step: State['past']): Promise<void> {
-  const overtaken = (): boolean => getState().past !== step || getState().workspace.fitStatus === 'due';
+async function refit(moving: readonly string[], from: State): Promise<void> {
+  const overtaken = (state = getState()): boolean =>
+    state.past !== from.past || selectMarket(state) !== selectMarket(from) || state.workspace.fitStatus === 'due';
   if (overtaken()) return;
   const { workspace } = getState();
   const { setting, locks } = workspace;
-  const surface = selectFitSurface(getState());
-  const fixed = heldValues(workspace, surface, [...locks, ...moving]);
+  const { surface, options } = fitTask(workspace);
+  const fixed = heldValues(workspace, [...locks, ...moving], surface);
   const fit = await engine.run('fit', setting.model, surface, {
-    ...fitOptionsOf(workspace),
+    ...options,
     anchor: undefined,
     pricer: 'network',
     fixed,
@@ -125,16 +122,24 @@ async function refit(moving: readonly string[], step: State['past']): Promise<vo
 
 /** Refits on the network from where the sliders stand, holding the locked parameters and those being moved. */
 export function refitAround(moving: readonly string[]): void {
-  const step = getState().past;
+  const from = getState();
   setState({ refitting: moving });
   scheduleRefit(async () => {
-    await refit(moving, step).catch((error) => warn('fit', `The rest could not be refitted. ${messageOf(error)}`));
+    await refit(moving, from).catch((error) => warn('fit', `The rest could not be refitted. ${messageOf(error)}`));
     if (getState().refitting === moving) setState({ refitting: undefined });
   });
 }
 
 /** Puts parameters from elsewhere on the sliders, in place of the open snapshot's fit. */
-export function takeSetting(setting: Setting): void {
-  const method = { ...getState().workspace.method, model: setting.model, curve: setting.curve.kind };
-  edit({ setting: settingOf(setting), method, locks: [], fit: undefined, fitStatus: 'outdated' });
+export function takeSetting(setting: Setting, changes: Partial<Workspace> = {}): void {
+  const workspace = withSnapshot(getState().workspace, { fit: undefined });
+  const method = { ...workspace.method, model: setting.model, curve: setting.curve.kind };
+  edit({
+    timeline: workspace.timeline,
+    setting: settingOf(setting),
+    method,
+    locks: [],
+    fitStatus: 'outdated',
+    ...changes,
+  });
 }

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../errors';
-import { withQuotes } from '../workspace/new-quotes';
-import { readWorkspace, writeWorkspace } from '../workspace/saved-file';
+import { withOtherQuotes } from '../workspace/new-quotes';
+import { readWorkspace, writeWorkspace } from '../workspace/stored/saved-file';
 import { EMPTY_WORKSPACE } from '../workspace/workspace';
-import { namedQuotes, openPage } from './page.test.data';
+import { snapshotsIn, openPage } from './page.test.data';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 1000);
 
@@ -41,7 +41,10 @@ function marketsOf(values) {
       ];
     });
     const text = [`years,strike,forward,bid_iv,ask_iv${isDated ? ',root,quote_date,expiry' : ''}`, ...lines].join('\n');
-    return namedQuotes('odd.csv', text).catch((error) => void expect(error).toBeInstanceOf(InputError));
+    return snapshotsIn('odd.csv', text).then(
+      ([snapshot]) => snapshot,
+      (error) => void expect(error).toBeInstanceOf(InputError),
+    );
   });
 }
 
@@ -72,15 +75,15 @@ const steps = fc.subarray([
 
 test('whatever quotes the reader gives can be restored', () =>
   expectOfMost(marketsOf(ABSURD), RUNS, (market) => {
-    const workspace = withQuotes(EMPTY_WORKSPACE, market);
+    const workspace = withOtherQuotes(EMPTY_WORKSPACE, [market]);
     expect(asSaved(readWorkspace('It', writeWorkspace(workspace)))).toEqual(asSaved(workspace));
   }));
 
 test('whatever the app makes of them can be restored: fits, marks, the source, a what-if and the day before', () =>
   expectOfMost(marketsOf(ODD), RUNS / 100, async (market, actions) => {
     const page = await openPage();
-    await page.do('loadMarket', market);
-    await page.do('loadMarket', { ...market, name: 'again.csv' });
+    await page.do('addQuotes', [market]);
+    await page.do('addQuotes', [{ ...market, market: { ...market.market, quoteTime: '2025-03-14T12:00-04:00' } }]);
     for (const action of actions) await page.do(...action);
     expect(asSaved((await openPage(page)).work())).toEqual(asSaved(page.work()));
   }));

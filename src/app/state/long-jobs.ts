@@ -6,15 +6,15 @@ import type { Engine } from '../engine/engine';
 import type { FitListener } from '../engine/jobs';
 import { WIDE_STARTS } from '../engine/workloads';
 import { bp, counted, percent } from '../format';
-import { fitOptionsOf, heldValues } from '../workspace/held';
-import type { FitReport } from '../workspace/workspace';
+import { fitTask } from '../workspace/fits';
+import { type FitReport, openSnapshot, withSnapshot } from '../workspace/workspace';
 import { parametersOf, settingOf } from '../../models/setting';
 import { compareWithExact, recordChecks, useChecks } from './checks';
 import { engines } from './engines';
 import { edit } from './undo';
 import { dismiss, isAbort, messageOf, tell, warn } from './notices';
 import { priceFrame } from './pricing';
-import { selectShownMarket, selectFitSurface, selectMeter } from './selectors';
+import { selectShownMarket, selectMeter } from './selectors';
 import { getState } from './store';
 
 interface LongJob {
@@ -72,21 +72,13 @@ export const findBands = (): Promise<void> =>
   runLong('Error bands', 'wide', async (engine, report) => {
     const { frame } = useChecks.getState();
     const { workspace } = getState();
-    const { fit } = workspace;
+    const { fit } = openSnapshot(workspace);
     if (!frame || !fit) return;
-    const surface = selectFitSurface(getState());
     // The fit's own locks, which the user may have changed since: a held parameter has no standard error.
-    const held = parametersOf(fit).flatMap(({ name }) => (name in fit.standardErrors ? [] : name));
-    const fixed = heldValues({ ...workspace, setting: fit }, surface, held);
+    const locks = parametersOf(fit).flatMap(({ name }) => (name in fit.standardErrors ? [] : name));
+    const { surface, options } = fitTask({ ...workspace, setting: fit, locks, method: fit.method });
     const strips = frame.shownMarket.slices.map(({ T, grid }) => ({ T, logMoneyness: grid }));
-    const bands = await engine.run(
-      'bands',
-      surface,
-      fit,
-      strips,
-      { ...fitOptionsOf(workspace, fit.method), fixed },
-      byShare(report),
-    );
+    const bands = await engine.run('bands', surface, fit, strips, options, byShare(report));
     recordChecks(frame, { bands });
   });
 
@@ -96,21 +88,18 @@ const BETTER = 0.999;
 export const searchWidely = (): Promise<void> =>
   runLong('Wide search', 'wide', async (engine, report) => {
     const { workspace } = getState();
-    const { fit: holder, locks } = workspace;
+    const { locks } = workspace;
+    const { fit: holder } = openSnapshot(workspace);
     if (!holder) return;
     const [shownMarket, meter] = [selectShownMarket(getState()), selectMeter(getState())];
     const method = { ...workspace.method, pricer: 'network' } as const;
-    const surface = selectFitSurface(getState());
-    const options = {
-      ...fitOptionsOf(workspace, method),
-      fixed: heldValues(workspace, surface, locks),
-      starts: WIDE_STARTS,
-    };
+    const task = fitTask({ ...workspace, method });
+    const options = { ...task.options, starts: WIDE_STARTS };
     const listener: FitListener = ({ evaluations }) => {
       report({ text: counted(evaluations, 'step') });
       return true;
     };
-    const fit = await engine.run('fit', method.model, surface, options, proxy(listener));
+    const fit = await engine.run('fit', method.model, task.surface, options, proxy(listener));
     const errorOf = async (found: Omit<FitReport, 'method'>): Promise<number> =>
       found.vix?.jointError ?? meter(await priceFrame(shownMarket, found)).total.error;
     const error = await errorOf(fit);
@@ -119,8 +108,9 @@ export const searchWidely = (): Promise<void> =>
     // What the user has locked or moved meanwhile stays, and the better fit is then the dashed line.
     const now = getState().workspace;
     const isUntouched = now.setting === workspace.setting && now.locks === locks;
-    if (now.fit !== holder || now.fitStatus !== 'current') return;
-    edit({ fit: { ...fit, method, searched: true }, method, ...(isUntouched && { setting: settingOf(fit) }) });
+    if (openSnapshot(now).fit !== holder || now.fitStatus !== 'current') return;
+    const { timeline } = withSnapshot(now, { fit: { ...fit, ...task.record, searched: true } });
+    edit({ timeline, method, ...(isUntouched && { setting: settingOf(fit) }) });
     const found = `${WIDE_STARTS} starts found a better fit: its error is ${bp(error)} bp, ${percent(1 - ratio, 1)} lower.`;
     tell('long-job', isUntouched ? found : `${found} The sliders stay as you set them meanwhile.`);
   });

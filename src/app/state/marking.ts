@@ -1,39 +1,80 @@
-/** Marks the quotes whenever the workspace has no marks, and drops any that have been overtaken. */
+/** Marks every snapshot that has no marks: the open one at once, and the rest in the background. */
+import { sort } from 'd3-array';
 import { shallow } from 'zustand/shallow';
 import { marksClock } from '../../market/events';
+import { quoteCount } from '../../market/surface';
+import { clockOf, quotesInUse } from '../../timeline/snapshot';
+import type { Engine } from '../engine/engine';
 import { latestOnly } from '../engine/latest-only';
-import { hasQuotes } from '../workspace/workspace';
+import { wasmEngine } from '../engine/wasm-engine';
+import { haveSameQuotes, needsMarks, type WorkSnapshot } from '../workspace/workspace';
 import { engine } from './engines';
-import { amend } from './undo';
 import { messageOf } from './notices';
-import { selectMarked } from './selectors';
-import { getState, setState, type State, subscribe } from './store';
+import { selectSnapshot } from './snapshot';
+import { getState, type State, subscribe } from './store';
+import { amend } from './undo';
 
-const inputsOf = (state: State): unknown[] =>
-  state.workspace.marks || !hasQuotes(state.workspace) ? [] : [selectMarked(state), state.workspace.clock];
+/** A batch ends at either limit, so that the page hears of new marks a few times a second. */
+const BATCH = { snapshots: 48, quotes: 30_000 };
 
-async function markQuotes(): Promise<void> {
-  const state = getState();
-  const inputs = inputsOf(state);
-  if (inputs.length === 0) return;
-  const isWanted = (): boolean => shallow(inputs, inputsOf(getState()));
-  const { clock } = state.workspace;
-  try {
-    const marks = await engine.run('mark', selectMarked(state), { clock: marksClock(clock) });
-    if (isWanted()) amend({ marks });
-  } catch (error) {
-    if (isWanted()) setState({ marksFault: messageOf(error), marksFrame: undefined });
-  }
+/** Keeps the marks of those snapshots whose quotes and clock are still the same, wherever the user has gone meanwhile. */
+async function markSnapshots(worker: Engine, snapshots: readonly WorkSnapshot[]): Promise<void> {
+  const { clock } = getState().workspace;
+  const results = await Promise.all(
+    snapshots.map((snapshot): Promise<Partial<WorkSnapshot>> => {
+      const quotes = quotesInUse(snapshot);
+      if (quotes.slices.length === 0) return Promise.resolve({ marksFault: 'Every quote is excluded.' });
+      return worker.run('mark', quotes, { clock: marksClock(clockOf(snapshot, clock)) }).then(
+        (marks) => ({ marks }),
+        (error) => ({ marksFault: messageOf(error) }),
+      );
+    }),
+  );
+  const { workspace } = getState();
+  if (workspace.clock !== clock) return;
+  const timeline = workspace.timeline.map((snapshot) => {
+    const result = needsMarks(snapshot) && results[snapshots.findIndex((made) => haveSameQuotes(made, snapshot))];
+    return result ? { ...snapshot, ...result } : snapshot;
+  });
+  if (!shallow(timeline, workspace.timeline)) amend({ timeline });
+}
+
+function openInputs(state: State): unknown[] {
+  const snapshot = selectSnapshot(state);
+  const { market, excluded, excludedExpiries, quoteDate } = snapshot;
+  return needsMarks(snapshot) ? [market, excluded, excludedExpiries, quoteDate, state.workspace.clock] : [];
+}
+
+async function markOpen(): Promise<void> {
+  const snapshot = selectSnapshot(getState());
+  if (needsMarks(snapshot)) await markSnapshots(engine, [snapshot]);
+}
+
+/** The earlier ones come first, from the nearest back, since the open snapshot's figures rest on them. */
+function nextBatch(): WorkSnapshot[] {
+  const { timeline, open } = getState().workspace;
+  const waiting = [...timeline.keys()].filter((index) => index !== open && needsMarks(timeline[index]));
+  const nearest = sort(waiting, (index) => (index < open ? open - index : index)).slice(0, BATCH.snapshots);
+  let quotes = 0;
+  return nearest
+    .map((index) => timeline[index])
+    .filter(({ market }, i) => (quotes += quoteCount(market)) < BATCH.quotes || i === 0);
+}
+
+const background = wasmEngine();
+
+async function markOthers(): Promise<void> {
+  const batch = nextBatch();
+  if (batch.length > 0) await markSnapshots(background, batch);
 }
 
 export function startMarking(): void {
-  const schedule = latestOnly();
+  const scheduleOpen = latestOnly();
+  const scheduleOthers = latestOnly();
+  subscribe(openInputs, () => scheduleOpen(markOpen), { equalityFn: shallow });
   subscribe(
-    inputsOf,
-    () => {
-      setState({ marksFault: undefined });
-      schedule(markQuotes);
-    },
+    ({ workspace }) => [workspace.timeline, workspace.open],
+    () => scheduleOthers(markOthers),
     { equalityFn: shallow },
   );
 }

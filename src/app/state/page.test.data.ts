@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { releaseProxy } from 'comlink';
 import { expect, vi } from 'vitest';
 import { useWasm as startWasm } from '../../node/wasm';
-import { readQuotes } from '../../quotes/read';
+import { loadSheet } from '../../quotes/table/sheet';
+import { readAll } from '../import/snapshots';
 import { Jobs } from '../engine/jobs';
 
 vi.stubGlobal('fetch', async ({ pathname }) => new Response(readFileSync(`public${pathname}`)));
@@ -42,7 +43,7 @@ const engineOf = (page) =>
   };
 
 const STATE =
-  'actions checks comparison fitting long-jobs marking notices pricing selectors session source storage store undo';
+  'actions checks comparison fit-all fitting long-jobs marking notices pricing selectors session snapshot source storage store timeline undo vix';
 
 /** Opens the app, alone in its browser. With the `stored` and `session` of an earlier page, that is a reload. */
 export async function openPage({ stored = new Map(), session = new Map() } = {}) {
@@ -58,7 +59,10 @@ export async function openPage({ stored = new Map(), session = new Map() } = {})
   }));
   const globals = {
     sessionStorage: { getItem: (key) => session.get(key), setItem: (key, value) => session.set(key, value) },
-    navigator: { locks: { request: (name, _, hold) => hold({ name }), query: async () => ({ held: [] }) } },
+    navigator: {
+      hardwareConcurrency: 2,
+      locks: { request: (name, _, hold) => hold({ name }), query: async () => ({ held: [] }) },
+    },
     location: { hash: '' },
     document: { hidden: true },
     addEventListener() {},
@@ -67,6 +71,7 @@ export async function openPage({ stored = new Map(), session = new Map() } = {})
   for (const name of STATE.split(' ')) Object.assign(page, await import(`../state/${name}.ts`));
 
   page.work = () => page.getState().workspace;
+  page.open = () => page.selectSnapshot(page.getState());
   page.said = () =>
     page.useNotices
       .getState()
@@ -88,13 +93,9 @@ export async function openPage({ stored = new Map(), session = new Map() } = {})
   return page;
 }
 
-export async function namedQuotes(name, text, options = {}) {
-  const { surface, day, days } = await readQuotes(text, options);
-  return {
-    name,
-    surface,
-    notes: [],
-    generated: false,
-    origin: { file: new File([text], name), options, day, days, dropped: 0 },
-  };
+/** A file's snapshots, as dropping it gives them. */
+export async function snapshotsIn(name, text) {
+  const file = new File([text], name);
+  const { snapshots } = readAll(name, await loadSheet(text), {}, [], () => {});
+  return snapshots.map((snapshot) => ({ ...snapshot, origin: { ...snapshot.origin, file } }));
 }

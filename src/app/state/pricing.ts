@@ -13,6 +13,7 @@ import { selectShownMarket, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
 import { marksOnClock, marksSurface } from '../../marks/surface';
 import { selectTrading } from './source';
+import { selectFit, selectMarks, selectMarksFault, selectSnapshot } from './snapshot';
 
 const HALF_A_FRAME_MS = 8;
 
@@ -61,8 +62,9 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
 /** The marks need no network, so they are priced here, and appear without waiting for a fit in the worker. */
 async function priceMarks(): Promise<void> {
   const state = getState();
-  const [shownMarket, { marks }] = [selectShownMarket(state), state.workspace];
-  if (!marks) return;
+  const shownMarket = selectShownMarket(state);
+  const { marks, marksFault } = selectSnapshot(state);
+  if (!marks) return void (marksFault && setState({ marksFrame: undefined }));
   const vols = await marksSurface(marksOnClock(marks, selectTrading(state))).price(stripsOf(shownMarket));
   setState({
     marksFrame: { shownMarket, marks, smiles: shownMarket.slices.map((expiry, i) => smileOf(expiry, vols[i])) },
@@ -70,8 +72,10 @@ async function priceMarks(): Promise<void> {
 }
 
 export function startPricing(): void {
-  subscribe((state) => [selectShownMarket(state), state.workspace.marks], priceMarks, { equalityFn: shallow });
+  subscribe((state) => [selectShownMarket(state), selectMarks(state), selectMarksFault(state)], priceMarks, {
+    equalityFn: shallow,
+  });
   follow('frame', (state) => state.workspace.setting);
-  follow('fitFrame', (state) => state.workspace.fit);
+  follow('fitFrame', selectFit);
   follow('pinnedFrame', (state) => state.workspace.pinned);
 }

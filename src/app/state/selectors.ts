@@ -9,33 +9,47 @@ import { type AtTheMoney, atTheMoney } from '../../market/skew';
 import type { Market, Surface } from '../../market/surface';
 import { isVix } from '../../market/vix';
 import { type ShownMarket, type Expiry, makeShownMarket } from '../workspace/shown-market';
-import { onlyUsed, withinLimits } from '../../market/limits';
-import { type Exclusions, isExpiryExcluded, usedQuotes } from '../workspace/exclusions';
+import { type Limits, onlyUsed, withinLimits } from '../../market/limits';
+import { includedQuotes, isExpiryExcluded } from '../../timeline/exclusions';
+import { fittedQuotes } from '../../timeline/snapshot';
+import { limitsOn } from '../workspace/fits';
 import { carryFrame, type Frame, type MarksFrame } from '../workspace/frame';
 import { stepSpans } from '../workspace/labels';
 import { sameSetting } from '../../models/setting';
+import { byQuotes, selectClock, selectFit, selectMarket, selectQuotesInUse, selectSnapshot } from './snapshot';
 import type { State } from './store';
 
 const shownMarketOf = memoize(makeShownMarket);
-const usedOf = memoize(usedQuotes);
+const includedOf = byQuotes((snapshot) => includedQuotes(snapshot.market, snapshot));
+const limitsOf = memoize(limitsOn);
 const withinOf = memoize(withinLimits);
+const fittedOf = byQuotes(fittedQuotes);
 const fitSurfaceOf = memoize(onlyUsed);
-const markedOf = memoize(onlyUsed);
+const shownInUseOf = memoize(onlyUsed);
 const carriedOf = memoize(carryFrame);
 
-export const selectShownMarket = ({ workspace }: State): ShownMarket =>
-  shownMarketOf(workspace.market.surface, workspace.clock);
+export const selectShownMarket = (state: State): ShownMarket => shownMarketOf(selectMarket(state), selectClock(state));
 
 /** Quotes of the VIX without the index's have marks, and no model. */
-export const selectVixAlone = ({ workspace }: State): boolean => isVix(workspace.market.surface);
+export const selectVixAlone = (state: State): boolean => isVix(selectMarket(state));
 
-export const selectWithin = ({ workspace }: State): Uint8Array[] => withinOf(workspace.market.surface, workspace.range);
+export const selectLimits = (state: State): Limits => limitsOf(selectMarket(state), state.workspace.range);
 
-export const selectUsed = (state: State): Uint8Array[] =>
-  usedOf(selectShownMarket(state), selectWithin(state), state.workspace.excluded, state.workspace.excludedExpiries);
+/** For each expiry, 1 for every quote within the fit's limits. */
+export const selectWithin = (state: State): Uint8Array[] => withinOf(selectMarket(state), selectLimits(state));
+
+/** The same for the quotes in use, which are those that are not excluded. */
+export const selectIncluded = (state: State): Uint8Array[] => includedOf(selectSnapshot(state));
+
+/** The same for the quotes that are both, to which the model is fitted. */
+export const selectFitted = (state: State): Uint8Array[] => fittedOf(selectSnapshot(state), selectLimits(state));
 
 /** What a calibration sees. */
-export const selectFitSurface = (state: State): Surface => fitSurfaceOf(selectShownMarket(state), selectUsed(state));
+export const selectFitSurface = (state: State): Surface => fitSurfaceOf(selectShownMarket(state), selectFitted(state));
+
+/** The quotes in use, on the chosen clock. */
+export const selectShownInUse = (state: State): Surface =>
+  shownInUseOf(selectShownMarket(state), selectIncluded(state));
 
 const atmsOf = memoize(({ slices }: ShownMarket, used: readonly Uint8Array[]) =>
   slices.map(({ logMoneyness, mid, T }, i) => {
@@ -45,15 +59,12 @@ const atmsOf = memoize(({ slices }: ShownMarket, used: readonly Uint8Array[]) =>
 );
 
 /** Each expiry's at-the-money vol and skew, from the mids of the quotes in use. */
-export const selectQuotedAtms = (state: State): AtTheMoney[] => atmsOf(selectShownMarket(state), selectUsed(state));
-
-/** What the marks see: the same quotes, in calendar time. */
-export const selectMarked = (state: State): Market => markedOf(state.workspace.market.surface, selectUsed(state));
+export const selectQuotedAtms = (state: State): AtTheMoney[] => atmsOf(selectShownMarket(state), selectIncluded(state));
 
 const eventsOf = memoize((market: Market, clock: Clock) => findEvents(market, eventDates(clock)));
 
 /** Those that the quotes in use show, and those that the user has dated. */
-export const selectEvents = (state: State): MarketEvent[] => eventsOf(selectMarked(state), state.workspace.clock);
+export const selectEvents = (state: State): MarketEvent[] => eventsOf(selectQuotesInUse(state), selectClock(state));
 
 const nearestExpiry = memoize((shownMarket: ShownMarket, T: number, chosen = -1): number => {
   if (shownMarket.slices[chosen]?.calendarT === T) return chosen;
@@ -66,13 +77,9 @@ export const selectFocus = (state: State): number =>
 
 export const selectFocusExpiry = (state: State): Expiry => selectShownMarket(state).slices[selectFocus(state)];
 
-const excludedOf = memoize(
-  (shownMarket: ShownMarket, slice: number, excluded: Exclusions['excluded'], excludedExpiries?: readonly number[]) =>
-    isExpiryExcluded(shownMarket, { excluded, excludedExpiries }, slice),
-);
+const excludedOf = byQuotes((snapshot, slice: number) => isExpiryExcluded(snapshot.market, snapshot, slice));
 
-export const selectFocusExcluded = (state: State): boolean =>
-  excludedOf(selectShownMarket(state), selectFocus(state), state.workspace.excluded, state.workspace.excludedExpiries);
+export const selectFocusExcluded = (state: State): boolean => excludedOf(selectSnapshot(state), selectFocus(state));
 
 const spansOf = memoize(stepSpans);
 
@@ -90,10 +97,13 @@ export const selectFrame = (state: State): Frame | undefined => onShownMarket(st
 export const selectPinnedFrame = (state: State): Frame | undefined => onShownMarket(state, state.pinnedFrame);
 
 export const selectFitFrame = (state: State): Frame | undefined =>
-  state.fitFrame?.setting === state.workspace.fit ? onShownMarket(state, state.fitFrame) : undefined;
+  state.fitFrame?.setting === selectFit(state) ? onShownMarket(state, state.fitFrame) : undefined;
 
 /** Whether the sliders have left the calibrated fit. */
-export const selectMoved = ({ workspace: { fit, setting } }: State): boolean => !!fit && !sameSetting(fit, setting);
+export function selectMoved(state: State): boolean {
+  const fit = selectFit(state);
+  return !!fit && !sameSetting(fit, state.workspace.setting);
+}
 
 export const selectGhostFrame = (state: State): Frame | undefined =>
   selectMoved(state) ? selectFitFrame(state) : undefined;
@@ -113,12 +123,13 @@ export function selectMarksFrame(state: State): MarksFrame | undefined {
 
 /** Whether the page still waits for a fit, or for prices. */
 export function selectBusy(state: State): boolean {
-  const { fitStatus, setting, fit, pinned, marks } = state.workspace;
+  const { fitStatus, setting, pinned } = state.workspace;
+  const { fit, marks, marksFault } = selectSnapshot(state);
   const isPriced =
     selectFrame(state)?.setting === setting &&
     selectFitFrame(state)?.setting === fit &&
     selectPinnedFrame(state)?.setting === pinned;
-  const isMarked = marks ? selectMadeMarksFrame(state)?.marks === marks : !!state.marksFault;
+  const isMarked = marks ? selectMadeMarksFrame(state)?.marks === marks : !!marksFault;
   return fitStatus === 'due' || !!state.refitting || !isMarked || !(isPriced || selectVixAlone(state));
 }
 
@@ -131,27 +142,35 @@ export function selectArbitrage(state: State): State['arbitrage'] {
 }
 
 type Priced = Frame | MarksFrame;
+type Meter = (frame: Priced) => Misfits;
 
-const meterOf = memoize((shownMarket: ShownMarket, weights: WeightChoice, used: readonly Uint8Array[]) => {
+function meterFor(shownMarket: ShownMarket, weights: WeightChoice, used: readonly Uint8Array[]): Meter {
   const meter = misfitMeter(shownMarket, weights, used);
   return ({ smiles }: Priced): Misfits => meter(smiles.map(({ vols }) => vols));
-});
+}
+const meterOf = memoize(meterFor);
+const marksMeterOf = memoize(meterFor);
 
 /** Measures a frame of the present shown market against the quotes in the fit, under the chosen weights. */
-export const selectMeter = (state: State): ((frame: Priced) => Misfits) =>
-  meterOf(selectShownMarket(state), state.workspace.method.weights, selectUsed(state));
+export const selectMeter = (state: State): Meter =>
+  meterOf(selectShownMarket(state), state.workspace.method.weights, selectFitted(state));
 
-function misfitSelector(select: (state: State) => Priced | undefined): (state: State) => Misfits | undefined {
-  const measure = memoize((frame: Priced, meter: (frame: Priced) => Misfits) => meter(frame));
+/** The same against all the quotes in use. */
+export const selectMarksMeter = (state: State): Meter =>
+  marksMeterOf(selectShownMarket(state), state.workspace.method.weights, selectIncluded(state));
+
+function misfitSelector(
+  select: (state: State) => Priced | undefined,
+  meterOf = selectMeter,
+): (state: State) => Misfits | undefined {
+  const measure = memoize((frame: Priced, meter: Meter) => meter(frame));
   return (state) => {
     const frame = select(state);
-    return frame && measure(frame, selectMeter(state));
+    return frame && measure(frame, meterOf(state));
   };
 }
 
 export const selectMisfits = misfitSelector(selectFrame);
 export const selectFitMisfits = misfitSelector(selectFitFrame);
 export const selectPinnedMisfits = misfitSelector(selectPinnedFrame);
-export const selectMarksMisfits = misfitSelector(selectMarksFrame);
-
-export { selectShownMarket as selectBoard };
+export const selectMarksMisfits = misfitSelector(selectMarksFrame, selectMarksMeter);

@@ -1,17 +1,25 @@
 /** Opens and keeps the user's work: browser storage, saved files and links. */
+import memoize from 'memoize-one';
 import { shallow } from 'zustand/shallow';
-import { readLink } from '../workspace/link';
-import { readWorkspace, writeWorkspace } from '../workspace/saved-file';
-import { hasQuotes, type Workspace } from '../workspace/workspace';
-import { loadSample } from './actions';
-import { edit, replace } from './undo';
+import { readLink } from '../workspace/stored/link';
+import { MAX_FILE_MB, readWorkspace, writeWorkspace } from '../workspace/stored/saved-file';
+import { hasQuotes, openSnapshot, unmarked, type Workspace } from '../workspace/workspace';
+import { takeSetting } from './fitting';
+import { loadSample } from './timeline';
+import { replace } from './undo';
 import { dismiss, messageOf, tell, warn, warnLastingly } from './notices';
 import { pickPreferences, savePreferences } from './preferences';
-import { claimSlot, listSlots, newSlot, readSlot, restoreOnReload, slotToRestore, writeSlot } from './storage';
+import {
+  claimSlot,
+  listSlots,
+  newSlot,
+  readSlot,
+  restoreOnReload,
+  slotName,
+  slotToRestore,
+  writeSlot,
+} from './storage';
 import { getState, setState, subscribe } from './store';
-
-/** Room for the largest day that the quote reader takes, at 80 bytes a quote. */
-const MAX_FILE_MB = 250;
 
 /** The newest state of each slot that has changes to save. */
 const unsaved = new Map<string, Workspace>();
@@ -19,10 +27,13 @@ let saving = Promise.resolve();
 
 /** The stored copy of this very work, if this tab can have it. Marks follow from the rest, and may have been made since. */
 async function storedCopy(workspace: Workspace): Promise<Workspace | undefined> {
-  const textOf = (work?: Workspace): string | undefined => work && writeWorkspace({ ...work, marks: undefined });
+  const textOf = (work?: Workspace): string | undefined =>
+    work && writeWorkspace({ ...work, timeline: work.timeline.map(unmarked) });
   for (const { id, name } of await listSlots()) {
-    const stored = name === workspace.market.name ? await readSlot(id).catch(() => undefined) : undefined;
-    if (stored && textOf(stored) === textOf(workspace) && (await claimSlot(id))) return { ...stored, slot: id };
+    const stored = name === slotName(workspace) ? await readSlot(id).catch(() => undefined) : undefined;
+    // Reading it back puts a migrated workspace's fields in the stored order.
+    if (stored && textOf(stored) === textOf(readWorkspace(name, writeWorkspace(workspace))) && (await claimSlot(id)))
+      return { ...stored, slot: id };
   }
   return undefined;
 }
@@ -67,22 +78,18 @@ function openLink(): void {
   try {
     const { setting, clock } = readLink(location.hash);
     const { workspace } = getState();
-    edit({
-      slot: newSlot(),
-      setting,
-      method: { ...workspace.method, model: setting.model, curve: setting.curve.kind },
-      clock: { ...workspace.clock, trading: false, ...clock },
-      locks: [],
-      fit: undefined,
-      fitStatus: 'outdated',
-    });
-    tell('link', `Showing the link’s parameters against ${workspace.market.name}. A link carries no quotes.`);
+    const { weekendWeight, events } = clock ?? workspace.clock;
+    takeSetting(setting, { slot: newSlot(), clock: { trading: !!clock, weekendWeight, events } });
+    tell('link', `Showing the link’s parameters against ${openSnapshot(workspace).name}. A link carries no quotes.`);
   } catch (error) {
     warn('link', messageOf(error));
   }
   // Or a reload would apply the link again, over whatever the user has done since.
   history.replaceState(null, '', location.pathname + location.search);
 }
+
+/** Otherwise a browser that is short of room may clear the storage without a word. */
+const askToKeepStorage = memoize(() => void navigator.storage?.persist());
 
 async function saveChanges(): Promise<void> {
   if (unsaved.size === 0) return;
@@ -93,6 +100,7 @@ async function saveChanges(): Promise<void> {
     unsaved.delete(slot);
     try {
       await writeSlot(slot, workspace);
+      if (!workspace.generated) askToKeepStorage();
       if (getState().workspace !== workspace) continue;
       dismiss('saving');
       setState({ saveStatus: 'saved' });
@@ -111,7 +119,7 @@ function startSaving(): void {
     ({ workspace, gesture }) => (gesture === 'moved' ? undefined : workspace),
     () => {
       const { workspace, past, future, gesture, saveStatus } = getState();
-      const firstSample = saveStatus === 'untouched' && workspace.market.generated && past.length + future.length === 0;
+      const firstSample = saveStatus === 'untouched' && workspace.generated && past.length + future.length === 0;
       if (firstSample || !hasQuotes(workspace) || workspace === opened) return;
       opened = undefined;
       if (saveStatus !== 'failed') setState({ saveStatus: 'saving' });

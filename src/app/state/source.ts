@@ -6,11 +6,14 @@ import { marksOnClock } from '../../marks/surface';
 import { modelById } from '../../models/registry';
 import { type Setting, settingOf } from '../../models/setting';
 import type { Source } from '../engine/source';
-import { selectVixAlone, selectWhatIf } from './selectors';
+import { selectFitted, selectVixAlone, selectWhatIf } from './selectors';
+import { selectClock, selectMarket, selectMarks, selectQuotesInUse, selectSnapshot } from './snapshot';
 import type { State } from './store';
+import { type QuotedRange, quotedRanges } from '../../surface/quoted';
+import { onlyUsed } from '../../market/limits';
 
-export const selectTrading = ({ workspace }: State): boolean =>
-  clockStart(workspace.market.surface, workspace.clock) !== undefined;
+export const selectTrading = (state: State): boolean =>
+  clockStart(selectMarket(state), selectClock(state)) !== undefined;
 
 const marksSource = (marks: Marks, isTrading: boolean, from?: Setting, to?: Setting): Source => ({
   marks: marksOnClock(marks, isTrading),
@@ -19,11 +22,14 @@ const marksSource = (marks: Marks, isTrading: boolean, from?: Setting, to?: Sett
 const [asMade, asDrawn] = [memoize(marksSource), memoize(marksSource)];
 
 /** The marks without any what-if. Like the next two, it is undefined while they are being made. */
-export const selectMadeMarks = (state: State): Source | undefined =>
-  state.workspace.marks && asMade(state.workspace.marks, selectTrading(state));
+export function selectMadeMarks(state: State): Source | undefined {
+  const marks = selectMarks(state);
+  return marks && asMade(marks, selectTrading(state));
+}
 
 export function selectMarksSource(state: State): Source | undefined {
-  const { marks, fit, setting } = state.workspace;
+  const { marks, fit } = selectSnapshot(state);
+  const { setting } = state.workspace;
   return marks && selectWhatIf(state) ? asDrawn(marks, selectTrading(state), fit, setting) : selectMadeMarks(state);
 }
 
@@ -37,3 +43,12 @@ export const selectMarksName = (state: State): string => (selectWhatIf(state) ? 
 
 export const selectSourceName = (state: State): string =>
   selectSourceKind(state) === 'model' ? modelById(state.workspace.setting.model).label : selectMarksName(state);
+
+const rangesOf = memoize(quotedRanges);
+const fittedOf = memoize(onlyUsed);
+
+/** Where the source rests on quotes: the marks on all those in use, and the model on those that it is fitted to. */
+export function selectSourceRanges(state: State): readonly QuotedRange[] {
+  const isModel = selectSourceKind(state) === 'model';
+  return rangesOf(isModel ? fittedOf(selectMarket(state), selectFitted(state)) : selectQuotesInUse(state));
+}

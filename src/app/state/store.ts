@@ -23,8 +23,6 @@ export interface State extends Preferences {
   readonly fitFrame?: Frame;
   readonly pinnedFrame?: Frame;
   readonly marksFrame?: MarksFrame;
-  /** Why the quotes in use have no marks, if they were tried. */
-  readonly marksFault?: string;
   /** The last check for arbitrage, with the setting and the quotes that it was made for. */
   readonly arbitrage?: {
     readonly setting: Setting;
@@ -37,6 +35,8 @@ export interface State extends Preferences {
   /** Whether the Smiles view shows the VIX. By default it does where there are quotes of it. */
   readonly showVix?: boolean;
   readonly progress?: Progress;
+  /** How many earlier snapshots an anchored fit still waits for. */
+  readonly fitsBefore?: number;
   /** The parameters being moved, while a refit around them is outstanding. */
   readonly refitting?: readonly string[];
   /** Whether the GPU that was chosen is an emulated one. */

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { Exercise, Side, Surface } from '../../market/surface';
 import { focusExpiry } from './actions';
 import { getState, setState, subscribe } from './store';
+import { selectMarket } from './snapshot';
 
 interface Ticket {
   readonly page: 'positions' | 'risk' | 'models';
@@ -21,7 +22,7 @@ export const useTicket = create<Ticket>(() => ({ page: 'positions', type: 'put' 
 export const dropTypedDays = (): void => useTicket.setState({ days: undefined });
 
 subscribe((state) => state.focusT, dropTypedDays);
-subscribe((state) => state.workspace.market, dropTypedDays);
+subscribe(selectMarket, dropTypedDays);
 
 export function sendToTicket(slice: number, type: Side, strike: number): void {
   focusExpiry(slice);
@@ -29,7 +30,7 @@ export function sendToTicket(slice: number, type: Side, strike: number): void {
     page: 'positions',
     exotic: undefined,
     type,
-    strike: { value: strike, surface: getState().workspace.market.surface },
+    strike: { value: strike, surface: selectMarket(getState()) },
     style: undefined,
     days: undefined,
   });

@@ -1,12 +1,29 @@
-import { hasQuotes, QUOTE_FIELDS, type Workspace } from '../workspace/workspace';
+import { shallow } from 'zustand/shallow';
+import {
+  haveSameQuotes,
+  hasQuotes,
+  unmarked,
+  withSnapshot,
+  type WorkSnapshot,
+  type Workspace,
+} from '../workspace/workspace';
 import { getState, setState } from './store';
 
 const UNDO_STEPS = 200;
 
 /** Changes the workspace as a step that undo takes back. All the changes of one drag make one step. */
 export function edit(changes: Partial<Workspace>): void {
-  const outdated = QUOTE_FIELDS.some((field) => field in changes) && { marks: undefined };
-  replace({ ...getState().workspace, ...outdated, ...changes });
+  const next = { ...getState().workspace, ...changes };
+  replace(changes.clock ? { ...next, timeline: next.timeline.map(unmarked) } : next);
+}
+
+/** Changes the open snapshot's quotes as such a step. Its marks and its fit are then made anew. */
+export function editSnapshot(changes: Partial<WorkSnapshot>): void {
+  const { workspace } = getState();
+  const open = workspace.timeline[workspace.open];
+  const changed = { ...open, ...changes };
+  const next = withSnapshot(workspace, haveSameQuotes(open, changed) ? changed : unmarked(changed));
+  replace({ ...next, fitStatus: 'due' });
 }
 
 /** Puts a whole workspace in place of the present one, as such a step. */
@@ -33,14 +50,37 @@ export function endGesture(): void {
   if (getState().gesture !== 'none') setState({ gesture: 'none' });
 }
 
+/** The marks and fits that other snapshots have gained in the background since that step are not given up. */
+function withResults(step: Workspace, present: Workspace): Workspace {
+  if (step.clock !== present.clock) return step;
+  const now = new Map(present.timeline.map((snapshot) => [snapshot.market, snapshot]));
+  const timeline = step.timeline.map((snapshot, index) => {
+    const later = now.get(snapshot.market);
+    if (!later || index === step.open || later.vix !== snapshot.vix || !haveSameQuotes(later, snapshot))
+      return snapshot;
+    return !snapshot.fit || snapshot.fit === later.fit ? later : snapshot;
+  });
+  return shallow(timeline, step.timeline) ? step : { ...step, timeline };
+}
+
 export function undo(): void {
   const { workspace, past, future } = getState();
   if (past.length === 0) return;
-  setState({ workspace: past.at(-1), past: past.slice(0, -1), future: [workspace, ...future], gesture: 'none' });
+  setState({
+    workspace: withResults(past.at(-1)!, workspace),
+    past: past.slice(0, -1),
+    future: [workspace, ...future],
+    gesture: 'none',
+  });
 }
 
 export function redo(): void {
   const { workspace, past, future } = getState();
   if (future.length === 0) return;
-  setState({ workspace: future[0], past: [...past, workspace], future: future.slice(1), gesture: 'none' });
+  setState({
+    workspace: withResults(future[0], workspace),
+    past: [...past, workspace],
+    future: future.slice(1),
+    gesture: 'none',
+  });
 }

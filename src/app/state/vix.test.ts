@@ -1,11 +1,11 @@
 import { beforeEach, expect, test } from 'vitest';
 import { INDEX, VIX } from '../../testing/joint-market';
-import { readWorkspace, writeWorkspace } from '../workspace/saved-file';
+import { readWorkspace, writeWorkspace } from '../workspace/stored/saved-file';
 import { openPage } from './page.test.data';
 
-const named = (name, surface) => ({ name, surface, notes: [`About ${name}`], generated: false });
+const named = (name, market) => ({ name, market, notes: [`About ${name}`] });
 const [index, vix] = [named('spx.csv', INDEX), named('vix.csv', VIX)];
-const later = (quotes) => named(`later ${quotes.name}`, { ...quotes.surface, quoteTime: '2025-01-06T16:00-05:00' });
+const later = (quotes) => named(`later ${quotes.name}`, { ...quotes.market, quoteTime: '2025-01-06T16:00-05:00' });
 
 let page;
 beforeEach(async () => (page = await openPage()));
@@ -14,33 +14,38 @@ test.each([
   [index, vix],
   [vix, index],
 ])('$name and then the other are fitted together, and saved whole', async (first, second) => {
-  await page.do('loadFile', first);
-  await page.do('loadFile', second);
-  const { market, fit } = page.work();
-  expect(market).toMatchObject({
-    name: 'spx.csv',
-    vix: { name: 'vix.csv' },
-    notes: ['About spx.csv', 'VIX: About vix.csv'],
-  });
-  expect([fit.model, fit.vix.futureError < 0.05]).toEqual(['bergomi2f+jumps', true]);
-  const opened = readWorkspace('It', writeWorkspace(page.work()));
-  expect([opened.market.vix, opened.fit.vix]).toEqual([market.vix, fit.vix]);
+  await page.do('addQuotes', [first]);
+  await page.do('addQuotes', [second]);
+  const [snapshot, ...others] = page.work().timeline;
+  expect([snapshot, others]).toMatchObject([{ ...index, vix }, []]);
+  expect([snapshot.fit.model, snapshot.fit.vix.futureError < 0.05]).toEqual(['bergomi2f+jumps', true]);
+  const [opened] = readWorkspace('It', writeWorkspace(page.work())).timeline;
+  expect([opened.vix, opened.fit.vix]).toEqual([snapshot.vix, snapshot.fit.vix]);
 });
 
 test('alone, the VIX is marked and not fitted', async () => {
-  await page.do('loadFile', vix);
-  expect([page.work().marks.inside, page.work().fit]).toEqual([1, undefined]);
+  await page.do('addQuotes', [vix]);
+  expect([page.open().marks.inside, page.open().fit]).toEqual([1, undefined]);
 });
 
-test('another moment’s VIX changes nothing, and the next day’s index leaves the old VIX behind', async () => {
-  await page.do('loadFile', index);
-  const before = page.work();
-  await page.do('loadFile', later(vix));
-  expect(page.work()).toBe(before);
-  expect(page.said()).toMatch(/2025-01-03T16:00.*2025-01-06T16:00/);
+test('the next day’s VIX waits for its index, and each day keeps its own', async () => {
+  await page.do('addQuotes', [index, vix]);
+  await page.do('addQuotes', [later(vix)]);
+  expect(page.selectVixAlone(page.getState())).toBe(true);
+  await page.do('addQuotes', [later(index)]);
+  expect(page.work().timeline.map((snapshot) => snapshot.vix.name)).toEqual(['vix.csv', 'later vix.csv']);
+  await page.do('stepSnapshot', -1);
+  expect(page.open().fit.vix.futureError).toBeLessThan(0.05);
+});
 
-  await page.do('loadFile', vix);
-  await page.do('loadFile', later(index));
-  expect([page.work().market.vix, page.work().fit.vix]).toEqual([undefined, undefined]);
-  expect(page.said()).toContain('Left out vix.csv');
+test('excluded VIX quotes leave its marks and the fit, and the index’s marks stay', async () => {
+  await page.do('addQuotes', [index, vix]);
+  const { marks } = page.open();
+  let fitted;
+  page.before = (name, [, , options]) => name === 'fit' && (fitted = options.vix);
+  page.toggleVixExpiry(0);
+  await page.do('toggleVixQuotes', 1, [VIX.slices[1].strikes[0]]);
+  expect(fitted.slices[0].strikes).toEqual(VIX.slices[1].strikes.slice(1));
+  expect(page.selectMarkedVix(page.getState()).marks.splines).toHaveLength(VIX.slices.length - 1);
+  expect(page.open().marks).toBe(marks);
 });

@@ -6,26 +6,38 @@ import type { Market } from '../../market/surface';
 import { mayHaveVix } from '../../market/vix';
 import { markEachExpiry } from '../../marks/each-expiry';
 import { cboeVix } from '../../vix/cboe';
+import { includedQuotes } from '../../timeline/exclusions';
+import { type NamedQuotes, quotesInUse } from '../../timeline/snapshot';
+import { selectMarket, selectSnapshot } from './snapshot';
 import type { State } from './store';
 
-export const selectVix = ({ workspace }: State): Market | undefined => workspace.market.vix?.surface;
+/** All of the VIX's quotes, excluded ones too. */
+export const selectVix = (state: State): Market | undefined => selectSnapshot(state).vix?.market;
 
-export const selectOffersVix = ({ workspace }: State): boolean => mayHaveVix(workspace.market.surface);
+const inUseOf = memoize((vix?: NamedQuotes) => vix && quotesInUse(vix));
+
+export const selectVixInUse = (state: State): Market | undefined => inUseOf(selectSnapshot(state).vix);
+
+const includedOf = memoize((vix?: NamedQuotes) => vix && includedQuotes(vix.market, vix));
+
+/** For each of the VIX's expiries, 1 for every quote that is not excluded. */
+export const selectVixIncluded = (state: State): Uint8Array[] | undefined => includedOf(selectSnapshot(state).vix);
+
+export const selectOffersVix = (state: State): boolean => mayHaveVix(selectMarket(state));
 
 export const selectShowsVix = (state: State): boolean =>
   selectOffersVix(state) && (state.showVix ?? !!selectVix(state));
 
 /** They take a few milliseconds, so they are not saved. */
-const markedOf = memoize((market: Market | undefined): MarkedDay | undefined => {
-  const marks = market && orInputError(() => markEachExpiry(market));
-  return marks && !(marks instanceof InputError) ? { market, marks } : undefined;
+const markedOf = memoize((market?: Market, inUse?: Market): MarkedDay | undefined => {
+  const marks = inUse?.slices.length ? orInputError(() => markEachExpiry(inUse)) : undefined;
+  return market && marks && !(marks instanceof InputError) ? { market, marks } : undefined;
 });
 
-export const selectMarkedVix = (state: State): MarkedDay | undefined => markedOf(selectVix(state));
+/** All of the VIX's quotes, with the marks of those in use. */
+export const selectMarkedVix = (state: State): MarkedDay | undefined =>
+  markedOf(selectVix(state), selectVixInUse(state));
 
 const cboeOf = memoize(cboeVix);
 
-export const selectCboeVix = ({ workspace }: State): number => cboeOf(workspace.market.surface);
-
-/** The VIX's quotes that are not excluded. */
-export const selectVixInUse = selectVix;
+export const selectCboeVix = (state: State): number => cboeOf(selectMarket(state));

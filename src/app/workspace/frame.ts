@@ -24,7 +24,6 @@ export interface ModelSmile extends PricedSmile {
 /** One setting priced at every quote and grid point of a shown market. */
 export interface Frame {
   readonly shownMarket: ShownMarket;
-  readonly board: ShownMarket;
   readonly setting: Setting;
   readonly smiles: readonly ModelSmile[];
 }
@@ -71,7 +70,7 @@ export function makeFrame(
       lineExact: exact.subarray(expiry.strikes.length, -3),
     };
   });
-  return { shownMarket, board: shownMarket, setting, smiles };
+  return { shownMarket, setting, smiles };
 }
 
 /** The marks, moved as the model moves from one frame to another. */

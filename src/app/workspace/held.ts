@@ -1,67 +1,36 @@
 import { adjustmentTimes } from '../../calibration/terms/adjustments';
-import { fitsVix } from '../../calibration/vix/joint';
-import type { CalibrationOptions } from '../../calibration/types';
 import { stepTimes } from '../../curves/curve';
 import { PARAMETRIC_PARAMETERS } from '../../curves/parameters';
-import { clockRecord } from '../../market/clock';
 import { eventDates, findEvents } from '../../market/events';
 import { JUMP_PARAMETERS } from '../../models/jumps/parameters';
 import type { Parameter, Params } from '../../math/parameter';
 import { takesCurve } from '../../models/own-curve';
 import { modelById, switchJumps } from '../../models/registry';
 import type { Surface } from '../../market/surface';
-import { curveParametersOf, parametersOf, type Setting, valuesOf } from '../../models/setting';
+import { curveParametersOf, parametersOf, valuesOf } from '../../models/setting';
 import { listed } from '../format';
-import type { Method, Workspace } from './workspace';
+import { clockOf } from '../../timeline/snapshot';
+import { openSnapshot, type Workspace } from './workspace';
 
-/** The method as `calibrate` takes it, without the choices that the model does not offer. */
-export function optionsOf({ model, curve, weights, pricer }: Method): CalibrationOptions {
-  const definition = modelById(model);
-  return {
-    weights,
-    curve: takesCurve(definition) ? curve : undefined,
-    pricer: definition.cumulant ? pricer : 'network',
-  };
-}
+export const isSameFamily = (a: string, b: string): boolean => switchJumps(a, false) === switchJumps(b, false);
 
-const isSameFamily = (a: string, b: string): boolean => switchJumps(a, false) === switchJumps(b, false);
-
-/** The fits that the next one could be anchored to: those of its model, with jumps or without. */
-export function anchorsOf({
-  method,
-  previousFit,
-  pinned,
-}: Pick<Workspace, 'method' | 'previousFit' | 'pinned'>): Partial<Record<'previous' | 'pinned', Setting>> {
-  const offered = Object.entries({ previous: previousFit, pinned });
-  return Object.fromEntries(offered.filter(([, setting]) => setting && isSameFamily(setting.model, method.model)));
-}
-
-/** All that the next fit takes from the workspace, but for the locks. */
-export function fitOptionsOf(workspace: Workspace, method = workspace.method): CalibrationOptions {
-  const anchor = workspace.anchorTo && anchorsOf({ ...workspace, method })[workspace.anchorTo];
-  const { market, vixWeight, clock } = workspace;
-  const isJoint = market.vix && fitsVix(modelById(method.model));
-  return {
-    ...optionsOf(method),
-    ...(isJoint && { vix: market.vix.surface, vixWeight, clock: clockRecord(market.surface, clock) }),
-    eventDates: eventDates(workspace.clock),
-    anchor: anchor && { params: anchor.params, curve: anchor.curve },
-  };
-}
-
-/** The parameters of the sliders' curve that would mean the same in the next fit. */
-function carriedCurveParameters({ setting, method, fit, clock }: Workspace, surface: Surface): readonly Parameter[] {
+/** The parameters of the sliders' curve that would mean the same in a fit of this surface, or without one, on any day. */
+function carriedCurveParameters(workspace: Workspace, surface?: Surface): readonly Parameter[] {
+  const { setting, method } = workspace;
   if (![method, setting].every(({ model }) => takesCurve(modelById(model)))) return [];
   const { curve } = setting;
   const all = curveParametersOf(setting);
+  if (curve.kind === 'flat') return method.curve === 'flat' ? all : [];
+  const backbone = 'beta0' in curve && ['adjusted', 'parametric'].includes(method.curve) ? PARAMETRIC_PARAMETERS : [];
+  if (!surface) return backbone;
+  const snapshot = openSnapshot(workspace);
   const expiries = surface.slices.map(({ T }) => T);
   if ('beta0' in curve) {
-    const times = method.curve === 'adjusted' ? adjustmentTimes(expiries, findEvents(surface, eventDates(clock))) : [];
-    if (method.curve === 'adjusted' && stepTimes(curve).join() === times.join()) return all;
-    return ['adjusted', 'parametric'].includes(method.curve) ? PARAMETRIC_PARAMETERS : [];
+    if (method.curve !== 'adjusted') return backbone;
+    const events = findEvents(surface, eventDates(clockOf(snapshot, workspace.clock)));
+    return stepTimes(curve).join() === adjustmentTimes(expiries, events).join() ? all : backbone;
   }
-  if (curve.kind === 'flat') return method.curve === 'flat' ? all : [];
-  if (method.curve === 'piecewise') return fit?.method.curve === 'piecewise' ? all : [];
+  if (method.curve === 'piecewise') return snapshot.fit?.method.curve === 'piecewise' ? all : [];
   return method.curve === 'per-expiry' && curve.times.join() === expiries.join() ? all : [];
 }
 
@@ -76,8 +45,8 @@ function matchingParameters({ setting, method }: Workspace): readonly Parameter[
   return parameters.filter(({ name }) => isShared(name) && name in setting.params);
 }
 
-/** The values of those of the named parameters that the next fit can hold. */
-export function heldValues(workspace: Workspace, surface: Surface, names: readonly string[]): Params {
+/** The values of those of the named parameters that a fit of the open snapshot's surface can hold, or without one, of any day. */
+export function heldValues(workspace: Workspace, names: readonly string[], surface?: Surface): Params {
   const { setting, method } = workspace;
   const allows = ({ name, min, max }: Parameter): boolean =>
     setting.model === method.model || (setting.params[name] >= min && setting.params[name] <= max);

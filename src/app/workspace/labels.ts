@@ -1,7 +1,7 @@
 /** The user's choices in words. */
 import type { Curve } from '../../curves/curve';
 import { stepParameters } from '../../curves/parameters';
-import type { Clock } from '../../market/clock';
+import type { ClockChoice } from '../../market/clock';
 import { DAY_MS, isoDate } from '../../market/days';
 import type { Limits } from '../../market/limits';
 import { takesCurve } from '../../models/own-curve';
@@ -9,6 +9,9 @@ import { modelById } from '../../models/registry';
 import { counted, dateAndTime, expiryDate, listed, plain, shortDate, tenor } from '../format';
 import type { ShownMarket } from './shown-market';
 import type { Method, Pin } from './workspace';
+import { isVix } from '../../market/vix';
+import type { Snapshot } from '../../timeline/snapshot';
+import type { Timeline } from '../../timeline/timeline';
 
 export const CURVE_LABELS: Record<Method['curve'], string> = {
   adjusted: 'Adjusted',
@@ -23,7 +26,7 @@ export const WEIGHT_LABELS: Record<Method['weights'], string> = { spread: 'By sp
 const curveWords = (model: string, label: string): string[] =>
   takesCurve(modelById(model)) ? [`curve: ${label.toLowerCase()}`] : [];
 
-function clockWords({ trading, weekendWeight, events }: Clock): string {
+function clockWords({ trading, weekendWeight, events }: ClockChoice): string {
   const withEvents = events.length > 0 ? `, ${counted(events.length, 'event')}` : '';
   return trading ? `trading time (weekend ${weekendWeight}${withEvents})` : 'calendar time';
 }
@@ -41,9 +44,25 @@ function limitWords({ minDays, maxDays, minMoneyness, maxMoneyness, maxDeviation
   return spans.length > 0 ? `quotes ${listed(spans)}` : 'all quotes';
 }
 
-export function describeFitting({ model, curve, weights }: Method, limits: Limits, clock: Clock): string {
+export function describeFitting({ model, curve, weights }: Method, limits: Limits, clock: ClockChoice): string {
   const weighing = `weights: ${WEIGHT_LABELS[weights].toLowerCase()}`;
   return [...curveWords(model, CURVE_LABELS[curve]), weighing, limitWords(limits), clockWords(clock)].join(' · ');
+}
+
+/** Its time, or for want of one its date or its name. */
+export function snapshotLabel({ market, quoteDate, name }: Snapshot): string {
+  const time = market.quoteTime ?? quoteDate;
+  return (time ? dateAndTime(time) : name) + (isVix(market) ? ', VIX alone' : '');
+}
+
+/** Labels that tell a timeline's snapshots apart. */
+export function snapshotLabels(timeline: Timeline): string[] {
+  const counts = new Map<string, number>();
+  return timeline.map(snapshotLabel).map((label) => {
+    const count = (counts.get(label) ?? 0) + 1;
+    counts.set(label, count);
+    return count > 1 ? `${label} (${count})` : label;
+  });
 }
 
 /** The day, curve and clock of a pin. */

@@ -1,55 +1,72 @@
-/** What new quotes take over from the work that was open. */
-import { isVix } from '../../market/vix';
-import { settingOf } from '../../models/setting';
+/** How new quotes join the work that is open, or begin other work. */
+import { JOINT_MODEL } from '../../calibration/vix/joint';
+import { addSnapshots, areSameQuotes } from '../../timeline/add';
+import { countExclusions } from '../../timeline/exclusions';
+import type { NamedQuotes } from '../../timeline/snapshot';
+import type { Timeline } from '../../timeline/timeline';
+import { sum } from 'd3-array';
 import { counted, listed } from '../format';
-import { carryExclusions, countExclusions, noExclusions } from '../workspace/exclusions';
-import { dayBefore } from './previous-day';
-import { hasLimits, isOtherMarket, type NamedQuotes, type Workspace } from './workspace';
-import { methodFor } from './pairing';
+import { timelineOnLeaving, withOpen } from './moving';
+import { hasLimits, openSnapshot, type WorkSnapshot, type Workspace } from './workspace';
 
-/** Exclusions, events and positions belong to an underlying, and a typed date to its own quotes. */
-export function withQuotes(workspace: Workspace, market: NamedQuotes): Workspace {
-  const previous = dayBefore(workspace, market);
-  const isNewDay = previous !== workspace.previous;
-  const isOther = isOtherMarket(workspace.market, market);
-  return {
-    ...workspace,
-    ...(isOther ? noExclusions(market.surface) : carryExclusions(workspace.market.surface, workspace, market.surface)),
-    market,
-    method: methodFor(workspace, market),
-    clock: {
-      ...workspace.clock,
-      trading: workspace.clock.trading && !isVix(market.surface),
-      quoteDate: undefined,
-      events: isOther ? [] : workspace.clock.events,
-    },
-    book: isOther ? undefined : workspace.book,
-    previous,
-    previousFit: previous && (isNewDay ? workspace.fit && settingOf(workspace.fit) : workspace.previousFit),
-    marks: undefined,
-    fit: undefined,
-    fitStatus: 'due',
-  };
+const holds = ({ market, vix }: WorkSnapshot, quotes: NamedQuotes): boolean =>
+  areSameQuotes(market, quotes.market) || (!!vix && areSameQuotes(vix.market, quotes.market));
+
+/** When the VIX first joins the work, the model becomes one that can fit both. */
+function withModelFor(workspace: Workspace, timeline: Timeline): Workspace {
+  const isFirstVix = timeline.some(({ vix }) => vix) && !workspace.timeline.some(({ vix }) => vix);
+  return isFirstVix ? { ...workspace, method: { ...workspace.method, model: JOINT_MODEL } } : workspace;
 }
 
-/** Says what was taken over and what was not. It is empty where there was nothing to take. */
+/** Adds snapshots to a timeline of the same underlying, and opens `shown`, or the open one if that has gained its VIX. */
+export function withAdded(
+  workspace: Workspace,
+  snapshots: readonly WorkSnapshot[],
+  shown = snapshots.at(-1)!,
+  kept = timelineOnLeaving(workspace),
+): Workspace {
+  const open = openSnapshot(workspace);
+  // A whole day takes the place of its outline.
+  const times = new Set(snapshots.map(({ market }) => `${market.underlying} ${market.quoteTime}`));
+  const whole = kept.filter(
+    ({ isOutline, market }) => !(isOutline && times.has(`${market.underlying} ${market.quoteTime}`)),
+  );
+  const timeline = addSnapshots(whole, snapshots, open);
+  const gained = timeline.findIndex(
+    ({ market, vix }) => market === open.market && snapshots.some((each) => each.market === vix?.market),
+  );
+  const index = gained >= 0 ? gained : timeline.findLastIndex((snapshot) => holds(snapshot, shown));
+  return withOpen(withModelFor(workspace, timeline), timeline, index);
+}
+
+/** Other work under the same settings. Events, positions and daily levels belong to the old underlying. */
+export function withOtherQuotes(
+  workspace: Workspace,
+  snapshots: readonly WorkSnapshot[],
+  shown?: WorkSnapshot,
+): Workspace {
+  const fresh = { ...workspace, clock: { ...workspace.clock, events: [] }, book: undefined, levels: undefined };
+  return withAdded(fresh, snapshots, shown, []);
+}
+
+/** Says what other work took over and what it did not. It is empty where there was nothing to take. */
 export function describeCarried(before: Workspace, after: Workspace): string {
   const some = (count: number, noun: string): string | false => count > 0 && counted(count, noun);
-  const ofMarket = (workspace: Workspace) => [
-    some(countExclusions(workspace), 'exclusion'),
-    some(workspace.clock.events.length, 'event'),
-    some(workspace.book?.length ?? 0, 'position'),
-  ];
-  const [kept, left] = [
-    [
-      some(after.locks.length, 'lock'),
-      ...ofMarket(after),
-      after.clock.trading && 'trading time',
-      hasLimits(after.range) && 'the limits on expiry and strike',
-    ],
-    isOtherMarket(before.market, after.market) ? ofMarket(before) : [],
-  ].map((parts) => listed(parts.filter((part) => part !== false)));
-  return [kept && `Kept ${kept} for the new quotes.`, left && `Left ${left} with ${before.market.name}.`]
+  const kept = [
+    some(after.locks.length, 'lock'),
+    after.clock.trading && 'trading time',
+    hasLimits(after.range) && 'the limits on expiry and strike',
+  ].filter((part) => part !== false);
+  const left = [
+    before.timeline.length > 1 && !before.generated && counted(before.timeline.length, 'snapshot'),
+    some(sum(before.timeline, countExclusions), 'exclusion'),
+    some(before.clock.events.length, 'event'),
+    some(before.book?.length ?? 0, 'position'),
+  ].filter((part) => part !== false);
+  return [
+    kept.length > 0 && `Kept ${listed(kept)} for the new quotes.`,
+    left.length > 0 && `Left ${listed(left)} with ${openSnapshot(before).name}, which File lists.`,
+  ]
     .filter(Boolean)
     .join(' ');
 }

@@ -1,41 +1,24 @@
-import { type Clock, DEFAULT_CLOCK } from '../../market/clock';
-import type { CalibrationOptions, Fit } from '../../calibration/types';
-import { MODELS } from '../../models/registry';
-import type { Market } from '../../market/surface';
-import { sameSetting, type Setting } from '../../models/setting';
-import type { MarkedDay } from '../../timeline/changes';
-import type { Limits } from '../../market/limits';
-import type { DailyLevel } from '../../market/levels';
-import type { Marks } from '../../marks/marks';
-import type { QuoteOptions } from '../../quotes/options';
 import type { Position } from '../../book/position';
+import type { CalibrationOptions, Fit } from '../../calibration/types';
+import { type Clock, type ClockChoice, DEFAULT_CLOCK } from '../../market/clock';
+import type { DailyLevel } from '../../market/levels';
+import type { Limits } from '../../market/limits';
+import { MODELS } from '../../models/registry';
+import { sameSetting, type Setting } from '../../models/setting';
+import type { QuoteOptions } from '../../quotes/options';
+import { countExclusions } from '../../timeline/exclusions';
+import type { Place } from '../../timeline/read';
+import type { Snapshot } from '../../timeline/snapshot';
+import type { Timeline } from '../../timeline/timeline';
 
-/** The file that quotes were read from, with all that is needed to read it again. */
+/** The file that a snapshot was read from, with all that is needed to read it again. */
 export interface Origin {
   readonly file: File;
+  readonly place: Place;
+  /** The user's corrections, with the options that pick this snapshot. */
   readonly options: QuoteOptions;
-  /** The day that was read, and all of the file's days. */
-  readonly day?: string;
-  readonly days: readonly string[];
-  /** How many of the day's quotes were dropped. */
+  /** How many of its quotes were dropped. */
   readonly dropped: number;
-}
-
-export interface VixChain {
-  readonly name: string;
-  readonly surface: Market;
-}
-
-export interface NamedQuotes {
-  readonly name: string;
-  readonly surface: Market;
-  /** What the reader assumed and dropped. */
-  readonly notes: readonly string[];
-  readonly generated: boolean;
-  /** VIX options of the same moment, which are fitted together with these. */
-  readonly vix?: VixChain;
-  /** Browser storage keeps it, and a saved file does not. */
-  readonly origin?: Origin;
 }
 
 /** What to fit, and how. */
@@ -43,10 +26,29 @@ export interface Method extends Required<Pick<CalibrationOptions, 'curve' | 'wei
   readonly model: string;
 }
 
-export interface FitReport extends Omit<Fit, 'slices' | 'misfit'> {
+export type AnchorChoice = 'previous' | 'pinned';
+
+export interface FitReport extends Omit<Fit, 'slices' | 'misfit'>, Partial<Pick<Fit, 'misfit'>> {
   readonly method: Method;
-  /** Whether it comes from a wide search. The next fit then starts from it as well. */
+  readonly anchorTo?: AnchorChoice;
+  /** Whether it comes from a wide search. The snapshot's next fit then starts from it as well. */
   readonly searched?: boolean;
+  /** All that it was made from besides the quotes, as text. It holds while that stays the same. */
+  readonly inputs?: string;
+}
+
+/** A snapshot with the app's work on it. */
+export interface WorkSnapshot extends Snapshot {
+  /** Browser storage keeps it, and a saved file does not. */
+  readonly origin?: Origin;
+  readonly fit?: FitReport;
+  /** Where the sliders stood when the user left it, if that was away from its fit. */
+  readonly setting?: Setting;
+  /** Whether it has only its marks and its outermost quotes, which is all that format 2 kept of the day before. */
+  readonly isOutline?: boolean;
+  /** Why it has no marks, or no fit from these inputs, if they were tried. Neither is saved. */
+  readonly marksFault?: string;
+  readonly fitFault?: { readonly inputs: string; readonly problem: string };
 }
 
 /** A setting kept for comparison, with the clock that its parameters are measured on. */
@@ -57,39 +59,28 @@ export interface Pin extends Setting {
   readonly clock: Clock;
 }
 
-export interface NamedDay extends MarkedDay {
-  readonly name: string;
-  readonly vix?: Market;
-}
-
-/** The user's work: everything that is saved, and that undo restores. */
+/** The user's work: everything that is saved, and that undo restores. All but the snapshots holds for every day. */
 export interface Workspace {
   /** The place in the browser's storage that this work is saved to. Undo returns to it with the work. */
   readonly slot?: string;
-  readonly market: NamedQuotes;
-  /** The strikes excluded by hand, in step with the market's slices. */
-  readonly excluded: readonly (readonly number[])[];
-  /** The indices of the slices that are excluded whole. Each keeps its own excluded strikes for when it is restored. */
-  readonly excludedExpiries?: readonly number[];
+  readonly timeline: Timeline<WorkSnapshot>;
+  /** The index of the snapshot that the views show. */
+  readonly open: number;
+  /** Whether the quotes are a sample's. */
+  readonly generated: boolean;
+  /** What the model is fitted to. */
   readonly range: Limits;
-  readonly clock: Clock;
+  readonly clock: ClockChoice;
   readonly method: Method;
   /** The names of the parameters that a fit must hold. */
   readonly locks: readonly string[];
-  /** What the sliders show. It starts at the fit, and leaves it as the user drags. */
+  /** What the sliders show. It starts at the open snapshot's fit, and leaves it as the user drags. */
   readonly setting: Setting;
-  readonly fit?: FitReport;
   /** A fit that is `due` runs by itself, also after an undo or a reload. One that fails or is cancelled is `outdated`. */
   readonly fitStatus: 'current' | 'due' | 'outdated';
   readonly pinned?: Pin;
-  /** Of the quotes in use. They are dropped when those or the clock change, and then made anew by themselves. */
-  readonly marks?: Marks;
-  /** The day of the same underlying that was open before this one. */
-  readonly previous?: NamedDay;
-  /** The fit that was open then. */
-  readonly previousFit?: Setting;
-  /** What a fit's parameters stay near, where it is of the same model. */
-  readonly anchorTo?: 'previous' | 'pinned';
+  /** What a fit's parameters stay near: the fit of the snapshot before, or the pin where it is of the same model. */
+  readonly anchorTo?: AnchorChoice;
   /** Where prices, tenors, densities, local vols and exports come from. The default is the marks. */
   readonly source?: 'marks' | 'model';
   /** Whether the marks move with the model while the sliders are away from the fit. */
@@ -106,8 +97,9 @@ export interface Workspace {
 const [DEFAULT_MODEL] = MODELS;
 
 export const EMPTY_WORKSPACE: Workspace = {
-  market: { name: '', surface: { slices: [] }, notes: [], generated: false },
-  excluded: [],
+  timeline: [{ name: '', market: { slices: [] }, notes: [] }],
+  open: 0,
+  generated: false,
   range: {},
   clock: DEFAULT_CLOCK,
   method: { model: DEFAULT_MODEL.id, curve: 'adjusted', weights: 'spread', pricer: 'network' },
@@ -120,32 +112,37 @@ export const EMPTY_WORKSPACE: Workspace = {
   fitStatus: 'outdated',
 };
 
-export const hasQuotes = ({ market }: Workspace): boolean => market.surface.slices.length > 0;
+export const openSnapshot = ({ timeline, open }: Workspace): WorkSnapshot => timeline[open];
 
-/** The fields that decide which quotes are fitted and marked, and on which clock. */
-export const QUOTE_FIELDS = ['market', 'excluded', 'excludedExpiries', 'range', 'clock'] as const;
+export const hasQuotes = (workspace: Workspace): boolean => openSnapshot(workspace).market.slices.length > 0;
 
-/** Where a file names no underlying, forwards this many times apart are taken for those of two. */
-const OTHER_LEVEL = 1.5;
-
-/** Whether two sets of quotes are of different underlyings. Each sample is a market of its own. */
-export function isOtherMarket(a: NamedQuotes, b: NamedQuotes): boolean {
-  if (a.generated || b.generated) return a.generated !== b.generated || a.name !== b.name;
-  const [first, second] = [a.surface, b.surface];
-  if (first.underlying && second.underlying) return first.underlying !== second.underlying;
-  return Math.abs(Math.log(first.slices[0]?.forward / second.slices[0].forward)) > Math.log(OTHER_LEVEL);
+export function withSnapshot(workspace: Workspace, changes: Partial<WorkSnapshot>, index = workspace.open): Workspace {
+  const { timeline } = workspace;
+  return { ...workspace, timeline: timeline.with(index, { ...timeline[index], ...changes }) };
 }
+
+/** Marks are dropped when their quotes or the clock change, and are then made anew by themselves. An outline's cannot be. */
+export const unmarked = (snapshot: WorkSnapshot): WorkSnapshot =>
+  snapshot.isOutline ? snapshot : { ...snapshot, marks: undefined, marksFault: undefined };
+
+export const needsMarks = ({ market, marks, marksFault }: WorkSnapshot): boolean =>
+  !marks && !marksFault && market.slices.length > 0;
+
+/** Whether the marks of one are the other's too, under the same choice of clock. */
+export const haveSameQuotes = (a: Snapshot, b: Snapshot): boolean =>
+  (['market', 'excluded', 'excludedExpiries', 'quoteDate'] as const).every((field) => a[field] === b[field]);
 
 /** False only for a sample that has been looked at and no more, which opening it again brings back. */
 export function holdsWork(workspace: Workspace): boolean {
-  const { market, excluded, excludedExpiries = [], range, clock, locks, pinned, fit, setting, fitStatus } = workspace;
+  const { timeline, generated, range, clock, locks, pinned, setting, fitStatus, book = [], levels = [] } = workspace;
+  const { fit } = openSnapshot(workspace);
   return (
-    !market.generated ||
-    [...excluded, excludedExpiries, locks, clock.events].some(({ length }) => length > 0) ||
+    !generated ||
+    timeline.some((snapshot) => snapshot.setting || countExclusions(snapshot) + countExclusions(snapshot.vix ?? {})) ||
+    [locks, clock.events, book, levels].some(({ length }) => length > 0) ||
     hasLimits(range) ||
     clock.trading ||
     !!pinned ||
-    !!workspace.book?.length ||
     (fit ? !sameSetting(fit, setting) : fitStatus !== 'due')
   );
 }

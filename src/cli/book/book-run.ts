@@ -11,7 +11,7 @@ import { valueBook } from '../../book/value';
 import { calibrate } from '../../calibration/calibrate';
 import { InputError } from '../../errors';
 import { toCsv } from '../../export/csv';
-import { markDay } from '../../history/mark-day';
+import { markDay } from '../../timeline/mark-day';
 import { clockRecord } from '../../market/clock';
 import { eventDates } from '../../market/events';
 import { quotesToFit } from '../../market/limits';

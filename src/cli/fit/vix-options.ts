@@ -1,8 +1,9 @@
 /** The VIX's quotes beside an index's, on the command line. */
 import type { Command } from 'commander';
 import { MAX_VIX_WEIGHT } from '../../calibration/types';
+import { InputError } from '../../errors';
 import type { Market } from '../../market/surface';
-import { checkPair } from '../../market/vix';
+import { checkPair, doubtAboutPair } from '../../market/vix';
 import type { Reading } from '../../quotes/reading';
 import { optionsForVix } from '../../quotes/vix';
 import { decimal } from '../arguments';
@@ -26,7 +27,9 @@ export function addVixOptions(command: Command): Command {
 /** From the file that `--vix` names, on the index's day if it has several, or else from the index's own file. */
 export async function vixBeside(index: Reading, flags: QuoteFlags & VixFlags): Promise<Market | undefined> {
   if (!flags.vix) return index.vix;
-  const { surface } = await loadQuotes(flags.vix, optionsForVix(flags), index.day);
+  const { surface } = await loadQuotes(flags.vix, optionsForVix(flags), index.surface.quoteTime);
   checkPair(index.surface, surface);
+  const doubt = doubtAboutPair(index.surface, surface);
+  if (doubt) throw new InputError('bad-vix', doubt);
   return surface;
 }

@@ -1,5 +1,6 @@
 import type { TenorFigures } from '../../analytics/tenors';
 import { type DayMarks, markDay } from '../../timeline/mark-day';
+import { applyLimits } from '../../market/limits';
 import { SHAPE_MODEL } from '../../marks/mark';
 import { marksSurface } from '../../marks/surface';
 import { loadNetwork } from '../../node/load';
@@ -62,7 +63,8 @@ export async function markFiles(files: string[], flags: MarkFlags): Promise<void
   const wanted = flags.points === undefined ? undefined : parsePoints(flags.points, await readText(flags.points));
   const network = await loadNetwork(SHAPE_MODEL);
   await eachMarket(files, flags, async (file, market) => {
-    const day = await markDay(network, market, tuningFor(market, flags));
+    const tuning = tuningFor(market, flags);
+    const day = await markDay(network, applyLimits(market, tuning.limits), tuning);
     const { price } = marksSurface(day.marks);
     const priced =
       wanted &&

@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { least, range } from 'd3-array';
 import { InputError } from '../../errors';
 import { UnclearError } from '../../quotes/errors';
 import { checkSize } from '../../quotes/limits';
@@ -8,7 +9,7 @@ import type { OpenedQuotes } from '../../quotes/read';
 import { describeDropped, type Reading } from '../../quotes/reading';
 import { quoteCount } from '../../market/surface';
 import { isRole, ROLES } from '../../quotes/table/roles';
-import { decimal } from '../arguments';
+import { decimal, wholeNumber } from '../arguments';
 
 /** The flags of `addQuoteOptions`, as commander returns them. */
 export type QuoteFlags = Omit<QuoteOptions, 'columns' | 'dividends'> & {
@@ -19,6 +20,7 @@ export type QuoteFlags = Omit<QuoteOptions, 'columns' | 'dividends'> & {
 /** How to give each setting, for the end of an error message. */
 const USAGE: Record<keyof QuoteOptions, string> = {
   date: '--date YYYY-MM-DD',
+  snapshot: '--snapshot N',
   expiry: '--expiry YYYY-MM-DD or --column HEADING=ROLE',
   underlying: '--underlying NAME',
   exercise: '--exercise european|american',
@@ -72,6 +74,7 @@ export function addQuoteOptions(command: Command): Command {
   const choice = (flag: string, help: string, choices: readonly string[]) => new Option(flag, help).choices(choices);
   return command
     .option('--date <date>', 'quote date or time (ISO); picks the day in a file of several')
+    .option('--snapshot <n>', 'picks one of a day’s snapshots, or of an archive’s undated files', wholeNumber(1))
     .option('--expiry <date>', 'expiry date (ISO) of a table that names none')
     .option('--underlying <name>', 'picks the underlying in a file of several, or names it')
     .addOption(choice('--exercise <style>', 'exercise style', CHOICES.exercise))
@@ -120,19 +123,27 @@ export async function openQuoteFile(file: string, flags: QuoteFlags): Promise<Op
   }
 }
 
-/** Reads a quote file without a word on standard error. Of several days it reads `day`, if it has it. */
-export async function readQuoteFile(file: string, flags: QuoteFlags, day?: string): Promise<Reading> {
+/** Of several snapshots on the day of `time`, the one nearest to it. Without such a day, the file's last. */
+function readNearest({ days, snapshotCount, readDay }: OpenedQuotes, time: string): Reading {
+  const day = days.find((each) => time.startsWith(each));
+  if (!day) return readDay(undefined);
+  const readings = range(snapshotCount(day)).map((i) => readDay(day, i + 1));
+  return least(readings, ({ surface }) => Math.abs(Date.parse(surface.quoteTime!) - Date.parse(time))) ?? readings[0];
+}
+
+/** Reads a quote file without a word on standard error. Of several snapshots it reads the one at `time`, an ISO date or time. */
+export async function readQuoteFile(file: string, flags: QuoteFlags, time?: string): Promise<Reading> {
   try {
-    const { days, readDay } = await openQuoteFile(file, flags);
-    return readDay(flags.date ?? days.find((each) => each === day));
+    const opened = await openQuoteFile(file, flags);
+    return time && !flags.date ? readNearest(opened, time) : opened.readDay(flags.date, flags.snapshot);
   } catch (error) {
     throw fileError(file, error);
   }
 }
 
 /** Reads a quote file, and says on standard error what was dropped and assumed. */
-export async function loadQuotes(file: string, flags: QuoteFlags, day?: string): Promise<Reading> {
-  const reading = await readQuoteFile(file, flags, day);
+export async function loadQuotes(file: string, flags: QuoteFlags, time?: string): Promise<Reading> {
+  const reading = await readQuoteFile(file, flags, time);
   const dropped = describeDropped(reading.dropped);
   if (dropped) console.error(`${file}: Kept ${quoteCount(reading.surface)} quotes. Dropped ${dropped}.`);
   for (const assumption of reading.assumptions) console.error(`${file}: ${assumption}`);

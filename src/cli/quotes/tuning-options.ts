@@ -1,8 +1,8 @@
 /** The app's limits and clock, as flags. */
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../errors';
-import { DAY_WEIGHTS, DEFAULT_CLOCK } from '../../market/clock';
-import { findEvents, withEventOn } from '../../market/events';
+import { type ClockChoice, DAY_WEIGHTS, DEFAULT_CLOCK } from '../../market/clock';
+import { sizedClock, withEventOn } from '../../market/events';
 import { faultInLimits, type Limits, type Tuning } from '../../market/limits';
 import type { Market } from '../../market/surface';
 import { decimal } from '../arguments';
@@ -45,22 +45,19 @@ export function addTuningOptions(command: Command): Command {
     );
 }
 
-export function tuningOf(flags: TuningFlags): Tuning {
+export function tuningOf(flags: TuningFlags): { limits: Limits; clock: ClockChoice } {
   const { minDays, maxDays, minMoneyness, maxMoneyness, maxDeviations, tradingTime, weekendWeight, event = [] } = flags;
   const limits = { minDays, maxDays, minMoneyness, maxMoneyness, maxDeviations };
   const fault = faultInLimits(limits);
   if (fault) throw new InputError('bad-option', fault);
-  const events = event.flatMap(({ date, weight }) => (weight === undefined ? [] : { date, weight }));
-  const trading = !!(tradingTime || weekendWeight || events.length > 0);
-  return { limits, clock: { trading, weekendWeight: weekendWeight ?? DEFAULT_CLOCK.weekendWeight, events } };
+  const trading = !!(tradingTime || weekendWeight || event.some(({ weight }) => weight !== undefined));
+  return { limits, clock: { trading, weekendWeight: weekendWeight ?? DEFAULT_CLOCK.weekendWeight, events: event } };
 }
 
 /** The tuning for one market, whose quotes size the events that have no weight. `isStrict` refuses a day that they cannot show. */
 export function tuningFor(market: Market, flags: TuningFlags, isStrict = true): Tuning {
   const { limits, clock } = tuningOf(flags);
-  const dates = (flags.event ?? []).flatMap(({ date, weight }) => (weight === undefined ? date : []));
-  const shown = isStrict
-    ? dates
-    : findEvents(market, dates).flatMap(({ date = '' }) => (dates.includes(date) ? date : []));
-  return { limits, clock: shown.reduce((earlier, date) => withEventOn(market, earlier, date), clock) };
+  const toCheck = isStrict ? clock.events.filter(({ weight }) => weight === undefined) : [];
+  const checked = toCheck.reduce((earlier, { date }) => withEventOn(market, earlier, date), clock);
+  return { limits, clock: sizedClock(market, checked) };
 }

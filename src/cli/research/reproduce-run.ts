@@ -16,7 +16,8 @@ import type { Surface } from '../../market/surface';
 import { writeWhole } from '../../node/files';
 import { pack } from '../../training/design';
 import { Trainer } from '../../training/train';
-import { daysOf } from '../history/history-run';
+import { quotesInUse } from '../../timeline/snapshot';
+import { snapshotsOf } from '../quotes/timelines';
 import { progressPrinter } from '../progress';
 
 export interface ReproduceFlags {
@@ -56,11 +57,10 @@ function labOnDisk(size: ExperimentSize, networks: string, work: string): Lab {
 async function readMarkets(name: string, files: readonly string[]): Promise<Surface[]> {
   if (name !== 'curves' && name !== 'times')
     throw new InputError('bad-option', '--quotes is for curves and times only');
-  const days = (await Promise.all(files.map((file) => daysOf(file, {})))).flat();
-  return days.map(({ file, surface, problem }) => {
-    if (surface) return surface;
-    throw new InputError('no-quotes', `${file}: ${problem}`);
-  });
+  const read = await Promise.all(files.map((file) => snapshotsOf(file, {})));
+  const [failure] = read.flatMap(({ failures }) => failures);
+  if (failure) throw new InputError('no-quotes', `${failure.name}: ${failure.problem}`);
+  return read.flatMap(({ snapshots }) => snapshots.map(quotesInUse));
 }
 
 export async function reproduce(choice: ExperimentName | 'all', flags: ReproduceFlags): Promise<void> {

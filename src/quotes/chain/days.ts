@@ -82,13 +82,17 @@ export interface ChosenDay {
   readonly assumptions: string[];
 }
 
-/** The day that `date` names, or the latest. Its time is that of the latest run that `isOwn`, if any is. */
-export function chooseDay(
-  days: Days,
-  exchange: Exchange,
-  date: string | undefined,
-  isOwn: (run: Run) => boolean,
-): ChosenDay {
+export interface NamedDay {
+  /** Its key among the file's days. */
+  readonly name: string;
+  /** The date or time that the user gave, and whether the file is of another day. */
+  readonly given?: Stamp;
+  readonly isOverridden: boolean;
+  readonly assumptions: readonly string[];
+}
+
+/** The day that `date` names, or the latest. */
+export function chooseDay(days: Days, exchange: Exchange, date: string | undefined): NamedDay {
   const names = [...days.keys()];
   const given = date === undefined ? undefined : parseIso(date);
   const asked = given && isoDate(localDay(quoteInstant(given, exchange), exchange));
@@ -99,17 +103,38 @@ export function chooseDay(
     throw new UnclearError('no-such-day', message, 'date', names);
   }
 
-  const runs = days.get(name)!;
+  const isOverridden = !candidates.includes(name);
   const assumptions =
     names.length > 1 && !given ? [`Read the latest of the file's ${names.length} days, ${name}.`] : [];
-  if (given && name && !candidates.includes(name))
-    assumptions.push(`The file is dated ${name}: used the given date instead.`);
+  if (name && isOverridden) assumptions.push(`The file is dated ${name}: used the given date instead.`);
+  return { name, given, isOverridden, assumptions };
+}
+
+/** The number, from 1, of the snapshot that is wanted, or of the last that began by the given time, or of the last. */
+export function chooseSnapshot(snapshots: readonly (readonly Run[])[], given?: Stamp, wanted?: number): number {
+  if (wanted && wanted > snapshots.length) {
+    const message = `There is no snapshot number ${wanted}: the last is number ${snapshots.length}.`;
+    throw new UnclearError('no-such-snapshot', message, 'snapshot');
+  }
+  const cutoff = given?.minute === undefined ? Infinity : recencyOf(given);
+  const begun = snapshots.filter((runs) => runs.some(({ stamp }) => recencyOf(stamp) <= cutoff));
+  return wanted ?? Math.max(1, begun.length);
+}
+
+/** The time of a snapshot's runs: the one given, or that of the latest run that `isOwn`, if any is. */
+export function timeOfRuns(
+  runs: readonly Run[],
+  { given, isOverridden, ...day }: NamedDay,
+  exchange: Exchange,
+  isOwn: (run: Run) => boolean,
+): ChosenDay {
+  const assumptions = [...day.assumptions];
   if (given?.minute !== undefined)
     return { runs, assumptions, instant: stampInstant(given, exchange), cutoff: recencyOf(given) };
 
   const latestFirst = sort(runs, (run) => -recencyOf(run.stamp));
   const own = (latestFirst.find(isOwn) ?? latestFirst[0])?.stamp;
-  const stamp = !given || candidates.includes(name) ? own : given;
+  const stamp = isOverridden ? given : own;
   if (!stamp) return { runs, assumptions, cutoff: Infinity };
   const instant = quoteInstant(stamp, exchange);
   const close = formatInstant(instant, exchange);

@@ -4,7 +4,7 @@ import { BP_AXIS, PERCENT_AXIS } from '../../chart/scales';
 import { Figure } from '../../controls/Figure';
 import { Panel } from '../../controls/Panel';
 import { bp, percent, whole } from '../../format';
-import { beginGesture, endGesture } from '../../state/history';
+import { beginGesture, endGesture } from '../../state/undo';
 import { selectSourceKind } from '../../state/source';
 import { useStore } from '../../state/store';
 import { setMixing } from '../actions';

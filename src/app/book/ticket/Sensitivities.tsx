@@ -9,6 +9,7 @@ import { useJob } from '../../state/hooks';
 import { selectStepSpans } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { datedSymbol } from '../../workspace/labels';
+import { selectClock, selectMarket } from '../../state/snapshot';
 
 interface Props {
   readonly option: ListedOption;
@@ -17,11 +18,13 @@ interface Props {
 }
 
 function SensitivityTable({ option: { T, strike }, forward, vega }: Props): ReactElement {
-  const { setting, market, clock } = useStore((state) => state.workspace);
+  const setting = useStore((state) => state.workspace.setting);
+  const market = useStore(selectMarket);
+  const clock = useStore(selectClock);
   const spans = useStore(selectStepSpans);
   const { value, pending } = useJob(
     useCallback(async () => {
-      const onClock = clockTime(market.surface, clock)(T);
+      const onClock = clockTime(market, clock)(T);
       const found = await engine.run('parameterRisk', setting, { T: onClock, strike, forward });
       return found.map((row) => ({ ...row, volChange: row.volChange * Math.sqrt(onClock / T) }));
     }, [setting, market, clock, T, strike, forward]),

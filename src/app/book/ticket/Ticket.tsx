@@ -10,6 +10,7 @@ import { OptionTicket } from './OptionTicket';
 import { PositionForm } from '../positions/PositionForm';
 import { selectMarket } from '../selectors';
 import { usualPosition, usualVixPosition } from '../positions/usual';
+import { selectSnapshot } from '../../state/snapshot';
 
 const kindsOf = (hasVix: boolean): Record<string, string> => ({
   '': 'Call or put',
@@ -25,7 +26,7 @@ export const Ticket = memo(function Ticket(): ReactElement {
   const [kinds, vix] = [kindsOf(useStore(selectOffersVix)), useStore(selectVix)];
   const exotic = useTicket((ticket) => (ticket.exotic && ticket.exotic in kinds ? ticket.exotic : undefined));
   const market = useStore(selectMarket);
-  const name = useStore((state) => state.workspace.market.name);
+  const name = useStore((state) => selectSnapshot(state).name);
   const chooser = (
     <Select<string>
       label="Product"

@@ -12,6 +12,7 @@ import { ErrorsByExpiry } from '../ErrorsByExpiry';
 import { FocusSmile } from '../smiles/FocusSmile';
 import { SmileGrid } from '../smiles/SmileGrid';
 import { MISFIT_FIGURES, titleOf } from '../../misfit-figures';
+import { selectSnapshot } from '../../state/snapshot';
 
 /** The charts show the model in use and the best of the others, so many in all. */
 const DRAWN = 4;
@@ -93,7 +94,7 @@ function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
 /** Opening this view fits every model. */
 export default function CompareView(): ReactElement {
   const rows = useContenders();
-  const hasVix = useStore((state) => !!state.workspace.market.vix);
+  const hasVix = useStore((state) => !!selectSnapshot(state).vix);
   // The chosen model is drawn last, and so has the residuals.
   const fitted = rows.flatMap(({ frame, misfits, ...row }) =>
     frame && misfits && row.series ? { ...row, frame, misfits } : [],

@@ -8,7 +8,7 @@ import {
   selectShownMarket,
   selectFrame,
   selectMadeMarksFrame,
-  selectUsed,
+  selectIncluded,
   selectVixAlone,
 } from '../../state/selectors';
 import { useStore } from '../../state/store';
@@ -16,19 +16,21 @@ import type { ShownMarket } from '../../workspace/shown-market';
 import { ArbitragePanels } from '../checks/ArbitragePanels';
 import { AGAINST_MARKS, AGAINST_MODEL } from './columns';
 import { markIs, rowsOf, unmet } from './rows';
+import { selectSnapshot } from '../../state/snapshot';
 
 const SIDES = { all: 'All', rich: 'Rich', cheap: 'Cheap' };
 const WITHOUT_BOOK = AGAINST_MARKS.filter(({ title }) => title !== 'Book');
-const USES = { used: 'In the fit', unused: 'Left out', all: 'Both' };
+const USES = { used: 'In use', unused: 'Excluded', all: 'Both' };
 
 function RichAndCheap({ pages }: { pages: ReactNode }): ReactElement {
   const shownMarket = useStore(selectShownMarket);
   // A what-if says nothing about a quote, so these are the marks as they were made.
   const marks = useStore(selectMadeMarksFrame);
   const model = useSettled(selectFrame);
-  const used = useStore(selectUsed);
+  const used = useStore(selectIncluded);
   const hasModel = !useStore(selectVixAlone);
-  const { name, notes } = useStore((state) => state.workspace.market);
+  const { name, notes: own, vix } = useStore(selectSnapshot);
+  const notes = [...own, ...(vix?.notes ?? []).map((note) => `VIX: ${note}`)];
   const [side, setSide] = useState<keyof typeof SIDES>('all');
   const [use, setUse] = useState<keyof typeof USES>('used');
   const [chosen, setChosen] = useState<{ shownMarket: ShownMarket; expiry: string }>();

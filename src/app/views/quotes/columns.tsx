@@ -3,7 +3,7 @@ import { quoteAt, sideOf } from '../../../analytics/listed';
 import type { Column } from '../../controls/Table';
 import { bp, expiryLabel, fixed, percent, plain, price, signed, significant } from '../../format';
 import { toggleQuotes } from '../../state/actions';
-import { selectUsed, selectWithin } from '../../state/selectors';
+import { selectIncluded } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { sendToTicket } from '../../state/ticket';
 import { edgeOver, markIs, premiumGap, type QuoteRow } from './rows';
@@ -11,16 +11,14 @@ import { addQuote } from '../../book/actions';
 
 const nameOf = ({ strike, expiry }: QuoteRow): string => `${plain(strike)}, ${expiryLabel(expiry)}`;
 
-function InFit(row: QuoteRow): ReactElement {
+function InUse(row: QuoteRow): ReactElement {
   const { slice, index, strike } = row;
-  const used = useStore((state) => selectUsed(state)[slice]?.[index] === 1);
-  const within = useStore((state) => selectWithin(state)[slice]?.[index] === 1);
+  const used = useStore((state) => selectIncluded(state)[slice]?.[index] === 1);
   return (
     <input
       type="checkbox"
-      aria-label={`Fit ${nameOf(row)}`}
+      aria-label={`Use ${nameOf(row)}`}
       checked={used}
-      disabled={!within}
       onChange={() => toggleQuotes(slice, [strike])}
     />
   );
@@ -62,7 +60,7 @@ const CONTRACT: Column<QuoteRow>[] = [
 ];
 
 const ACTIONS: Column<QuoteRow>[] = [
-  { title: 'In fit', cell: (row) => <InFit {...row} /> },
+  { title: 'In use', cell: (row) => <InUse {...row} /> },
   {
     title: 'Book',
     cell: (row) => (

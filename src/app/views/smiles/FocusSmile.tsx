@@ -14,7 +14,13 @@ import { Panel } from '../../controls/Panel';
 import { bp, expiryLabel, percent, plain, signed } from '../../format';
 import { stepFocus, toggleQuotes, toggleWholeExpiry } from '../../state/actions';
 import { useChecks } from '../../state/checks';
-import { selectShownMarket, selectFocus, selectFocusExcluded, selectUsed, selectWithin } from '../../state/selectors';
+import {
+  selectShownMarket,
+  selectFocus,
+  selectFocusExcluded,
+  selectIncluded,
+  selectWithin,
+} from '../../state/selectors';
 import { setState, useStore } from '../../state/store';
 import { type Expiry } from '../../workspace/shown-market';
 import { drawn, type SmileProps } from './series';
@@ -32,7 +38,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
   const { series, marks } = props;
   const shownMarket = useStore(selectShownMarket);
   const index = useStore(selectFocus);
-  const used = useStore(selectUsed)[index];
+  const used = useStore(selectIncluded)[index];
   const axis = useStore((state) => state.axis);
   const within = useStore(selectWithin)[index];
   const shown = useStore(selectShown)[index];
@@ -61,7 +67,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
   const marked = marks?.frame.smiles[index];
   const pinned = series.find(({ series }) => series === 'pinned')?.frame.smiles[index];
   const y = useSteadyDomain(extent(...[bid, ask, smile?.vols, marked?.vols, pinned?.vols].map(inView)));
-  const residuals = mid.map((vol, i) => (smile && used[i] ? smile.vols[i] - vol : NaN));
+  const residuals = mid.map((vol, i) => (smile && used[i] && within[i] ? smile.vols[i] - vol : NaN));
   const reach = Math.max(
     LEAST_RESIDUAL,
     ...extent(inView(smile ? residuals : ask.map((vol, i) => vol - mid[i])), [0]).map(Math.abs),
@@ -79,7 +85,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
     percent(interpolate(expiry.grid, side, expiry.logMoneyness[i]), 3);
 
   const toggle = (points: number[]): void => {
-    const chosen = points.filter((i) => within[i]).map((i) => strikes[i]);
+    const chosen = points.map((i) => strikes[i]);
     if (chosen.length > 0) toggleQuotes(index, chosen);
   };
   const tip = (i: number): Tip => ({
@@ -97,7 +103,9 @@ export function FocusSmile(props: SmileProps): ReactElement {
         ),
       bands && ['Error band, high', bandAt(bands.high, i)],
       bands && ['Error band, low', bandAt(bands.low, i)],
-      used[i] ? ['Residual', `${signed(bp(residuals[i]))} bp`] : ['In the fit', 'no'],
+      used[i] && within[i]
+        ? ['Residual', `${signed(bp(residuals[i]))} bp`]
+        : ['In the fit', used[i] ? 'outside its limits' : 'excluded'],
     ],
   });
   const pointer = { xs, tip, onClick: (i: number) => toggle([i]), onLasso: toggle, onZoom: zoomTo };
@@ -120,6 +128,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
         items={[
           { series: 'quote', mark: 'bar', label: 'Bid, mid, ask' },
           used.includes(0) && { series: 'excluded', mark: 'cross', label: 'Excluded' },
+          within.includes(0) && { series: 'quote outside', mark: 'dot', label: 'Outside the fit’s limits' },
           ...drawn(props).toReversed(),
           bands && { series: 'refits', mark: 'band', label: 'Error band' },
           smile?.lineExact.includes(1) && { series: 'exact', label: 'Exact pricer, outside the network' },
@@ -137,7 +146,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
       >
         <Rule at={positions.forward} />
         {bands && <Band xs={positions.grid} lows={bands.low} highs={bands.high} series="refits" />}
-        <Quotes expiry={expiry} xs={xs} used={used} />
+        <Quotes expiry={expiry} xs={xs} used={used} within={within} />
         {drawn(props).map(({ frame, series }) => (
           <Line key={series} xs={positions.grid} ys={frame.smiles[index].line} series={series} />
         ))}
@@ -182,7 +191,8 @@ const CentredBand = memo(function CentredBand({
   return <Band xs={xs} lows={lows} highs={highs} series="refits" />;
 });
 
-const Quotes = memo(function Quotes({ expiry, xs, used }: { expiry: Expiry; xs: Float64Array; used: Uint8Array }) {
+const Quotes = memo(function Quotes(props: { expiry: Expiry; xs: Float64Array; used: Uint8Array; within: Uint8Array }) {
+  const { expiry, xs, used, within } = props;
   const { bid, mid, ask } = expiry;
   const kept = where(xs, (i) => used[i]);
   return (
@@ -190,7 +200,8 @@ const Quotes = memo(function Quotes({ expiry, xs, used }: { expiry: Expiry; xs: 
       <Bars xs={kept} lows={bid} highs={ask} series="quote" />
       <Markers xs={kept} ys={bid} shape="tick" series="quote" />
       <Markers xs={kept} ys={ask} shape="tick" series="quote" />
-      <Markers xs={kept} ys={mid} series="quote mid" />
+      <Markers xs={where(kept, (i) => within[i])} ys={mid} series="quote mid" />
+      <Markers xs={where(kept, (i) => !within[i])} ys={mid} series="quote outside" />
       <Markers xs={where(xs, (i) => !used[i])} ys={mid} shape="cross" series="excluded" />
     </>
   );

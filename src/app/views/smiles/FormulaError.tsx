@@ -2,7 +2,7 @@ import { max } from 'd3-array';
 import type { ReactElement } from 'react';
 import { rms } from '../../../math/statistics';
 import { Panel } from '../../controls/Panel';
-import { selectFrame, selectUsed } from '../../state/selectors';
+import { selectFrame, selectFitted } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { ErrorsByExpiry } from '../ErrorsByExpiry';
 import type { DrawnFrame } from './series';
@@ -10,7 +10,7 @@ import type { DrawnFrame } from './series';
 /** How far a formula lies from the model that it approximates, over the quotes in use. */
 export function FormulaError({ formula: { frame, series, label } }: { formula: DrawnFrame }): ReactElement {
   const model = useStore(selectFrame);
-  const used = useStore(selectUsed);
+  const used = useStore(selectFitted);
   const gaps = frame.smiles.map(({ vols }, i) =>
     vols.map((vol, j) => Math.abs(vol - (model?.smiles[i].vols[j] ?? NaN))).filter((gap, j) => used[i][j] && gap >= 0),
   );

@@ -5,7 +5,7 @@ import { Panel } from '../../controls/Panel';
 import { counted, expiryLabel, fixed, tenorLabels } from '../../format';
 import { focusExpiry, stepFocus } from '../../state/actions';
 import { useSettled } from '../../state/hooks';
-import { selectShownMarket, selectFocus, selectMeter, selectUsed } from '../../state/selectors';
+import { selectShownMarket, selectFocus, selectMeter, selectFitted } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import type { Frame, MarksFrame } from '../../workspace/frame';
 import { drawn, type SmileProps } from './series';
@@ -19,7 +19,7 @@ import { type Picture, picture, tile, type Tiling } from './tiling';
  */
 export function SmileGrid(props: SmileProps): ReactElement {
   const shownMarket = useStore(selectShownMarket);
-  const used = useStore(selectUsed);
+  const used = useStore(selectFitted);
   const shown = useStore(selectShown);
   const positions = positionsOf(
     shownMarket,
@@ -87,7 +87,7 @@ const Lines = memo(function Lines(props: {
 /** A list box whose selection is the expiry in focus. `exact` has a `y` for each expiry that needs the exact pricer. */
 const Tiles = memo(function Tiles({ tiling, frame, exact }: { tiling: Tiling; frame?: Frame; exact: string }) {
   const { slices } = useStore(selectShownMarket);
-  const used = useStore(selectUsed);
+  const used = useStore(selectFitted);
   const focus = useStore(selectFocus);
   const labels = useMemo(() => tenorLabels(slices), [slices]);
   const id = useId();

@@ -8,7 +8,7 @@ import { type AxisStyle, extent, LOG_TIME_AXIS, padded, PERCENT_AXIS, useSteadyD
 import { Panel } from '../../controls/Panel';
 import { expiryLabel, fixed, percent, significant } from '../../format';
 import { focusExpiry } from '../../state/actions';
-import { selectShownMarket, selectFocusExpiry, selectQuotedAtms, selectUsed } from '../../state/selectors';
+import { selectShownMarket, selectFocusExpiry, selectQuotedAtms, selectIncluded } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { atTheMoneyOf } from '../../workspace/frame';
 import { drawn, type SmileProps } from './series';
@@ -80,7 +80,7 @@ export function AtmVol(props: SmileProps): ReactElement {
 
 export function AtmSkew({ tools, ...props }: SmileProps & { tools?: ReactNode }): ReactElement {
   const { slices } = useStore(selectShownMarket);
-  const used = useStore(selectUsed);
+  const used = useStore(selectIncluded);
   const smiles = props.series.at(-1)?.frame.smiles ?? [];
   const lawOf = (points: readonly AtTheMoney[]): PowerLaw | undefined =>
     skewPowerLaw(

@@ -13,12 +13,13 @@ import { percent, significant, tenor } from '../../format';
 import { setValues } from '../../state/actions';
 import { engine } from '../../state/engines';
 import { useJob } from '../../state/hooks';
-import { selectShownMarket, selectFitSurface, selectFocusExpiry, selectMoved } from '../../state/selectors';
+import { selectShownMarket, selectShownInUse, selectFocusExpiry, selectMoved } from '../../state/selectors';
 import { getState, useStore } from '../../state/store';
 import { pullCurve } from '../../workspace/curve-drag';
 
 import { Formula } from './Formula';
 import { selectMadeMarks } from '../../state/source';
+import { selectFit } from '../../state/snapshot';
 
 const POINTS = 120;
 /** Terms that cancel, and a noisy stripped curve, may leave the chart by more than this factor of the curve's height. */
@@ -46,12 +47,12 @@ function dragCurve(t: number, level: number): void {
 export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
   const curve = useStore((state) => state.workspace.setting.curve);
   const pinned = useStore((state) => state.workspace.pinned?.curve);
-  const ghost = useStore((state) => (selectMoved(state) ? state.workspace.fit?.curve : undefined));
+  const ghost = useStore((state) => (selectMoved(state) ? selectFit(state)?.curve : undefined));
   const model = useStore((state) => modelById(state.workspace.setting.model));
   const draggable = takesCurve(model);
   const end = useStore((state) => 1.02 * selectShownMarket(state).slices.at(-1)!.T);
   const focusT = useStore((state) => selectFocusExpiry(state).T);
-  const surface = useStore(selectFitSurface);
+  const surface = useStore(selectShownInUse);
   const marks = useStore(selectMadeMarks);
   const job = useCallback(
     async () =>

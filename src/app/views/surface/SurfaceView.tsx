@@ -3,7 +3,7 @@ import { Panel } from '../../controls/Panel';
 import { fixed, signed } from '../../format';
 import { engine } from '../../state/engines';
 import { useJob, useSettled } from '../../state/hooks';
-import { selectShownMarket, selectFrame, selectUsed } from '../../state/selectors';
+import { selectShownMarket, selectFrame, selectFitted } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import type { Source } from '../../engine/source';
 import { selectSource, selectSourceName } from '../../state/source';
@@ -30,7 +30,7 @@ async function gridFigures(shownMarket: ShownMarket, source: Source) {
 /** Plotly's three figures follow a drag when it ends. */
 export default function SurfaceView(): ReactElement {
   const frame = useSettled(selectFrame);
-  const used = useStore(selectUsed);
+  const used = useStore(selectFitted);
   const shownMarket = useStore(selectShownMarket);
   const source = useSettled(selectSource);
   const name = useSettled(selectSourceName);

@@ -1,6 +1,6 @@
 import memoize from 'memoize-one';
 import { useCallback } from 'react';
-import type { MarkedDay } from '../../../history/changes';
+import type { MarkedDay } from '../../../timeline/changes';
 import { clockRecord } from '../../../market/clock';
 import type { Market, Slice } from '../../../market/surface';
 import { marksSurface } from '../../../marks/surface';
@@ -13,6 +13,7 @@ import { type Outcome, useJob } from '../../state/hooks';
 import { selectFrame, selectGhostFrame } from '../../state/selectors';
 import { type State, useStore } from '../../state/store';
 import { selectCboeVix, selectMarkedVix, selectVix } from '../../state/vix';
+import { selectClock, selectMarket } from '../../state/snapshot';
 
 export interface VixExpiry {
   readonly T: number;
@@ -36,7 +37,7 @@ const expiriesOf = memoize((index: Market, vix: Market | undefined, level: numbe
 );
 
 function selectExpiries(state: State): VixExpiry[] {
-  const { surface } = state.workspace.market;
+  const surface = selectMarket(state);
   const { mid } = surface.slices[0];
   return expiriesOf(surface, selectVix(state), selectCboeVix(state) || 100 * mid[mid.length >> 1]);
 }
@@ -63,7 +64,7 @@ const clockOf = memoize(clockRecord);
 
 function useFrame(setting: Setting | undefined, series: string, label: string): Outcome<VixFrame | undefined> {
   const expiries = useStore(selectExpiries);
-  const clock = useStore(({ workspace }) => clockOf(workspace.market.surface, workspace.clock));
+  const clock = useStore((state) => clockOf(selectMarket(state), selectClock(state)));
   const { value, ...rest } = useJob(
     useCallback(async () => {
       if (!setting) return undefined;

@@ -1,6 +1,6 @@
 import en from 'zod/v4/locales/en.js';
 import type * as z from 'zod/mini';
-import { InputError } from '../../errors';
+import { InputError } from '../../../errors';
 
 /**
  * The one way in for anything that the user stored. `subject` starts the messages: "The link". The schema must take

@@ -1,32 +1,32 @@
-/** The shape of a stored workspace. Files, links and browser storage are all checked against it. */
+/** The parts that every format of a stored workspace is made of, and a link too. */
 import * as z from 'zod/mini';
-import {
-  CURVE_CHOICES,
-  type Flag,
-  MAX_VIX_WEIGHT,
-  PRICER_CHOICES,
-  type StopReason,
-  WEIGHT_CHOICES,
-} from '../../calibration/types';
-import { curveSchema } from '../../curves/schema';
-import { checkCase, checkCurve } from '../../models/check';
-import { ALL_MODELS, modelById } from '../../models/registry';
-import { parametersOf, type Setting } from '../../models/setting';
-import type { Workspace } from './workspace';
-import { MAX_YEARS } from '../../market/clock';
-import { levelsSchema } from '../../market/levels';
-import { dayWeight } from '../../pricing/clock-schema';
-import { positionsSchema } from '../../book/schema';
+import { CURVE_CHOICES, type Flag, PRICER_CHOICES, type StopReason, WEIGHT_CHOICES } from '../../../calibration/types';
+import { curveSchema } from '../../../curves/schema';
+import { checkCase, checkCurve } from '../../../models/check';
+import { ALL_MODELS, modelById } from '../../../models/registry';
+import { type Setting } from '../../../models/setting';
+import { MAX_YEARS } from '../../../market/clock';
+import { dayWeight } from '../../../pricing/clock-schema';
 
-const positive = z.number().check(z.positive());
-const notNegative = z.number().check(z.nonnegative());
-const numbers = <T extends z.ZodMiniType<number>>(item: T) =>
-  z.pipe(
-    z.array(item),
-    z.transform((values) => Float64Array.from(values)),
+export const positive = z.number().check(z.positive());
+export const notNegative = z.number().check(z.nonnegative());
+/** One loop checks a whole list, since a schema for each number would take seconds over a long timeline. */
+const numbers = (isAllowed: (value: number) => boolean, words: string) =>
+  z.custom<number[]>(
+    (values) => Array.isArray(values) && values.every((value) => Number.isFinite(value) && isAllowed(value)),
+    `expected a list of ${words}`,
   );
-const rises = (values: ArrayLike<number>, strictly = true): boolean =>
-  Array.from(values).every((value, i) => i === 0 || value > values[i - 1] || (!strictly && value === values[i - 1]));
+const typed = (list: ReturnType<typeof numbers>) =>
+  z.pipe(
+    list,
+    z.transform((values) => new Float64Array(values)),
+  );
+const positives = typed(numbers((value) => value > 0, 'positive numbers'));
+function rises(values: ArrayLike<number>, strictly = true): boolean {
+  for (let i = 1; i < values.length; i++)
+    if (strictly ? values[i] <= values[i - 1] : values[i] < values[i - 1]) return false;
+  return true;
+}
 /** JSON writes NaN and Infinity as null. */
 const orElse = (missing: number) =>
   z.pipe(
@@ -42,10 +42,10 @@ const slice = z
     forward: positive,
     discount: z.optional(positive),
     expiry: z.optional(time),
-    strikes: numbers(positive),
-    bid: numbers(notNegative),
-    mid: numbers(positive),
-    ask: numbers(positive),
+    strikes: positives,
+    bid: typed(numbers((value) => value >= 0, 'numbers of at least 0')),
+    mid: positives,
+    ask: positives,
     contracts: z.optional(
       z.array(
         z.object({
@@ -67,7 +67,7 @@ const slice = z
     ),
   );
 
-const surface = z.object({
+export const market = z.object({
   quoteTime: z.optional(time),
   underlying: z.optional(z.string()),
   spot: z.optional(positive),
@@ -107,15 +107,17 @@ const spline = z.object({
   T: positive,
   deviation: positive,
   firstKnot: z.int(),
-  coefficients: z.array(z.number()).check(z.minLength(4)),
+  spacing: z.optional(positive),
+  coefficients: numbers(() => true, 'numbers').check(z.refine(({ length }) => length >= 4, 'four or more are needed')),
 });
 
-const marks = z.object({
+export const marks = z.object({
   splines: z.array(spline).check(
     z.minLength(1),
     z.refine((splines) => rises(splines.map(({ T }) => T)), 'expiries must rise'),
   ),
   clock: z.optional(z.object({ start: time, underlying: z.optional(z.string()), ...dayWeights })),
+  quoted: z.optional(z.array(z.object({ T: positive, low: orElse(-Infinity), high: orElse(Infinity) }))),
   quotes: notNegative,
   inside: orElse(NaN),
   missed: z.array(
@@ -131,7 +133,7 @@ const marks = z.object({
   elapsedMs: notNegative,
 });
 
-const method = z.object({
+export const method = z.object({
   model: modelId,
   curve: z.enum(CURVE_CHOICES),
   weights: z.enum(WEIGHT_CHOICES),
@@ -141,7 +143,11 @@ const method = z.object({
 /** The core may gain codes, and a stored one is only ever shown. */
 const code = <T extends string>() => z.custom<T>((value) => typeof value === 'string');
 
-const fit = z
+export const anchorChoice = z.enum(['previous', 'pinned']);
+
+const count = z.int();
+
+export const fit = z
   .object({
     ...settingShape,
     method,
@@ -161,13 +167,26 @@ const fit = z
       }),
     ),
     vix: z.optional(z.object({ volError: notNegative, futureError: notNegative, jointError: notNegative })),
+    misfit: z.optional(
+      z.object({
+        error: orElse(NaN),
+        rmse: orElse(NaN),
+        nearMoney: orElse(NaN),
+        wings: orElse(NaN),
+        inside: orElse(NaN),
+        counts: z.object({ priced: count, unpriced: count, nearMoney: count, twoSided: count }),
+      }),
+    ),
+    anchorTo: z.optional(anchorChoice),
+    inputs: z.optional(z.string()),
+    backend: z.optional(z.string()),
     searched: z.optional(z.boolean()),
     evaluations: notNegative,
     elapsedMs: notNegative,
   })
   .check(priceable);
 
-const pin = z
+export const pin = z
   .object({
     ...settingShape,
     marketName: z.string(),
@@ -176,46 +195,3 @@ const pin = z
     clock: clockSchema,
   })
   .check(priceable);
-
-const limit = z.optional(notNegative);
-
-export const workspaceSchema: z.ZodMiniType<Workspace> = z
-  .object({
-    market: z.object({
-      name: z.string(),
-      surface,
-      notes: z.array(z.string()),
-      generated: z.boolean(),
-      vix: z.optional(z.object({ name: z.string(), surface })),
-    }),
-    excluded: z.array(z.array(positive)),
-    excludedExpiries: z.optional(z.array(z.int().check(z.nonnegative()))),
-    range: z.object({ minDays: limit, maxDays: limit, minMoneyness: limit, maxMoneyness: limit, maxDeviations: limit }),
-    clock: clockSchema,
-    method,
-    locks: z.array(z.string()),
-    setting: settingSchema,
-    fit: z.optional(fit),
-    fitStatus: z.enum(['current', 'due', 'outdated']),
-    marks: z.optional(marks),
-    previous: z.optional(z.object({ name: z.string(), market: surface, marks, vix: z.optional(surface) })),
-    previousFit: z.optional(settingSchema),
-    anchorTo: z.optional(z.enum(['previous', 'pinned'])),
-    pinned: z.optional(pin),
-    source: z.optional(z.enum(['marks', 'model'])),
-    carryMarks: z.optional(z.boolean()),
-    book: z.optional(positionsSchema),
-    levels: z.optional(levelsSchema),
-    vixWeight: z.optional(notNegative.check(z.maximum(MAX_VIX_WEIGHT))),
-    mixing: z.optional(notNegative.check(z.maximum(1))),
-  })
-  .check(
-    z.refine(
-      ({ market, excluded }) => excluded.length === market.surface.slices.length,
-      'one exclusion list for each expiry is needed',
-    ),
-    z.refine(
-      ({ locks, setting }) => locks.every((lock) => parametersOf(setting).some(({ name }) => name === lock)),
-      'a lock names no parameter',
-    ),
-  );

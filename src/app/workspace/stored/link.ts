@@ -1,10 +1,10 @@
 /** A link holds a setting and its clock in the fragment, which browsers never send to a server. */
 import * as z from 'zod/mini';
-import type { Clock } from '../../market/clock';
-import { ALL_MODELS } from '../../models/registry';
+import type { Clock } from '../../../market/clock';
+import { ALL_MODELS } from '../../../models/registry';
 import { restore } from './restore';
-import { clockSchema, settingSchema } from './schema';
-import { type Setting, withValues } from '../../models/setting';
+import { clockSchema, settingSchema } from './parts';
+import { type Setting, withValues } from '../../../models/setting';
 
 export interface Link {
   readonly setting: Setting;

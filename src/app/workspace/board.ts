@@ -1,1 +1,0 @@
-export { makeShownMarket as makeBoard, type ShownMarket as Board } from './shown-market';

@@ -1,1 +1,0 @@
-export type { Changes, MarkedDay } from '../timeline/changes';

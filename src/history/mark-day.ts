@@ -1,1 +1,0 @@
-export { markDay } from '../timeline/mark-day';
