@@ -36,7 +36,7 @@ test('prints calibrate’s line for each day in order, past a bad day and a miss
   for (const { date, params } of lines) expect(params.H).toBeCloseTo(TRUE_H[date], 3);
   expect(result.stderr).toMatch(/Skipped 2025-03-06\. No quote is usable/);
   expect(result.stderr).toMatch(/missing\.csv: Skipped the file\. No such file/);
-  expect(result.stderr).toContain('days 5/5');
+  expect(result.stderr).toContain('days 3/3');
 
   const [alone] = linesOf(smilefit('calibrate', file, ...FLAT, '--date', '2025-03-04', '--json'));
   expect(lines[1]).toMatchObject({ ...alone, date: '2025-03-04', elapsedMs: expect.any(Number) });
@@ -76,11 +76,11 @@ test.each([[['--json']], [['--csv']], [[]]])('Ctrl-C keeps the finished days, wi
   let messages = '';
   child.stderr.on('data', (chunk) => {
     messages += chunk;
-    // The 40 bad days are done at once.
-    if (!child.killed && messages.includes('days 48/')) child.kill('SIGINT');
+
+    if (!child.killed && messages.includes('days 12/')) child.kill('SIGINT');
   });
   const [stdout, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
   const count = Number(/Stopped\. Fitted (\d+) of 160 days/.exec(messages)[1]);
-  expect([status, count >= 8]).toEqual([130, true]);
+  expect([status, count >= 12]).toEqual([130, true]);
   expect(stdout.split('\n').filter((line) => /2025-03-0[345]/.test(line))).toHaveLength(count);
 });
