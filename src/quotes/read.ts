@@ -127,7 +127,10 @@ function openUnderlying(file: QuoteFile, options: QuoteOptions): OpenedQuotes {
   const byDay = sortByDay(file, exchange);
   const days = [...byDay.keys()].filter(Boolean);
 
-  const snapshotsOf = memoize((day: string) => splitDay(file, byDay.get(day)!));
+  const snapshotsOf = memoize((day: string) =>
+    // A live table has one row for each contract.
+    'memory' in options ? [byDay.get(day)!] : splitDay(file, byDay.get(day)!),
+  );
 
   function readDay(date: string | undefined, wanted?: number): Reading {
     // Naming one of the file's own days chooses it, and overrides nothing.

@@ -10,7 +10,6 @@ import { edit } from '../state/undo';
 import { tell, warn } from '../state/notices';
 import { selectMarket } from '../state/snapshot';
 import { getState } from '../state/store';
-import { selectMarket } from '../state/snapshot';
 
 const positions = (): readonly Position[] => getState().workspace.book ?? [];
 

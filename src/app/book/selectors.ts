@@ -8,7 +8,7 @@ import { clockRecord } from '../../market/clock';
 import { type DailyLevel, mergeLevels } from '../../market/levels';
 import type { Market, Surface } from '../../market/surface';
 import type { Unit } from '../../products/unit';
-import { selectClock, selectMarket, selectQuotesInUse, selectSeenLevels } from '../state/snapshot';
+import { selectClock, selectMarket, selectMarksFault, selectQuotesInUse, selectSeenLevels } from '../state/snapshot';
 import { selectMarksSource, selectSourceKind } from '../state/source';
 import type { State } from '../state/store';
 import { selectMarkedVix, selectVix } from '../state/vix';
@@ -70,7 +70,7 @@ const inputsOf = memoize(
 export function selectBookInputs(state: State): BookInputs | undefined {
   const { setting, fitStatus } = state.workspace;
   const clock = selectClock(state);
-  const [market, marks] = [selectMarket(state), selectMarksSource(state) ?? (state.marksFault && setting)];
+  const [market, marks] = [selectMarket(state), selectMarksSource(state) ?? (selectMarksFault(state) && setting)];
   if (!marks || fitStatus === 'due') return undefined;
   const [source, mixing] = [selectSourceKind(state), selectMixing(state)];
   return inputsOf({

@@ -36,7 +36,7 @@ export async function exportGrids(
   if (!flags.export) return;
   const [{ volGrids }, { gridFiles }] = await Promise.all([import('../../export/grids'), import('../../export/files')]);
   for (const [ending, blob] of Object.entries(await gridFiles(await volGrids(market, price, source), flags.format))) {
-    const path = join(flags.export, parse(file).name + ending);
+    const path = join(flags.export, (file === '-' ? 'quotes' : parse(file).name) + ending);
     try {
       await mkdir(flags.export, { recursive: true });
       await writeFile(path, new Uint8Array(await blob.arrayBuffer()));

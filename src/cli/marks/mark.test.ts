@@ -51,7 +51,9 @@ test('mark, calibrate and history take the same limits and clock', () => {
   });
   // To 2 May there are 20 ordinary days, the event, eight weekend days and Good Friday.
   expect(fit.slices[0].T * 365).toBeCloseTo(((20 + 3 + 0.9) * 7) / 5.2, 10);
-  expect(after).toMatchObject({ params: fit.params, misfit: fit.misfit, marks: { tenors: marks.tenors } });
+  expect(after).toMatchObject({ params: fit.params, misfit: fit.misfit });
+  // Only the limits of `mark` itself cut the marks.
+  expect(after.marks.tenors).toEqual(lines('mark', days[1], ...tuning.slice(-2))[0].tenors);
 
   expect(before.changes).toBeUndefined();
   expect(after.changes.tenors[2].atm).toBeCloseTo(after.marks.tenors[2].atm - before.marks.tenors[2].atm, 12);

@@ -1,4 +1,3 @@
-import { readFile, stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { least, range } from 'd3-array';
 import { InputError } from '../../errors';
@@ -10,6 +9,7 @@ import { describeDropped, type Reading } from '../../quotes/reading';
 import { quoteCount } from '../../market/surface';
 import { isRole, ROLES } from '../../quotes/table/roles';
 import { decimal, wholeNumber } from '../arguments';
+import { loadBytes } from '../read-text';
 
 /** The flags of `addQuoteOptions`, as commander returns them. */
 export type QuoteFlags = Omit<QuoteOptions, 'columns' | 'dividends'> & {
@@ -39,12 +39,6 @@ const USAGE: Record<keyof QuoteOptions, string> = {
   callWord: '--call-word WORD --put-word WORD',
   putWord: '--put-word WORD',
   columns: '--column HEADING=ROLE',
-};
-
-const FILE_FAULTS: Record<string, string> = {
-  ENOENT: 'No such file.',
-  EISDIR: 'This is a folder, not a file.',
-  EACCES: 'No permission to read it.',
 };
 
 const number = decimal();
@@ -99,10 +93,10 @@ function reworded(error: unknown): unknown {
   if (error instanceof UnclearError) {
     return new InputError(error.code, `${error.message} Settle it with ${USAGE[error.setting]}.`);
   }
-  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  const { code, message } = error as NodeJS.ErrnoException;
   if (code === 'needs-index')
     return new InputError(code, `${message} Name the index’s file, and this one after --vix.`);
-  return code && syscall ? new InputError('unreadable-file', FILE_FAULTS[code] ?? message) : error;
+  return error;
 }
 
 /** The same, after the file's name. */
@@ -111,13 +105,18 @@ export function fileError(file: string, error: unknown): unknown {
   return worded instanceof InputError ? new InputError(worded.code, `${file}: ${worded.message}`) : worded;
 }
 
+export const quoteOptionsOf = (flags: QuoteFlags): QuoteOptions => ({
+  ...flags,
+  columns: flags.column,
+  dividends: flags.dividend,
+});
+
 /** Opens a quote file, ready to read any of its days. Its errors do not name the file. */
 export async function openQuoteFile(file: string, flags: QuoteFlags): Promise<OpenedQuotes> {
   try {
-    checkSize((await stat(file)).size);
     // Commands that read no quotes do not pay for loading the reader.
-    const [{ openQuotes }, bytes] = await Promise.all([import('../../quotes/read'), readFile(file)]);
-    return await openQuotes(bytes, { ...flags, columns: flags.column, dividends: flags.dividend });
+    const [{ openQuotes }, bytes] = await Promise.all([import('../../quotes/read'), loadBytes(file, checkSize)]);
+    return await openQuotes(bytes, quoteOptionsOf(flags));
   } catch (error) {
     throw reworded(error);
   }

@@ -5,27 +5,29 @@ import { clockRecord } from '../../../market/clock';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
 import { amount, dateAndTime, signed } from '../../format';
-import { selectClock, selectPrevious } from '../../state/snapshot';
+import { selectPrevious } from '../../state/snapshot';
 import { useStore } from '../../state/store';
 import type { EarlierInputs, Held } from '../jobs';
 import { Refining } from '../positions/Refining';
 import { selectHeld } from '../selectors';
 import { usePathJob } from '../usePathJob';
+import { clockOf, quotesInUse } from '../../../timeline/snapshot';
 
 /** The total has no row number. */
 type Row = ProfitParts & { readonly row?: number };
 
 export function Explained(): ReactElement {
   const previous = useStore(selectPrevious);
-  const clock = useStore(selectClock);
+  const choice = useStore((state) => state.workspace.clock);
   const held = useStore(selectHeld);
   const job = usePathJob(
     'explain',
     useMemo((): [EarlierInputs, Held] | undefined => {
       if (!previous) return undefined;
       const { market, marks, vix } = previous;
-      return [{ market, marks, vix: vix?.market, clock: clockRecord(market, clock) }, held];
-    }, [previous, clock, held]),
+      const clock = clockRecord(market, clockOf(previous, choice));
+      return [{ market, marks, vix: vix && quotesInUse(vix), clock }, held];
+    }, [previous, choice, held]),
   );
   const { value, error } = job;
   const positions = job.answers?.args[1].positions ?? [];
