@@ -81,7 +81,7 @@ test('deep in the money an American put is worth its exercise, and before a divi
 });
 
 test('Heston’s minimum-variance delta is ∂V/∂S + (ρσ/S) ∂V/∂v', async () => {
-  const given = { ...(await flatPricing({ rate: 0, q: 0 })), source: 'model' };
+  const given = { ...(await flatPricing({ rate: 0, q: 0 })), source: 'model', dynamics: { kind: 'model' } };
   const T = given.market.slices[1].T;
   const priceAt = async (spot, v0) => {
     const surface = exactSurface(modelById('heston'), { ...HESTON.params, v0 }, undefined);
@@ -99,7 +99,13 @@ test.each(['rheston', 'bergomi2f', 'sabr'])(
   async (model) => {
     const network = await loadNetwork(model);
     const setting = { model, ...typicalPoint(network.model) };
-    const given = { ...(await flatPricing({ rate: 0, q: 0 })), network, setting, source: 'model' };
+    const given = {
+      ...(await flatPricing({ rate: 0, q: 0 })),
+      network,
+      setting,
+      source: 'model',
+      dynamics: { kind: 'model' },
+    };
     const [T, soon, carry] = [given.market.slices[1].T, 1 / 365, () => ({ forward: 100, discount: 1 })];
     const { total } = await valueBook(given, [{ ...PUT, strike: 100, expiry: '2025-02-21' }]);
     // Hedging the rest of the way, with any delta, takes noise out and leaves the mean.
@@ -137,7 +143,10 @@ test('on paths, the same option has the same value and risks on a skewed surface
 
 test('an exotic’s risks need no exact prices at strikes that no path reaches', async () => {
   const exact = vi.spyOn(pricing.network.model, 'exact');
-  const { total } = await valueBook(pricing, [ON_PATHS], { paths: 4096, steps: 24 });
+  const { total } = await valueBook({ ...pricing, dynamics: { kind: 'model' } }, [ON_PATHS], {
+    paths: 4096,
+    steps: 24,
+  });
   expect(total.minimumVarianceDelta).toBeLessThan(total.stickyStrikeDelta);
   expect(exact.mock.calls.flatMap(([, , strips]) => strips)).toEqual([]);
   exact.mockRestore();

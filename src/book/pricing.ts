@@ -1,4 +1,6 @@
 /** What a caller values a book with, and the world that it makes. */
+import { volResponse } from '../dynamics/response';
+import type { SmileRule } from '../dynamics/rule';
 import { americanFinancing } from '../market/american';
 import { carryAt } from '../market/carry';
 import { DEFAULT_CLOCK, type RunningClock, timeOn, type TradingClock } from '../market/clock';
@@ -19,7 +21,7 @@ export interface Pricing {
   readonly market: Market;
   /** The marks. */
   readonly surface: VolSurface;
-  /** The model, for exotics and for the minimum-variance delta, and its network. */
+  /** The model, for exotics, and its network. */
   readonly setting: Setting;
   readonly network: Network;
   /** The VIX's quotes of the same moment, and their marks. Without them VIX products are valued under the model. */
@@ -30,6 +32,8 @@ export interface Pricing {
   readonly events?: TradingClock['events'];
   /** The underlying's past, for fixings, touches and realised variance. Days after the quotes are not looked at. */
   readonly levels?: readonly DailyLevel[];
+  /** How vols follow the spot, for the minimum-variance delta. The default is the cautious prior. */
+  readonly dynamics?: SmileRule;
   /** Whose vols everything is valued at. The default is `marks`. */
   readonly source?: World['source'];
   /** The share of the model's vol of vol that exotics take at the marks, from 0 to 1. The default is 1. */
@@ -82,5 +86,7 @@ export function worldOf(pricing: Pricing): World {
 }
 
 /** The change in each strike's vol that is expected for each unit of a move in the log spot. It makes the minimum-variance delta. */
-export const responseOf = ({ network, setting, clock }: Pricing): VolPricer =>
-  inCalendarTime(spotResponse(network, setting), timeOn(clock));
+export function responseOf({ dynamics, surface, network, setting, clock }: Pricing): VolPricer {
+  const response = volResponse(dynamics, surface, () => spotResponse(network, setting));
+  return inCalendarTime(response, timeOn(clock));
+}

@@ -20,7 +20,7 @@ const CALL = { underlying: 'VIX', type: 'call', strike: 30, expiry: '2025-02-19'
 
 test('on a flat surface a future moves one for one with the vols, and not with the spot', async () => {
   const pricing = await pricingWith();
-  const { rows, vegas } = await valueBook(pricing, [FUTURE, CALL]);
+  const { rows, vegas } = await valueBook({ ...pricing, dynamics: { kind: 'model' } }, [FUTURE, CALL]);
   expect(rows[0].risk.value).toBeCloseTo(25_000, 6);
   expect(rows[0].risk.vega / 100_000).toBeCloseTo(1, 4);
   expect(rows[0].risk.stickyStrikeDelta).toBeCloseTo(0, 4);

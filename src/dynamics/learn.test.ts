@@ -1,13 +1,13 @@
-import { deviation, mean, range } from 'd3-array';
+import { deviation, mean, range, sum } from 'd3-array';
 import { beforeAll, expect, test } from 'vitest';
-import { marksSurface } from '../marks/surface';
 import { Random } from '../math/random';
 import { generatedHistory } from '../testing/history';
 import { instantOf } from '../timeline/snapshot';
+import { realisedVols, standingOf } from './context';
+import { fitPlaces, gridResponses, learnedResponses, leftBy } from './judge';
 import { learnRule, ruleFrom } from './learn';
 import { moveBetween, movesOf } from './moves';
-import { impliedRatios, ratioPath, realisedRatios } from './ratios';
-import { weightedResponse } from './response';
+import { ratioPath, realisedRatios, ruleRatios } from './ratios';
 import { PRIOR_RATIO, PRIOR_RULE } from './rule';
 
 const DAY = 864e5;
@@ -16,39 +16,36 @@ beforeAll(async () => {
   for (const ratio of [0.6, 1.8]) histories[ratio] = await generatedHistory({ days: 30, ratio });
 });
 
-async function ratioUnder(rule, { marks }) {
-  const { price } = marksSurface(marks);
-  return (await impliedRatios(weightedResponse(rule.weights, price), price, ['3M']))[0];
-}
+const ratioUnder = (rule, { marks }) => ruleRatios(rule.weights, marks, ['3M'])[0];
 
-test.each([0.6, 1.8])('a ratio of %s is measured at each quoted tenor, and learned', async (ratio) => {
+test.each([0.6, 1.8])('a ratio of %s is measured at each quoted tenor, and learned', (ratio) => {
   const history = histories[ratio];
-  const ratios = realisedRatios(await movesOf(history));
+  const ratios = realisedRatios(movesOf(history));
   expect(ratios.map(({ tenor }) => tenor)).toEqual(['2W', '1M', '2M', '3M', '6M', '1Y']);
   // The generated smiles also age and bend, which the shortest tenor feels.
   for (const found of ratios.slice(1)) expect(Math.abs(found.ratio - ratio), found.tenor).toBeLessThan(0.08);
   // After 29 moves the prior keeps a share of about a sixth, and more for the shape, whose miss spills into the level.
-  const learned = await ratioUnder(await learnRule(history), history.at(-1));
+  const learned = ratioUnder(learnRule(history), history.at(-1));
   expect(Math.abs(learned - ratio)).toBeLessThan(Math.abs(PRIOR_RATIO - ratio) / 3);
 });
 
-test('a rule rests on no later move, starts at the prior, and returns to it years later', async () => {
+test('a rule rests on no later move, starts at the prior, and returns to it years later', () => {
   const history = histories[1.8];
-  const moves = await movesOf(history);
-  expect(ruleFrom(moves, instantOf(history[10]))).toEqual(await learnRule(history.slice(0, 11)));
-  expect(await learnRule(history.slice(0, 1))).toBe(PRIOR_RULE);
+  const moves = movesOf(history);
+  expect(ruleFrom(moves, instantOf(history[10]))).toEqual(learnRule(history.slice(0, 11)));
+  expect(learnRule(history.slice(0, 1))).toBe(PRIOR_RULE);
   const later = ruleFrom(moves, instantOf(history.at(-1)) + 3650 * DAY);
-  expect(await ratioUnder(later, history[0])).toBeCloseTo(PRIOR_RATIO, 4);
+  expect(ratioUnder(later, history[0])).toBeCloseTo(PRIOR_RATIO, 4);
 });
 
-test('there is no move without dates, across months, or across a split', async () => {
+test('there is no move without dates, across months, or across a split', () => {
   const [before, after] = histories[1.8];
   const changed = (change) => ({ ...after, market: { ...after.market, ...change } });
-  expect(await moveBetween(before, after)).toBeDefined();
-  expect(await moveBetween(before, changed({ quoteTime: undefined }))).toBeUndefined();
-  expect(await moveBetween(before, changed({ quoteTime: '2025-05-05T16:00Z' }))).toBeUndefined();
+  expect(moveBetween(before, after)).toBeDefined();
+  expect(moveBetween(before, changed({ quoteTime: undefined }))).toBeUndefined();
+  expect(moveBetween(before, changed({ quoteTime: '2025-05-05T16:00Z' }))).toBeUndefined();
   const slices = after.market.slices.map((slice) => ({ ...slice, forward: slice.forward / 10 }));
-  expect(await moveBetween(before, changed({ slices }))).toBeUndefined();
+  expect(moveBetween(before, changed({ slices }))).toBeUndefined();
 });
 
 /** A move of the three-month option at the money alone. */
@@ -78,4 +75,48 @@ test('an earnings day, on which the spot falls and the vol collapses, does not u
   const usual = range(40).map((day) => plainMove(day, day % 2 ? 0.01 : -0.01, day % 2 ? -0.0025 : 0.0025));
   // Plain least squares would give 0.42.
   expect(ratioPath([...usual, plainMove(40, -0.1, -0.05)], '3M').at(-1).ratio).toBeGreaterThan(1.4);
+});
+
+test('the true response leaves less than the learned one, and that less than sticky strike', () => {
+  const moves = movesOf(histories[1.8]);
+  const learned = leftBy(moves, learnedResponses(moves));
+  const truth = leftBy(
+    moves,
+    moves.map(
+      () =>
+        ({ parts }) =>
+          0.8 * parts.skew + parts.shape,
+    ),
+  );
+  expect(learned.moves).toBe(29);
+  expect(truth.share).toBeLessThan(learned.share);
+  expect(learned.share + 2 * learned.error).toBeLessThan(1);
+  expect(
+    leftBy(
+      moves,
+      moves.map(() => () => 0),
+    ),
+  ).toEqual({ share: 1, error: 0, moves: 29 });
+});
+
+test('a model is judged on each move by its latest fit before that move', () => {
+  const moves = movesOf(histories[1.8]);
+  expect(fitPlaces(moves, 8)).toEqual([0, 4, 8, 12, 16, 20, 24, 28]);
+  const gridOf = (value) => range(7).map(() => new Float64Array(8).fill(value));
+  const responses = gridResponses(6, new Map([1, 3].map((index) => [index, gridOf(index)])));
+  expect(responses.map((response) => response?.(moves[1].options[0]))).toEqual([undefined, undefined, 1, 1, 3, 3]);
+});
+
+test('a realised vol is that of the tenor’s own days, once the history covers them', () => {
+  const history = histories[1.8];
+  const vols = realisedVols(history, '2W');
+  expect(vols.slice(0, 6).every(Number.isNaN)).toBe(true);
+  const squares = range(20, 30).map((i) => Math.log(history[i].market.spot / history[i - 1].market.spot) ** 2);
+  expect(vols[29]).toBeCloseTo(Math.sqrt((sum(squares) * 365) / 14), 10);
+});
+
+test('a figure stands among the earlier ones that are known', () => {
+  expect(standingOf([4, NaN, 1, 3, 2, 3])).toEqual({ value: 3, percentile: 0.625, earlier: [1, 2, 3, 4] });
+  expect(standingOf([1, 2, NaN]).percentile).toBeNaN();
+  expect(standingOf([1]).percentile).toBeNaN();
 });

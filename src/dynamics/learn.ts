@@ -1,7 +1,7 @@
 /** Learns the weights of the response's parts: a Bayesian regression of the changes in fixed strikes' vols on the spot's moves. */
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { instantOf, type MarkedSnapshot } from '../timeline/snapshot';
-import { fading, movesOf, type SmileMove, termOf, weightOf } from './moves';
+import { instantOf, type Snapshot } from '../timeline/snapshot';
+import { fading, movesOf, type Moves, type SmileMove, termOf, weightOf } from './moves';
 import { weighted } from './response';
 import { type LearnedRule, PARTS, PRIOR_RULE, type Weights } from './rule';
 
@@ -56,13 +56,13 @@ export class Learner {
 }
 
 /** The rule at an instant, from the moves that had ended by then. */
-export function ruleFrom(moves: readonly (SmileMove | undefined)[], instant: number): LearnedRule {
+export function ruleFrom(moves: Moves, instant: number): LearnedRule {
   const learner = new Learner();
   for (const move of moves) if (move && move.instant <= instant) learner.add(move);
   return learner.ruleAt(instant);
 }
 
 /** The rule at the last of some snapshots of one underlying, which are in order of time. */
-export async function learnRule(snapshots: readonly MarkedSnapshot[]): Promise<LearnedRule> {
-  return snapshots.length > 1 ? ruleFrom(await movesOf(snapshots), instantOf(snapshots.at(-1)!)) : PRIOR_RULE;
+export function learnRule(snapshots: readonly Snapshot[]): LearnedRule {
+  return snapshots.length > 1 ? ruleFrom(movesOf(snapshots), instantOf(snapshots.at(-1)!)) : PRIOR_RULE;
 }

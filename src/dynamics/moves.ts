@@ -4,12 +4,13 @@ import { carryAt } from '../market/carry';
 import { timeOn } from '../market/clock';
 import { YEAR_MS } from '../market/instants';
 import { isVix } from '../market/vix';
-import { marksSurface } from '../marks/surface';
+import type { Marks } from '../marks/marks';
+import { varianceAt } from '../marks/surface';
 import { blackPrice, normalCdf, normalDensity } from '../math/black';
 import { isQuoted, quotedRangeAt, quotedRanges } from '../surface/quoted';
-import { type Strip, volsAtForward } from '../surface/vol-surface';
-import { instantOf, type MarkedSnapshot } from '../timeline/snapshot';
-import { partsAt, smileShapes } from './response';
+import type { Smile, Strip } from '../surface/vol-surface';
+import { instantOf, isMarked, type MarkedSnapshot, type Snapshot } from '../timeline/snapshot';
+import { partsAt, shapeOf } from './response';
 import type { Weights } from './rule';
 
 /** A week's option is left out: a day is too much of its life. */
@@ -33,11 +34,11 @@ export interface MovedOption {
 }
 
 export interface SmileMove {
-  /** When it ended, in milliseconds since 1970. */
+  /** When it began and when it ended, in milliseconds since 1970. */
+  readonly start: number;
   readonly instant: number;
-  /** The change in the log of the one-month forward, which a stale spot or a dividend cannot disturb. */
   readonly spotMove: number;
-  /** The deviation of that change which the one-month vol implied, for at least a trading day. */
+  /** The deviation of the spot's move which the one-month vol implied, for at least a trading day. */
   readonly usualMove: number;
   /** Only those that rest on quotes both before and after. */
   readonly options: readonly MovedOption[];
@@ -46,78 +47,101 @@ export interface SmileMove {
 const MONTH = termOf('1M');
 const TRADING_DAY = 1 / 261;
 /** In years. Snapshots further apart than five weeks are not one move. */
-const LONGEST_MOVE = 35 / 365;
+export const LONGEST_MOVE = 35 / 365;
 
-/** The grid's strikes at each of `MOVE_TENORS`, given the vols at the forward. */
-export const gridStrips = (atTheMoney: readonly number[]): Strip[] =>
-  MOVE_TENORS.map(termOf).map((T, i) => ({
-    T,
-    logMoneyness: Float64Array.from(MOVE_STRIKES, (z) => z * atTheMoney[i] * Math.sqrt(T)),
-  }));
+/** The marks' smile at a term in calendar years, without the promise that a `VolSurface` answers with. */
+export function smilesOf({ splines, clock }: Pick<Marks, 'splines' | 'clock'>): (T: number) => Pick<Smile, 'vol'> {
+  const timeOf = timeOn(clock);
+  return (T) => {
+    const variance = varianceAt(splines, timeOf(T));
+    return { vol: (k) => Math.sqrt(variance(k).value / T) };
+  };
+}
+
+/** The grid's strikes at one term. */
+export function gridStrip(smile: Pick<Smile, 'vol'>, T: number): Strip {
+  const deviation = smile.vol(0) * Math.sqrt(T);
+  return { T, logMoneyness: Float64Array.from(MOVE_STRIKES, (z) => z * deviation) };
+}
+
+export const yearsBetween = (before: Snapshot, after: Snapshot): number =>
+  (instantOf(after) - instantOf(before)) / YEAR_MS;
+
+/** The change in the log of the forward for the date that was `T` years ahead. */
+function forwardMove(before: Snapshot, after: Snapshot, T: number): number {
+  return Math.log(carryAt(after.market, T - yearsBetween(before, after)).forward / carryAt(before.market, T).forward);
+}
+
+/** The spot's log return, as a one-month future shows it. A stale spot or a dividend cannot disturb that. */
+export const spotMove = (before: Snapshot, after: Snapshot): number =>
+  forwardMove(before, after, Math.max(MONTH, yearsBetween(before, after)));
 
 /** An undiscounted call on a forward of 1. Parity makes a hedged put's profit the same. */
 const call = (k: number, deviation: number): number => blackPrice(k, deviation) + Math.max(0, -Math.expm1(k));
 
-function hedgedProfit(k: number, T: number, vol: number, forwardMove: number, laterDeviation: number): number {
+function hedgedProfit(k: number, T: number, vol: number, shift: number, laterDeviation: number): number {
   const deviation = vol * Math.sqrt(T);
   const d1 = deviation / 2 - k / deviation;
-  const profit = Math.exp(forwardMove) * call(k - forwardMove, laterDeviation) - call(k, deviation);
-  return (profit - normalCdf(d1) * Math.expm1(forwardMove)) / (normalDensity(d1) * Math.sqrt(T));
+  const profit = Math.exp(shift) * call(k - shift, laterDeviation) - call(k, deviation);
+  return (profit - normalCdf(d1) * Math.expm1(shift)) / (normalDensity(d1) * Math.sqrt(T));
 }
 
 /** Undefined where the two have no dates, lie too far apart, or share no quoted option, as across a split. */
-export async function moveBetween(before: MarkedSnapshot, after: MarkedSnapshot): Promise<SmileMove | undefined> {
-  const elapsed = (instantOf(after) - instantOf(before)) / YEAR_MS;
+export function moveBetween(before: MarkedSnapshot, after: MarkedSnapshot): SmileMove | undefined {
+  const elapsed = yearsBetween(before, after);
   if (!(elapsed > 0 && elapsed <= LONGEST_MOVE) || isVix(before.market) || isVix(after.market)) return undefined;
-  const forwardMove = (T: number): number =>
-    Math.log(carryAt(after.market, T - elapsed).forward / carryAt(before.market, T).forward);
   const rangesBefore = before.marks.quoted ?? quotedRanges(before.market);
   const rangesAfter = after.marks.quoted ?? quotedRanges(after.market);
-  const volsBefore = marksSurface(before.marks).price;
-  const atTheMoney = await volsAtForward(volsBefore, MOVE_TENORS.map(termOf));
-
-  // Each option must have at least half of its life left after the move.
-  const kept = gridStrips(atTheMoney)
-    .map((strip, i) => ({ ...strip, tenor: MOVE_TENORS[i], shift: forwardMove(strip.T) }))
-    .filter(({ T }) => T >= 2 * elapsed);
-  const later = kept.map(({ T, logMoneyness, shift }) => ({
-    T: T - elapsed,
-    logMoneyness: logMoneyness.map((k) => k - shift),
-  }));
-  const shapes = await smileShapes(volsBefore, kept);
-  const [vols, laterVols] = await Promise.all([volsBefore(kept), marksSurface(after.marks).price(later)]);
+  const smileBefore = smilesOf(before.marks);
+  const smileAfter = smilesOf(after.marks);
 
   const options: MovedOption[] = [];
-  kept.forEach(({ T, logMoneyness, tenor, shift }, i) => {
+  for (const tenor of MOVE_TENORS) {
+    const T = termOf(tenor);
+    const left = T - elapsed;
     const rangeBefore = quotedRangeAt(rangesBefore, T);
-    const rangeAfter = quotedRangeAt(rangesAfter, later[i].T);
-    logMoneyness.forEach((k, j) => {
+    const rangeAfter = quotedRangeAt(rangesAfter, left);
+    if (left < T / 2 || !rangeBefore || !rangeAfter) continue;
+    const smile = smileBefore(T);
+    const later = smileAfter(left);
+    const shape = shapeOf(smile, gridStrip(smile, T));
+    const shift = forwardMove(before, after, T);
+    shape.logMoneyness.forEach((k, i) => {
       if (!isQuoted(rangeBefore, k) || !isQuoted(rangeAfter, k - shift)) return;
+      const vol = smile.vol(k);
+      const laterVol = later.vol(k - shift);
       options.push({
         tenor,
-        deviations: MOVE_STRIKES[j],
-        parts: partsAt(shapes[i], j),
-        volChange: laterVols[i][j] - vols[i][j],
-        hedgedProfit: hedgedProfit(k, T, vols[i][j], shift, laterVols[i][j] * Math.sqrt(later[i].T)),
+        deviations: MOVE_STRIKES[i],
+        parts: partsAt(shape, i),
+        volChange: laterVol - vol,
+        hedgedProfit: hedgedProfit(k, T, vol, shift, laterVol * Math.sqrt(left)),
       });
     });
-  });
+  }
   if (options.length === 0) return undefined;
   const tradingYears = Math.max(TRADING_DAY, timeOn(before.marks.clock)(elapsed));
   return {
+    start: instantOf(before),
     instant: instantOf(after),
-    spotMove: forwardMove(Math.max(MONTH, elapsed)),
-    usualMove: atTheMoney[MOVE_TENORS.indexOf('1M')] * Math.sqrt(tradingYears),
+    spotMove: spotMove(before, after),
+    usualMove: smileBefore(MONTH).vol(0) * Math.sqrt(tradingYears),
     options,
   };
 }
 
-/** The move that ends at each snapshot, of which the first has none. */
-export async function movesOf(snapshots: readonly MarkedSnapshot[]): Promise<(SmileMove | undefined)[]> {
-  const moves = [];
-  for (const [i, snapshot] of snapshots.entries())
-    moves.push(i > 0 ? await moveBetween(snapshots[i - 1], snapshot) : undefined);
-  return moves;
+/** The move that ends at each snapshot, where there is one. */
+export type Moves = readonly (SmileMove | undefined)[];
+
+/** A snapshot without marks is passed over. The first has no move. */
+export function movesOf(snapshots: readonly Snapshot[], between = moveBetween): Moves {
+  let before: MarkedSnapshot | undefined;
+  return snapshots.map((snapshot) => {
+    if (!isMarked(snapshot)) return undefined;
+    const move = before && between(before, snapshot);
+    before = snapshot;
+    return move;
+  });
 }
 
 /** A move larger than this many usual ones counts as if it were this large, as in Huber's regression. */

@@ -1,14 +1,13 @@
 /** The skew-stickiness ratio: the move of the vol at the money for a move in the log spot, over the skew. Sticky strike is 1. */
-import type { VolPricer } from '../surface/vol-surface';
-import { fading, MOVE_TENORS, type MoveTenor, type SmileMove, termOf, weightOf } from './moves';
-import { smileShapes } from './response';
+import type { RatioTarget } from '../calibration/terms/ratio-term';
+import type { Marks } from '../marks/marks';
+import { fading, MOVE_TENORS, type MoveTenor, type Moves, type SmileMove, smilesOf, termOf, weightOf } from './moves';
+import { responsesIn, shapeOf } from './response';
+import type { Weights } from './rule';
 
-export interface RealisedRatio {
+/** The ratio and its error are NaN until there are three moves. */
+export interface RealisedRatio extends RatioTarget {
   readonly tenor: MoveTenor;
-  /** NaN until there are three moves. */
-  readonly ratio: number;
-  /** One standard error. */
-  readonly error: number;
   readonly moves: number;
 }
 
@@ -49,17 +48,18 @@ class Regression {
 
   result(): RealisedRatio {
     const { tenor, moves, xx } = this;
-    if (moves < LEAST_MOVES) return { tenor, ratio: NaN, error: NaN, moves };
+    const T = termOf(tenor);
+    if (moves < LEAST_MOVES) return { tenor, T, ratio: NaN, error: NaN, moves };
     const slope = this.xy / xx;
     const squares = Math.max(0, this.xyxy - 2 * slope * this.xxxy + slope ** 2 * this.xxxx);
     // The line leans towards the largest moves, so their misses understate the noise. The jackknife's factor allows for it.
     const leverage = this.xxxx / xx ** 2;
-    return { tenor, ratio: 1 + slope, error: Math.sqrt(squares) / xx / (1 - leverage), moves };
+    return { tenor, T, ratio: 1 + slope, error: Math.sqrt(squares) / xx / (1 - leverage), moves };
   }
 }
 
 /** One tenor's ratio as it was known after each move. Where a move is missing, the ratio is the one before. */
-export function ratioPath(moves: readonly (SmileMove | undefined)[], tenor: MoveTenor): RealisedRatio[] {
+export function ratioPath(moves: Moves, tenor: MoveTenor): RealisedRatio[] {
   const regression = new Regression(tenor);
   return moves.map((move) => {
     if (move) regression.add(move);
@@ -67,20 +67,41 @@ export function ratioPath(moves: readonly (SmileMove | undefined)[], tenor: Move
   });
 }
 
-/** After the last move, at each tenor that has a ratio. */
-export function realisedRatios(moves: readonly (SmileMove | undefined)[]): RealisedRatio[] {
-  return MOVE_TENORS.flatMap((tenor) => ratioPath(moves, tenor).at(-1) ?? []).filter(({ ratio }) =>
-    Number.isFinite(ratio),
-  );
+/** Takes moves in order of time. */
+export class RatioMeter {
+  private readonly regressions = MOVE_TENORS.map((tenor) => new Regression(tenor));
+
+  add(move: SmileMove): void {
+    for (const regression of this.regressions) regression.add(move);
+  }
+
+  /** At each tenor that has a ratio so far. */
+  ratios(): RealisedRatio[] {
+    return this.regressions.map((regression) => regression.result()).filter(({ ratio }) => Number.isFinite(ratio));
+  }
 }
 
-/** The ratio that a response implies on these vols, at each tenor. */
-export async function impliedRatios(
-  response: VolPricer,
-  vols: VolPricer,
-  tenors: readonly MoveTenor[] = MOVE_TENORS,
-): Promise<number[]> {
-  const strips = tenors.map((tenor) => ({ T: termOf(tenor), logMoneyness: Float64Array.of(0) }));
-  const [responses, shapes] = await Promise.all([response(strips), smileShapes(vols, strips)]);
-  return shapes.map(({ skew }, i) => 1 + responses[i][0] / skew);
+/** After the last move. */
+export function realisedRatios(moves: Moves): RealisedRatio[] {
+  const meter = new RatioMeter();
+  for (const move of moves) if (move) meter.add(move);
+  return meter.ratios();
+}
+
+/** The ratio that a rule's weights give on these marks, at each tenor. */
+export function ruleRatios(weights: Weights, marks: Marks, tenors: readonly MoveTenor[]): number[] {
+  const smileAt = smilesOf(marks);
+  return tenors.map(termOf).map((T) => {
+    const shape = shapeOf(smileAt(T), { T, logMoneyness: Float64Array.of(0) });
+    return 1 + responsesIn(shape, weights)[0] / shape.skew;
+  });
+}
+
+/** A fit is held at these tenors. More would cost time, and add little that these do not say. */
+const HELD_TENORS: readonly MoveTenor[] = ['1M', '3M', '1Y'];
+
+/** What to hold a fit to. Where none of the usual tenors is quoted, it is all that are. */
+export function ratioTargets(realised: readonly RealisedRatio[]): RatioTarget[] {
+  const usual = realised.filter(({ tenor }) => HELD_TENORS.includes(tenor));
+  return (usual.length > 0 ? usual : realised).map(({ T, ratio, error }) => ({ T, ratio, error }));
 }

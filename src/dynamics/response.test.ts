@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SKEW, smileVol } from '../testing/history';
-import { impliedRatios } from './ratios';
 import { followingVol, volResponse } from './response';
 import { PRIOR_RATIO } from './rule';
 
-const vols = async (strips) => strips.map(({ T, logMoneyness }) => logMoneyness.map((k) => smileVol(k, T, 0.2)));
+const vols = { smiles: async (terms) => terms.map((T) => ({ vol: (k) => smileVol(k, T, 0.2) })) };
 const noModel = () => expect.unreachable();
 const strip = { T: 0.25, logMoneyness: Float64Array.of(-0.2, -0.1, 0, 0.1) };
 const responses = async (rule) => (await volResponse(rule, vols, noModel)([strip]))[0];
@@ -22,8 +21,7 @@ test('a ratio of 1 is sticky strike, and one of 0 is sticky delta, at every stri
 
 test('the vol at the money moves by the ratio times the skew, and without a rule by the prior ratio', async () => {
   expect((await responses({ kind: 'ratio', ratio: 2 }))[2]).toBeCloseTo(SKEW / Math.sqrt(0.25), 2);
-  for (const ratio of await impliedRatios(volResponse(undefined, vols, noModel), vols))
-    expect(ratio).toBeCloseTo(PRIOR_RATIO, 10);
+  expect(await responses(undefined)).toEqual(await responses({ kind: 'ratio', ratio: PRIOR_RATIO }));
 });
 
 test('the model is asked only under its own rule', () => {

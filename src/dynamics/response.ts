@@ -1,6 +1,6 @@
 /** The response of a strike's vol is its expected change for each unit of a small move in the log spot. */
 import { SKEW_REACH } from '../pricing/spot-response';
-import { type Strip, type VolPricer, volsAtForward } from '../surface/vol-surface';
+import type { Smile, Strip, VolPricer, VolSurface } from '../surface/vol-surface';
 import { PRIOR_RULE, type SmileRule, type Weights, weightsOfRatio } from './rule';
 
 /** The term is measured from three months. */
@@ -19,24 +19,11 @@ export interface SmileShape extends Strip {
   readonly slopes: Float64Array;
 }
 
-export async function smileShapes(vols: VolPricer, strips: readonly Strip[]): Promise<SmileShape[]> {
-  const expiries = strips.map(({ T }) => T);
-  const deviations = (await volsAtForward(vols, expiries)).map((vol, i) => vol * Math.sqrt(expiries[i]));
-  // Each strike, and last of all the forward, becomes the pair of strikes either side of it.
-  const paired = strips.map(({ T, logMoneyness }, i) => {
-    const pairs = new Float64Array(2 * logMoneyness.length + 2);
-    for (let j = 0; j <= logMoneyness.length; j++) {
-      pairs[2 * j] = (logMoneyness[j] ?? 0) - SKEW_REACH * deviations[i];
-      pairs[2 * j + 1] = (logMoneyness[j] ?? 0) + SKEW_REACH * deviations[i];
-    }
-    return { T, logMoneyness: pairs };
-  });
-  return (await vols(paired)).map((found, i) => {
-    const { T, logMoneyness } = strips[i];
-    const slopeAt = (j: number): number => (found[2 * j + 1] - found[2 * j]) / (2 * SKEW_REACH * deviations[i]);
-    const slopes = logMoneyness.map((_, j) => slopeAt(j));
-    return { T, logMoneyness, deviation: deviations[i], skew: slopeAt(logMoneyness.length), slopes };
-  });
+export function shapeOf(smile: Pick<Smile, 'vol'>, { T, logMoneyness }: Strip): SmileShape {
+  const deviation = smile.vol(0) * Math.sqrt(T);
+  const reach = SKEW_REACH * deviation;
+  const slopeAt = (k: number): number => (smile.vol(k + reach) - smile.vol(k - reach)) / (2 * reach);
+  return { T, logMoneyness, deviation, skew: slopeAt(0), slopes: logMoneyness.map(slopeAt) };
 }
 
 /**
@@ -65,17 +52,18 @@ export const weighted = (weights: Weights, parts: Weights): number =>
 export const weightsOf = (rule: Exclude<SmileRule, { kind: 'model' }>): Weights =>
   rule.kind === 'ratio' ? weightsOfRatio(rule.ratio) : rule.weights;
 
-/** Gives responses in place of vols. `vols` are the marks' in calendar time. */
-export function weightedResponse(weights: Weights, vols: VolPricer): VolPricer {
-  return async (strips) =>
-    (await smileShapes(vols, strips)).map((shape) =>
-      shape.slopes.map((_, strike) => weighted(weights, partsAt(shape, strike))),
-    );
-}
+export const responsesIn = (shape: SmileShape, weights: Weights): Float64Array =>
+  shape.slopes.map((_, strike) => weighted(weights, partsAt(shape, strike)));
 
-/** The same under any rule, and without one under the prior. `modelResponse` is called only if the rule is the model's. */
-export function volResponse(rule: SmileRule | undefined, vols: VolPricer, modelResponse: () => VolPricer): VolPricer {
-  return rule?.kind === 'model' ? modelResponse() : weightedResponse(weightsOf(rule ?? PRIOR_RULE), vols);
+/**
+ * Gives responses in place of vols, on the clock of the marks. Without a rule it is the prior's. `modelResponse` is
+ * called only if the rule is the model's.
+ */
+export function volResponse(rule: SmileRule | undefined, marks: VolSurface, modelResponse: () => VolPricer): VolPricer {
+  if (rule?.kind === 'model') return modelResponse();
+  const weights = weightsOf(rule ?? PRIOR_RULE);
+  return async (strips) =>
+    (await marks.smiles(strips.map(({ T }) => T))).map((smile, i) => responsesIn(shapeOf(smile, strips[i]), weights));
 }
 
 /**

@@ -48,3 +48,11 @@ export function describeRule(rule: SmileRule = PRIOR_RULE): string {
     return `at a cautious skew-stickiness ratio of ${PRIOR_RATIO}, as there is no earlier move to learn from`;
   return `as learned from ${rule.moves} earlier ${rule.moves === 1 ? 'move' : 'moves'}`;
 }
+
+/** What a user chooses between: the learned rule, the model's, or a ratio. */
+export type RuleChoice = 'learned' | 'model' | number;
+
+export function chosenRule(choice: RuleChoice, learned: LearnedRule): SmileRule {
+  if (choice === 'learned') return learned;
+  return choice === 'model' ? { kind: 'model' } : { kind: 'ratio', ratio: choice };
+}

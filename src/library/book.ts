@@ -10,6 +10,7 @@ import { readLevels as coreReadLevels } from '../book/read/levels';
 import { booked } from '../book/trades/booking';
 import { positionsSchema } from '../book/schema';
 import { valueBook as coreValueBook } from '../book/value';
+import { ruleSchema } from '../dynamics/schema';
 import { InputError } from '../errors';
 import { MAX_YEARS } from '../market/clock';
 import { levelsSchema } from '../market/levels';
@@ -53,6 +54,7 @@ const pricingNames = by(
     source: z.optional(z.enum(['marks', 'model'])),
     mixing: z.optional(share),
     levels: z.optional(levelsSchema),
+    dynamics: z.optional(ruleSchema),
   }),
 );
 const pricing: Check = (value, name) => {
@@ -109,7 +111,12 @@ export const valueBook = checkedAsync(coreValueBook, {
   positions,
   options: options({ ...STEPS, ...PROGRESS }),
 });
-export const bookProfits = checkedAsync(coreBookProfits, { pricing, positions, shocks, options: options(STEPS) });
+export const bookProfits = checkedAsync(coreBookProfits, {
+  pricing,
+  positions,
+  shocks,
+  options: options({ ...STEPS, volsFollow: z.optional(z.boolean()) }),
+});
 export const explainProfit = checkedAsync(coreExplainProfit, {
   pricing,
   earlier: fields({ ...day, setting: optional(setting), network: optional(network) }),
