@@ -12,6 +12,7 @@ import { addReproduceCommand } from './research/reproduce';
 import { addServeCommand } from './serve';
 import { addTrainCommand } from './research/train';
 import { addValueCommand } from './book/value';
+import { addWatchCommand } from './live/watch';
 
 const program = new Command('smilefit')
   .description('Marks option quotes, and calibrates volatility models to them with neural networks.')
@@ -21,6 +22,7 @@ addServeCommand(program);
 addMarkCommand(program);
 addCalibrateCommand(program);
 addHistoryCommand(program);
+addWatchCommand(program);
 addBookCommand(program);
 addPriceCommand(program);
 addValueCommand(program);
