@@ -29,7 +29,7 @@ function checkOptions(network: Network, { pricer, starts = 1, anchor }: Calibrat
 
 async function search(network: Network, problem: Problem, options: CalibrationOptions): Promise<Settled> {
   problem.weigh();
-  problem.vix?.weigh();
+  await problem.vix?.weigh();
   const { space, starts } = await planSearch(problem, options);
   return settle(network, problem, space, starts);
 }
@@ -47,7 +47,7 @@ async function resume(
   problem.continueFrom(last.problem);
   const hasSameCounts = last.priced.every(({ vols }, i) => vols.length === problem.expiries[i].mid.length);
   problem.weigh(hasSameCounts ? last.priced : await problem.price(plan.start));
-  problem.vix?.weigh(plan.start);
+  await problem.vix?.weigh(plan.start);
   return settle(network, problem, plan.space, [plan.start], last);
 }
 
@@ -82,7 +82,7 @@ export async function resumeFit(
     expiries,
     options,
     isAdjusted ? findEvents(surface, options.eventDates) : [],
-    VixQuotes.of(network.model, surface, options),
+    VixQuotes.of(network, surface, options),
   );
   const resumed = last && (await resume(network, problem, options, last.settled));
   const settled = resumed ?? (await search(network, problem, options));

@@ -28,7 +28,6 @@ import type { CalibrationOptions, Progress } from './types';
 import { baseWeights, discountOutliers, normalise, weightsAtFit } from './quotes/weights';
 import { derivativesOf } from './search/chain-rule';
 import type { VixQuotes } from './vix/vix-quotes';
-import { vixTerm } from './vix/vix-term';
 
 export class Problem {
   evaluations = 0;
@@ -263,7 +262,7 @@ export class Problem {
     const priors = [priorOf(space), this.anchor].filter((prior) => prior !== undefined);
     const terms: Term[] = [
       exactTerm(space, exact, () => this.checkpoint()),
-      ...(this.vix ? [vixTerm(this.model, this.vix.targets)] : []),
+      ...(this.vix ? [this.vix.term()] : []),
       refusalBarrier(space),
       ...((this.isPlain && space.template.kind !== 'adjusted') || !space.fitsCurve || this.lastCost === 0
         ? []

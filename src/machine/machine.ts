@@ -29,7 +29,6 @@ export const TABLES_END = 2 ** 20;
 
 const memory = new WebAssembly.Memory({ initial: TABLES_END / PAGE });
 let [nextTable, next] = [PAGE, TABLES_END];
-let instance: typeof Kernels | undefined;
 
 /** A view holds only until the next allocation. */
 export const floatsAt = (address: Address, count: number): Float32Array =>
@@ -79,8 +78,16 @@ function sobol(count: number, dimensions: number, random: Random): Address[] {
   });
 }
 
+/** Returns a function that gives compiled kernels, at work on the processor's arrays. They are started when first wanted. */
+export function kernelsOf<Compiled>(compiled: string): () => Compiled {
+  let instance: Compiled | undefined;
+  return () => (instance ??= instantiate<Compiled>(compiled, memory));
+}
+
+const kernels = kernelsOf<typeof Kernels>(code);
+
 /** The processor, ready for a new batch. That ends the arrays of the one before. */
 export function freshProcessor(): Machine {
   next = TABLES_END;
-  return { kernels: (instance ??= instantiate<typeof Kernels>(code, memory)), allocate, constant, sobol };
+  return { kernels: kernels(), allocate, constant, sobol };
 }

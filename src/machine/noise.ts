@@ -10,6 +10,9 @@ export type Noise = () => readonly Address[];
 /** The paths' outline over at most this many runs of steps comes from Sobol points. */
 const RUNS = 16;
 
+/** The number of normal quantiles. */
+export const POOL_SIZE = 2 ** 16;
+
 /** The normal quantiles, shuffled, twice over. */
 const pool = table(() => {
   const order = new Random(0);
@@ -21,7 +24,7 @@ const pool = table(() => {
  * Normals for all paths at the cost of one random number: a stretch of the pool, from a random place. Along any one path
  * these are independent draws.
  */
-const freshNormals = (random: Random): Address => pool() + 4 * random.index(normalTable().length);
+export const freshNormals = (random: Random): Address => pool() + 4 * random.index(POOL_SIZE);
 
 /** Puts the normal of a span's first `share` in `out`, and leaves that of the rest in its place. */
 function split({ machine, count }: Paths, span: Address, share: number, fresh: Address, out: Address): Address {
@@ -30,7 +33,8 @@ function split({ machine, count }: Paths, span: Address, share: number, fresh: A
 }
 
 /** A normal for each run, by motion and then by run. The earliest Sobol dimensions decide the longest spans. */
-function outline(paths: Paths, runs: number, motions: number, random: Random): Address[][] {
+export function drawOutlines(paths: Paths, steps: number, motions: number, random: Random): Address[][] {
+  const runs = Math.min(RUNS, 2 ** Math.floor(Math.log2(steps)));
   const columns = paths.machine.sobol(paths.count, runs * motions, random);
   return range(motions).map((motion) => {
     let spans = [columns[motion]];
@@ -45,9 +49,12 @@ function outline(paths: Paths, runs: number, motions: number, random: Random): A
 }
 
 /** The paths' count is a power of two, up to 65,536. Each call is an independent replicate. */
-export function drawNoise(paths: Paths, steps: number, motions: number, random: Random): Noise {
-  const runs = Math.min(RUNS, 2 ** Math.floor(Math.log2(steps)));
-  const outlines = outline(paths, runs, motions, random);
+export const drawNoise = (paths: Paths, steps: number, motions: number, random: Random): Noise =>
+  fillIn(drawOutlines(paths, steps, motions, random), paths, steps, random);
+
+/** Cuts each run of the outlines into its steps. */
+export function fillIn(outlines: readonly Address[][], paths: Paths, steps: number, random: Random): Noise {
+  const runs = outlines[0].length;
   const normals = outlines.map(() => paths.machine.allocate(paths.count));
   let [run, left] = [-1, 0];
   return () => {

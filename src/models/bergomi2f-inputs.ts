@@ -2,29 +2,8 @@
 import { meanDecay } from '../curves/curve';
 import type { Params } from '../math/parameter';
 import { LONGEST, spotCorrelation } from './bergomi2f-correlations';
+import { input } from './differenced-input';
 import type { ScaleFreeInput } from './model';
-
-type Range = Pick<ScaleFreeInput, 'min' | 'max' | 'knee'>;
-
-/** The formulas are cheap and smooth, so a difference in each parameter that one `uses` gives its gradient. */
-function input(name: string, range: Range, uses: string, value: (params: Params, T: number) => number): ScaleFreeInput {
-  const names = uses.split(' ');
-  return {
-    name,
-    ...range,
-    value,
-    gradient(params, T) {
-      const [moved, slopes]: Record<string, number>[] = [{ ...params }, {}];
-      const here = value(moved, T);
-      for (const name of names) {
-        moved[name] -= 1e-7;
-        slopes[name] = (here - value(moved, T)) / 1e-7;
-        moved[name] = params[name];
-      }
-      return slopes;
-    },
-  };
-}
 
 const deviation = (kappa: number, eta: number, T: number): number => eta * Math.sqrt(T * meanDecay(2 * kappa * T));
 

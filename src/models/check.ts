@@ -70,3 +70,11 @@ export function checkExpiry(T: number): void {
   if (!(Number.isFinite(T) && T > 0))
     throw new InputError('bad-expiry', `T is ${T}: it must be a positive number of years`);
 }
+
+/** The paths that an exact pricer may take, and that it takes unless told. */
+export const PATHS = { min: 2 ** 12, initial: 2 ** 17, max: 2 ** 24 };
+
+export function checkPaths(paths: number): void {
+  if (!(paths >= PATHS.min && paths <= PATHS.max))
+    throw new InputError('bad-paths', `paths is ${paths}: it must be from ${PATHS.min} to ${PATHS.max}`);
+}

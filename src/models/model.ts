@@ -2,6 +2,7 @@ import type { Curve } from '../curves/curve';
 import type { Parameter, Params } from '../math/parameter';
 import type { Cumulant, Cumulants } from './fourier/cumulant';
 import type { VarianceProcess } from './laws/process';
+import type { LearnedVix } from './laws/vix';
 import type { Kernel } from './monte-carlo/kernel';
 import type { Strip } from '../surface/vol-surface';
 
@@ -64,7 +65,13 @@ export interface Dynamics {
   kernel(T: number): Kernel;
 }
 
-/** What a model declares about itself. It needs at least one of `cumulant`, `paths` and `smile`. */
+/** The spot at a close, so many calendar years ago. */
+export interface PastClose {
+  readonly age: number;
+  readonly spot: number;
+}
+
+/** What a model declares about itself. It needs at least one of `cumulant`, `paths`, `smile` and `exact`. */
 export interface ModelDefinition {
   readonly id: string;
   readonly label: string;
@@ -96,12 +103,22 @@ export interface ModelDefinition {
   variance?(params: Params): VarianceProcess;
   /** A pricer of the model's own, which is too slow for that too. */
   smile?(params: Params, strip: Strip): ExactSmile;
+  /** Or one on paths of its own, which prices all the strips together. */
+  exact?: Model['exact'];
+  /** For a model whose exact VIX is too slow for a fit or a drag. */
+  readonly learnedVix?: LearnedVix;
   /** A well-known approximation, to show beside the model. */
   readonly formula?: { readonly label: string; vol(params: Params, T: number, k: number): number };
   /** Whether one expiry's quotes are enough to determine it. */
   readonly suitsOneExpiry?: boolean;
   /** For a model whose fits have several minima: changes to the initial parameters that lead to each. */
   readonly starts?: readonly Params[];
+  /** For a model whose parameters are never all determined: the weight of its prior, in place of the usual mild one. */
+  readonly priorShare?: number;
+  /** For a model with a memory: the parameters that the closes imply, where they are enough. They come oldest first, and end with today's spot. */
+  impliedByPast?(params: Params, closes: readonly PastClose[]): Params;
+  /** How many of its first parameters a trader would drag, if not all. */
+  readonly leading?: number;
   /** For a model with jumps: the same without them. */
   readonly diffusion?: Model;
 }

@@ -2,6 +2,7 @@ import { InputError } from '../errors';
 import { modelById, switchJumps } from '../models/registry';
 import { type NetworkFile, parseNetworkFile } from './file';
 import { Network } from './network';
+import { VixNetwork, vixNetworkId } from './vix-network';
 
 export type LoadNetwork = (modelId: string) => Promise<Network>;
 
@@ -9,7 +10,7 @@ type Read = (id: string) => Promise<string>;
 
 /** Loads each network once, from a platform's ways to read a file and start a back end. A failure is tried again. */
 export function weightsLoader<Loaded>(
-  make: (file: NetworkFile, id: string) => Loaded,
+  make: (file: NetworkFile, id: string) => Loaded | Promise<Loaded>,
   read: Read,
   startBackend: () => Promise<unknown>,
   labelOf = (id: string): string => id,
@@ -38,7 +39,14 @@ export function weightsLoader<Loaded>(
 export function networkLoader(read: Read): LoadNetwork {
   // A model with jumps takes the weights of the one without.
   const readWeights: Read = (id) => read(switchJumps(id, false));
-  const make = (file: NetworkFile, id: string): Network => new Network(file, modelById(id));
+  const loadVix = weightsLoader(
+    (file, id) => new VixNetwork(file, modelById(id).learnedVix!),
+    (id) => read(vixNetworkId(id)),
+    async () => {},
+    (id) => `${modelById(id).label} VIX`,
+  );
+  const make = async (file: NetworkFile, id: string): Promise<Network> =>
+    new Network(file, modelById(id), modelById(id).learnedVix && (await loadVix(switchJumps(id, false))));
   return weightsLoader(
     make,
     readWeights,

@@ -12,6 +12,7 @@ import { OUTPUT_COUNT, SmileShape } from './shape';
 import { NetworkSmile } from './smile';
 import { jumpsIn } from '../models/jumps/parameters';
 import { JumpSmile } from './jump-smile';
+import type { VixNetwork } from './vix-network';
 
 /** A trained network. */
 export class Network {
@@ -23,6 +24,8 @@ export class Network {
   constructor(
     readonly file: NetworkFile,
     model: Model = modelById(file.model),
+    /** For a model whose VIX has a network of its own. */
+    readonly vix?: VixNetwork,
   ) {
     const trained = withDomain(model, file.domain);
     if (!trained || file.layers[0]?.inputs !== inputCount(model) || file.layers.at(-1)?.outputs !== OUTPUT_COUNT) {

@@ -4,7 +4,8 @@ import type { Payoff } from './payoff';
 import type { Process } from './process';
 import { type Walk, walk } from './walk';
 
-export const deviceFor = ({ jumps }: Process): GPUDevice | undefined => (jumps ? undefined : gpuDevice());
+export const deviceFor = ({ jumps, needsWholeBatch }: Process): GPUDevice | undefined =>
+  jumps || needsWholeBatch ? undefined : gpuDevice();
 
 /** What `walk` gives for each, when it is asked for. */
 export async function* walkEach(

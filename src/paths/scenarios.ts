@@ -4,7 +4,8 @@ import { InputError } from '../errors';
 import { meanOf } from '../math/statistics';
 import { MAX_FIXINGS } from './limits';
 import type { Payoff } from './payoff';
-import { pacer, type PathOptions } from './simulate';
+import { pacer } from '../machine/pacer';
+import type { PathOptions } from './simulate';
 import { type PathModel, type Plan, planOf, walk } from './walk';
 
 export interface Scenario extends Required<PathModel> {

@@ -1,5 +1,6 @@
 /** Values payoffs on batches of paths, with an error that covers the sampling and the steps. */
 import { mean, range } from 'd3-array';
+import { pacer } from '../machine/pacer';
 import { standardError } from '../math/statistics';
 import { deviceFor, walkEach } from './batches';
 import type { Payoff } from './payoff';
@@ -29,7 +30,6 @@ const SIZES = { plain: { paths: 2 ** 18, batch: 1024 }, particles: { paths: 2 **
 const FEWEST_BATCHES = 8;
 /** For each payoff's life. They are doubled, up to the most, while the steps' bias stands out from the noise. */
 const STEPS = { first: 64, most: 512 };
-const PAUSE_EVERY_MS = 100;
 
 /** Values that come in batches. */
 class Sample {
@@ -96,19 +96,6 @@ class Tally {
   }
 }
 
-/** Lets an abort arrive, and reports, a few times a second. */
-export function pacer(signal: AbortSignal | undefined): (report?: () => void) => Promise<void> {
-  let last = performance.now();
-  return async (report) => {
-    if (performance.now() - last > PAUSE_EVERY_MS) {
-      report?.();
-      await new Promise((resolve) => setTimeout(resolve));
-      last = performance.now();
-    }
-    signal?.throwIfAborted();
-  };
-}
-
 /** All the payoffs share their paths. */
 export async function simulate(
   model: PathModel,
@@ -116,7 +103,7 @@ export async function simulate(
   options: PathOptions = {},
 ): Promise<Estimate[]> {
   if (payoffs.length === 0) return [];
-  const sizes = SIZES[model.vols ? 'particles' : 'plain'];
+  const sizes = SIZES[model.vols || model.process.needsWholeBatch ? 'particles' : 'plain'];
   const { paths = sizes.paths, seed = 1, signal, onProgress } = options;
   const { batch } = deviceFor(model.process) ? SIZES.particles : sizes;
   const size = Math.max(16, Math.min(batch, 2 ** Math.floor(Math.log2(paths / FEWEST_BATCHES))));

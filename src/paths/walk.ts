@@ -62,7 +62,7 @@ export function takeSteps(machine: Machine, plan: Plan, payoffs: readonly Payoff
   const whole = drawNoise(batch, (times.length - 1) / (isHalved ? 2 : 1), scheme.motions, forNoise);
   const noise = isHalved ? halved(whole, batch, scheme.motions, forHalves) : whole;
   const observer = new Observer(payoffs, plan.carry, batch);
-  const { expect, take } = scheme.start(batch);
+  const { expect, take } = scheme.start(batch, new Random(seed, -1 - index));
   const takeAndTilt: typeof take = (step, normals) => {
     take(step, normals);
     observer.tilt(scheme, step);

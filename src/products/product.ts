@@ -1,6 +1,7 @@
 /** What a product declares. Its form in the app, its columns in a file and its checks all follow from that. */
 import type { Exercise } from '../market/surface';
 import type { Setting } from '../models/setting';
+import type { Estimate } from '../paths/simulate';
 import type { Paths, Payoff } from '../paths/payoff';
 import type { World } from './world';
 
@@ -78,7 +79,7 @@ export interface Product<
   /** For a note that can be called: the share of these paths that are called at each of its times. */
   callChances?(terms: Terms, paths: Paths): number[];
   /** Its value on a spot of 1 with no rates, by a formula or a transform. It is undefined where paths are needed. */
-  underModel?(terms: Terms, state: State, setting: Setting, timeOf: TimeMap): Maybe<number>;
+  underModel?(terms: Terms, state: State, setting: Setting, timeOf: TimeMap): Maybe<number | Estimate>;
   /** Its value from a world's forwards and vols alone, whatever the model. It is undefined where paths are needed. */
   replicated?(terms: Terms, state: State, world: World): Maybe<number>;
 }

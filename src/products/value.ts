@@ -52,7 +52,7 @@ export async function valueUnderModel(
           ...options,
           onProgress: ([found], done) => onProgress?.(found, done),
         })
-      : [{ value, error: 0 }];
+      : [typeof value === 'number' ? { value, error: 0 } : value];
   if (Number.isFinite(estimate.value)) return estimate;
   throw new InputError('no-value', `${terms.kind}: ${NO_FINITE_VALUE}`);
 }

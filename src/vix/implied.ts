@@ -1,11 +1,13 @@
 /** What a fit to the index says of the VIX, beside what the market says. */
-import { InputError, orInputError } from '../errors';
+import { InputError } from '../errors';
 import { type RunningClock, timeOn } from '../market/clock';
 import type { Market } from '../market/surface';
 import type { Setting } from '../models/setting';
+import type { Network } from '../network/network';
 import { cboeVix } from './cboe';
 import { WINDOW } from './law';
-import { vixSmiles } from './model';
+import { vixMisfit } from './misfit';
+import { networkVixSmiles, type VixStrip } from './model';
 
 /** A moment from now, when the VIX is as good as known. */
 export const NOW = 1e-7;
@@ -22,19 +24,35 @@ export interface ImpliedVix {
   readonly model: number;
   /** Why the model has no VIX, if that is so. */
   readonly fault?: string;
-  readonly futures: readonly { readonly T: number; readonly model: number; readonly market?: number }[];
+  /** Where the VIX has quotes, each expiry has the market's future, and the median distance from its mid vols. */
+  readonly futures: readonly {
+    readonly T: number;
+    readonly model: number;
+    readonly market?: number;
+    readonly volError?: number;
+  }[];
 }
 
-export function impliedVix(
+export async function impliedVix(
+  network: Network,
   setting: Setting,
   market: Market,
   vix: Market | undefined,
   clock?: RunningClock,
-): ImpliedVix {
-  const expiries = vixExpiries(market, vix);
-  const strips = [NOW, ...expiries].map((T) => ({ T, strikes: new Float64Array() }));
-  const smiles = orInputError(() => vixSmiles(setting, strips, timeOn(clock)));
-  const [model = NaN, ...later] = smiles instanceof InputError ? [] : smiles.map(({ future }) => future);
-  const futures = later.map((future, i) => ({ T: expiries[i], model: future, market: vix?.slices[i].forward }));
-  return { cboe: cboeVix(market), model, futures, ...(smiles instanceof InputError && { fault: smiles.message }) };
+): Promise<ImpliedVix> {
+  const withoutQuotes = (T: number): VixStrip => ({ T, strikes: new Float64Array() });
+  const strips = vix?.slices ?? vixExpiries(market, vix).map(withoutQuotes);
+  const cboe = cboeVix(market);
+  try {
+    const [now, ...smiles] = await networkVixSmiles(network, setting, [withoutQuotes(NOW), ...strips], timeOn(clock));
+    const futures = smiles.map((smile, i) => {
+      const slice = vix?.slices[i];
+      const volError = slice && vixMisfit({ slices: [slice] }, [smile]).volError;
+      return { T: strips[i].T, model: smile.future, market: slice?.forward, volError };
+    });
+    return { cboe, model: now.future, futures };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { cboe, model: NaN, futures: [], fault: error.message };
+  }
 }

@@ -5,7 +5,7 @@ import type { VixLaw } from '../models/laws/vix';
 export { type VixLaw, vixOf, WINDOW } from '../models/laws/vix';
 
 /** In points. A quadrature cannot tell a smaller price from none. */
-const LEAST_PRICE = 1e-5;
+export const LEAST_PRICE = 1e-5;
 
 /** Black's vol against the law's own future. It is NaN for a strike that the VIX can hardly reach. */
 export function volUnder({ future, option }: VixLaw, T: number, strike: number): number {

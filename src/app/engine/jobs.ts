@@ -39,7 +39,7 @@ import type { QuotedRange } from '../../surface/quoted';
 import { whatIfSurface } from '../../surface/what-if';
 import type { Pricing } from '../../book/pricing';
 import type { Source } from './source';
-import { type VixSmile, vixSmiles, type VixStrip } from '../../vix/model';
+import { networkVixSmiles, type VixSmile, type VixStrip } from '../../vix/model';
 import type { Estimate } from '../../paths/simulate';
 import type { ProductTerms } from '../../products/registry';
 
@@ -181,8 +181,8 @@ export class Jobs {
     return tenorFigures({ ...(await this.#surfaceOf(source)), quoted }, timeOn(clock));
   }
 
-  vixSmiles(setting: Setting, strips: readonly VixStrip[], clock: RunningClock | undefined): VixSmile[] {
-    return vixSmiles(setting, strips, timeOn(clock));
+  async vixSmiles(setting: Setting, strips: readonly VixStrip[], clock: RunningClock | undefined): Promise<VixSmile[]> {
+    return networkVixSmiles(await this.#loadNetwork(setting.model), setting, strips, timeOn(clock));
   }
 
   async shippedError({ model, params }: Setting): Promise<RegionError | undefined> {

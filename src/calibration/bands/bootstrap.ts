@@ -105,8 +105,8 @@ export async function bootstrap(
   const space = new FitSpace(model, fit.curve, fixed, expiries.at(-1)!.T, isHeld);
   const problemOf = (quotes: readonly ExpiryQuotes[], events: readonly MarketEvent[]): Problem =>
     new Problem(model, network, quotes, { curve: options.curve, weights, signal }, events, vix);
-  const vix = VixQuotes.of(model, surface, { ...options, onProgress: undefined });
-  vix?.weigh(fit);
+  const vix = VixQuotes.of(network, surface, { ...options, onProgress: undefined });
+  await vix?.weigh(fit);
 
   const whole = problemOf(expiries, findEvents(surface, options.eventDates));
   const priced = await whole.price(fit);

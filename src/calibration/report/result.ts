@@ -61,7 +61,7 @@ export async function describeFit(settled: Settled): Promise<Omit<Fit, 'elapsedM
       `${model.label} misses these quotes by over a tenth of their vol: its parameters say little about them.`,
     );
   }
-  const vix = problem.vix?.describe(point, misfit);
+  const vix = await problem.vix?.describe(point, misfit);
   if (problem.vix?.contradict(expiries)) {
     flag('poor-fit', 'The VIX futures lie far from the index’s vols. Are both chains of the same moment?');
   }

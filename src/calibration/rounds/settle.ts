@@ -82,7 +82,7 @@ export async function settle(
       return { ...round, problem, space, violations, deepSteps, curveArbitrage };
     }
     problem.weigh(round.priced);
-    problem.vix?.weigh(point);
+    await problem.vix?.weigh(point);
     starts = [point];
   }
 }

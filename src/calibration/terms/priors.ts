@@ -36,7 +36,7 @@ export function priorOf(space: FitSpace): Prior | undefined {
   return {
     centre: space.encode({ params: initialParams(space.model), curve: space.template }),
     scales,
-    share: PRIOR_SHARE,
+    share: space.model.priorShare ?? PRIOR_SHARE,
   };
 }
 

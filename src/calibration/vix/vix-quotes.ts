@@ -5,17 +5,19 @@ import { timeOn } from '../../market/clock';
 import type { Market, Surface } from '../../market/surface';
 import { checkPair } from '../../market/vix';
 import { interpolate } from '../../math/interpolate';
-import type { Model } from '../../models/model';
+import { rms } from '../../math/statistics';
+import type { Network } from '../../network/network';
 import { vixOf, WINDOW } from '../../vix/law';
 import { vixMisfit } from '../../vix/misfit';
-import { type VixSmile, vixSmiles } from '../../vix/model';
+import { networkVixSmiles, type VixSmile } from '../../vix/model';
 import { type ExpiryQuotes, prepareExpiries } from '../quotes/expiry-quotes';
 import { cannotFitVix, fitsVix } from './joint';
 import { measureMisfits } from '../quotes/misfit';
 import type { Point } from '../search/space';
 import { reduceQuotes } from '../quotes/targets';
 import type { CalibrationOptions, Fit, Misfit } from '../types';
-import type { VixTarget } from './vix-term';
+import type { Term } from '../terms/term';
+import { type VixTarget, vixTerm } from './vix-term';
 import { baseWeights, discountOutliers, normalise, weightsAtFit } from '../quotes/weights';
 
 /**
@@ -37,7 +39,7 @@ export class VixQuotes {
   private readonly worth: typeof WORTH;
 
   private constructor(
-    private readonly model: Model,
+    private readonly network: Network,
     private readonly quotes: Surface,
     private readonly timeOf: (T: number) => number,
     private readonly isPlain: boolean,
@@ -51,28 +53,46 @@ export class VixQuotes {
 
   /** Undefined where the options name no VIX quotes. */
   static of(
-    model: Model,
+    network: Network,
     index: Market,
     { vix, vixWeight = 1, clock, weights }: CalibrationOptions,
   ): VixQuotes | undefined {
     if (!vix) return undefined;
+    const { model } = network;
     checkPair(index, vix);
     if (!fitsVix(model)) throw new InputError('bad-option', `${cannotFitVix(model)} Leave out vix.`);
     if (vix.slices.length > MOST_EXPIRIES) {
       throw new InputError('too-large', `${vix.slices.length} VIX expiries are over the limit of ${MOST_EXPIRIES}`);
     }
-    return new VixQuotes(model, vix, timeOn(clock), weights === 'equal', vixWeight);
+    const timeOf = timeOn(clock);
+    const beyond = vix.slices.find(
+      ({ T }) => model.learnedVix?.covers({ start: timeOf(T), length: timeOf(T + WINDOW) - timeOf(T) }) === false,
+    );
+    if (beyond) {
+      const message = `${model.label}'s VIX network does not cover the expiry at T = ${+beyond.T.toPrecision(3)}: exclude it, or choose another model`;
+      throw new InputError('cannot-price', message);
+    }
+    return new VixQuotes(network, vix, timeOf, weights === 'equal', vixWeight);
   }
 
-  private smilesAt(point: Point): VixSmile[] {
-    return vixSmiles({ model: this.model.id, ...point }, this.quotes.slices, this.timeOf);
+  private smilesAt(point: Point): Promise<VixSmile[]> {
+    return networkVixSmiles(this.network, point, this.quotes.slices, this.timeOf);
   }
 
-  /** Weighs the quotes for a step from this point, or without one for a first fit. */
-  weigh(point?: Point): void {
+  /** The VIX's part of the cost, under the last weights. */
+  term(): Term {
+    return vixTerm(this.network, this.targets);
+  }
+
+  /**
+   * Weighs the quotes for a step from this point, or without one for a first fit. Every expiry counts alike: the first
+   * ones have the widest spreads and the fewest strikes, and yet they are where the VIX trades.
+   */
+  async weigh(point?: Point): Promise<void> {
     const { expiries, base, isPlain, worth, timeOf } = this;
-    const vols = point && this.smilesAt(point).map((smile) => smile.vols.map((vol) => vol || 0));
-    const weights = normalise(vols ? weightsAtFit(expiries, base, vols, isPlain) : discountOutliers(expiries, base));
+    const vols = point && (await this.smilesAt(point)).map((smile) => smile.vols.map((vol) => vol || 0));
+    const found = vols ? weightsAtFit(expiries, base, vols, isPlain) : discountOutliers(expiries, base);
+    const weights = normalise(found.flatMap((slice) => normalise([slice])));
     this.remainder = 0;
     this.targets = this.quotes.slices.map(({ T, forward }, i) => {
       const reduced = reduceQuotes(expiries[i], weights[i], NODES);
@@ -98,12 +118,12 @@ export class VixQuotes {
     return ratio !== undefined && (ratio < OVER_THE_MONEY[0] || ratio > OVER_THE_MONEY[1]);
   }
 
-  describe(point: Point, index: Misfit): Fit['vix'] {
+  async describe(point: Point, index: Misfit): Promise<Fit['vix']> {
     const { expiries, base, isPlain, worth } = this;
-    const smiles = this.smilesAt(point);
+    const smiles = await this.smilesAt(point);
     const misfit = vixMisfit(this.quotes, smiles);
-    const vols = smiles.map((smile) => smile.vols);
-    const { error } = measureMisfits(expiries, base, vols, isPlain).total;
+    const errors = smiles.map(({ vols }, i) => measureMisfits([expiries[i]], [base[i]], [vols], isPlain).total.error);
+    const error = rms(errors);
     return { ...misfit, jointError: Math.hypot(index.error, worth.future * misfit.futureError, worth.vol * error) };
   }
 }

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { expect, test } from 'vitest';
 import { SAMPLES } from '../../app/samples/samples';
 import { clockRecord, DEFAULT_CLOCK, timeOn } from '../../market/clock';
@@ -11,7 +12,6 @@ import { derivativesOf } from '../search/chain-rule';
 import { NormalEquations } from '../solver/normal-equations';
 import { FitSpace } from '../search/space';
 import { VixQuotes } from './vix-quotes';
-import { vixTerm } from './vix-term';
 
 const network = await loadNetwork('bergomi2f+jumps');
 const scaled = (market, vols, level = 1) => ({
@@ -64,35 +64,45 @@ test('in trading time the VIX keeps its 30 calendar days', async () => {
   expect((await calibrate(network, surface, { vix })).vix.futureError).toBeGreaterThan(10 * futureError);
 });
 
+const BACKBONE = { beta0: 0.04, beta1: -0.02, beta2: 0.02, tau1: 0.4, tau2: 0.1 };
+const PARAMETRIC = { kind: 'parametric', ...BACKBONE };
+const ADJUSTED = { kind: 'adjusted', ...BACKBONE, times: [0.1, 0.3, 1], factors: [1.2, 0.9, 1] };
+
+// A network's single precision needs a longer step.
 test.each([
-  { kind: 'parametric', beta0: 0.04, beta1: -0.02, beta2: 0.02, tau1: 0.4, tau2: 0.1 },
-  {
-    kind: 'adjusted',
-    beta0: 0.04,
-    beta1: -0.02,
-    beta2: 0.02,
-    tau1: 0.4,
-    tau2: 0.1,
-    times: [0.1, 0.3, 1],
-    factors: [1.2, 0.9, 1],
+  { model: 'bergomi2f+jumps', curve: PARAMETRIC, params: { ...SAMPLES.joint.params, eta2: 3.5 }, step: 1e-6 },
+  { model: 'bergomi2f+jumps', curve: ADJUSTED, params: { ...SAMPLES.joint.params, eta2: 3.5 }, step: 1e-6 },
+])(
+  'the slopes of the VIX’s cost are its differences, for $model under a $curve.kind curve',
+  async ({ model, curve, params, step }) => {
+    const own = await loadNetwork(model);
+    const space = new FitSpace(own.model, curve, {}, 1);
+    const quotes = VixQuotes.of(own, INDEX, { vix: VIX });
+    await quotes.weigh();
+    const at = async (x) => {
+      const point = space.decode(x);
+      const equations = new NormalEquations(space.size);
+      await quotes.term()([{ ...point, x, derivatives: derivativesOf(space, point), equations }]);
+      return equations;
+    };
+    const x = space.encode({ params, curve });
+    const base = await at(x);
+    for (const [i, value] of x.entries()) {
+      const slope = ((await at(x.with(i, value + step))).cost - (await at(x.with(i, value - step))).cost) / (4 * step);
+      expect(Math.abs(base.gradient[i] - slope), `coordinate ${i}`).toBeLessThan(
+        0.02 * Math.sqrt(base.hessian(i, i) * base.cost) + 1e-11,
+      );
+    }
   },
-])('the slopes of the VIX’s cost are its differences, under a $kind curve', (curve) => {
-  const space = new FitSpace(network.model, curve, {}, 1);
-  const quotes = VixQuotes.of(network.model, INDEX, { vix: VIX });
-  quotes.weigh();
-  const at = (x) => {
-    const [point, equations] = [space.decode(x), new NormalEquations(space.size)];
-    vixTerm(network.model, quotes.targets)([{ ...point, x, derivatives: derivativesOf(space, point), equations }]);
-    return equations;
-  };
-  const x = space.encode({ params: { ...SAMPLES.joint.params, eta2: 3.5 }, curve });
-  const base = at(x);
-  x.forEach((value, i) => {
-    const slope = (at(x.with(i, value + 1e-6)).cost - at(x.with(i, value - 1e-6)).cost) / 4e-6;
-    expect(Math.abs(base.gradient[i] - slope), `coordinate ${i}`).toBeLessThan(
-      0.02 * Math.sqrt(base.hessian(i, i) * base.cost) + 1e-11,
-    );
-  });
+);
+
+test('every VIX expiry counts alike, however wide its spreads', async () => {
+  const [first, ...rest] = VIX.slices;
+  const wide = { ...first, bid: first.bid.map((vol) => 0.7 * vol), ask: first.ask.map((vol) => 1.3 * vol) };
+  const quotes = VixQuotes.of(network, INDEX, { vix: { ...VIX, slices: [wide, ...rest] } });
+  await quotes.weigh();
+  const totals = quotes.targets.map(({ weights }) => sum(weights.slice(1)));
+  for (const total of totals) expect(total / totals[0]).toBeCloseTo(1, 6);
 });
 
 test('what cannot be fitted together is refused, and futures of another level are flagged', async () => {
@@ -102,7 +112,9 @@ test('what cannot be fitted together is refused, and futures of another level ar
   await expect(calibrate(network, INDEX, { vix: { ...VIX, quoteTime: '2025-01-03T12:00-05:00' } })).rejects.toThrow(
     /2025-01-03T16:00.*2025-01-03T12:00/,
   );
-  await expect(calibrate(await loadNetwork('rheston'), INDEX, { vix: VIX })).rejects.toThrow('only the Bergomi models');
+  await expect(calibrate(await loadNetwork('rheston'), INDEX, { vix: VIX })).rejects.toThrow(
+    'fitted to the index alone',
+  );
   const { flags } = await calibrate(network, INDEX, { vix: scaled(VIX, 1, 1.7) });
   expect(flags.map(({ message }) => message).join()).toContain('Are both chains of the same moment?');
 });

@@ -140,7 +140,7 @@ async function calibrateFiles(
     const hasVix = vix || (market.underlying && mayHaveVix(market));
     print(fit, title, {
       events: eventsUnder(market, tuning),
-      impliedVix: hasVix ? impliedVix(fit, market, vix, tradingClock) : undefined,
+      impliedVix: hasVix ? await impliedVix(network, fit, market, vix, tradingClock) : undefined,
     });
     const { price } = networkSurface(network, fit.params, fit.curve);
     await exportGrids(file, flags, market, inCalendarTime(price, clockTime(market, tuning.clock)), model.label);

@@ -48,6 +48,8 @@ function vixLines({ vix }: Fit, { cboe, model, futures, fault }: ImpliedVix): st
     each.length > 0 && `  VIX futures in the model${futures[0].market ? ' (and the market)' : ''}: ${each.join(', ')}`,
     vix &&
       `  VIX vols are missed by ${(100 * vix.volError).toFixed(1)} points at the median; RMSE of the futures ${vix.futureError.toFixed(2)}`,
+    futures[0]?.volError !== undefined &&
+      `  VIX vols missed by expiry, in points: ${futures.map(({ T, volError }) => `${Math.round(365 * T)}d ${(100 * volError!).toFixed(1)}`).join(', ')}`,
   ].filter((line) => typeof line === 'string');
 }
 

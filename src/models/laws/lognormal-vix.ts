@@ -9,7 +9,7 @@ import { normalDensity } from '../../math/black';
 import { gaussHermite, type GaussRule } from '../../math/gauss';
 import { quickExp } from '../../math/tabulated';
 import type { Kernel } from '../monte-carlo/kernel';
-import { type Precision, type VixLaw, vixOf, type VixWindow } from './vix';
+import { lawOnGrid, type Precision, type VixLaw, vixOf, type VixWindow } from './vix';
 
 interface Quadrature {
   /** The cells' ends as shares of the window. They are closest at its start, where a kernel falls fastest. */
@@ -117,27 +117,5 @@ export function lognormalVix(
     ends.map((share) => window.start + share * window.length),
     (from, to) => window.variance(from, to) * (growth ? Math.exp(growth * to) * meanDecay(growth * (to - from)) : 1),
   );
-  const levels = levelsOf(kernel, { ...window, masses }, RULES[precision]);
-  const count = weights.length;
-  const mean = (sign: number, strike: number): number => {
-    let total = 0;
-    for (let row = 0, at = 0; at < levels.length; row++, at += count) {
-      let [sum, before] = [0, sign * (levels[at] - strike)];
-      for (let i = 1; i < count; i++) {
-        const paid = sign * (levels[at + i] - strike);
-        if (paid > 0) sum += weights[i] * paid;
-        if (paid > 0 !== before > 0 && i > 1 && i < count - 1) {
-          // Euler and Maclaurin's correction for a kink that lies this share of a step past a node.
-          const past = before / (before - paid);
-          const [early, late] = [levels[at + i] - levels[at + i - 2], levels[at + i + 1] - levels[at + i - 1]];
-          const slope = ((1 - past) * weights[i - 1] * Math.abs(early) + past * weights[i] * Math.abs(late)) / 2;
-          sum += (slope * (past * past - past + 1 / 6)) / 2;
-        }
-        before = paid;
-      }
-      total += side.weights[row] * sum;
-    }
-    return total;
-  };
-  return { future: mean(1, 0), option: (type, strike) => mean(type === 'call' ? 1 : -1, strike) };
+  return lawOnGrid(levelsOf(kernel, { ...window, masses }, RULES[precision]), weights, side.weights);
 }

@@ -2,6 +2,7 @@
 import type { Curve } from '../../curves/curve';
 import type { Address, Paths } from '../../machine/machine';
 import type { Params } from '../../math/parameter';
+import type { Random } from '../../math/random';
 import type { Precision, VixLaw, VixWindow } from './vix';
 
 /** How the variance V moves about its forward curve ξ. Times are years on the model's clock. */
@@ -16,6 +17,8 @@ export interface VarianceProcess {
   response(from: number, to: number, level: number, spotVol: number): number;
   /** For a model whose parameters hold today's state: the parameters after that rise. */
   paramsAfter?(move: number, spotVol: number): Params;
+  /** Whether a step needs a mean over its whole batch, which must then be large and on the processor. */
+  readonly needsWholeBatch?: boolean;
   /** V may also be multiplied by e^(growth × t), and by S/F to the power of `elasticity`. */
   readonly growth?: number;
   readonly elasticity?: number;
@@ -45,7 +48,7 @@ export interface Scheme {
   readonly motions: number;
   /** The steps' bias falls with their length to this power. */
   readonly biasOrder: number;
-  start(batch: Batch): Stepper;
+  start(batch: Batch, random: Random): Stepper;
   /**
    * A path that strays within a step takes its variance along. This is the rise in the log of that variance for each
    * deviation that it strays upwards: a fixed part, and a part to be divided by the step's deviation.

@@ -1,7 +1,8 @@
 /** The exact pricer of the Bergomi models. */
 import { sort } from 'd3-array';
 import { totalVariance, type Curve } from '../../curves/curve';
-import { InputError } from '../../errors';
+import { checkPaths, PATHS } from '../check';
+import { pacer } from '../../machine/pacer';
 import { Random } from '../../math/random';
 import { tensorHost } from '../../math/tensor-host';
 import { type Dynamics, type ExactOptions, type ExactSmile, reliable } from '../model';
@@ -10,7 +11,6 @@ import type { Kernel } from './kernel';
 import { Simulation, type Estimate, type Resolution } from './simulation';
 import { strikeLadder } from '../strike-ladder';
 
-const PATHS = { min: 2 ** 12, initial: 2 ** 17, max: 2 ** 24 };
 /** Sobol points gain from large batches, and the error estimate needs many. */
 const MAX_BATCH = 8192;
 const MIN_BATCHES = 16;
@@ -18,8 +18,6 @@ const MIN_BATCHES = 16;
 const SHARED_PATHS = 0.5;
 /** And at most this many do, since each has drifts of its own. */
 const MOST_SHARING = 12;
-/** A worker hears a cancellation only between tasks, and WebAssembly's reads never end one. */
-const YIELD_EVERY_MS = 100;
 /** Reading from a GPU takes longer than a batch's arithmetic there, so this many batches wait together. */
 const GPU_BATCHES_AT_ONCE = 8;
 
@@ -48,14 +46,12 @@ export async function priceByMonteCarlo(
   strips: readonly Strip[],
   { seed = 1, paths = PATHS.initial, signal, onProgress }: ExactOptions = {},
 ): Promise<ExactSmile[]> {
-  if (!(paths >= PATHS.min && paths <= PATHS.max)) {
-    throw new InputError('bad-paths', `paths is ${paths}: it must be from ${PATHS.min} to ${PATHS.max}`);
-  }
+  checkPaths(paths);
   const batchSize = Math.min(MAX_BATCH, 2 ** Math.floor(Math.log2(paths / MIN_BATCHES)));
   const batches = Math.ceil(paths / batchSize);
   const atOnce = tensorHost().isGpu() ? GPU_BATCHES_AT_ONCE : 1;
   const smiles: ExactSmile[] = [];
-  let lastYield = performance.now();
+  const pause = pacer(signal);
 
   const groups = sharing(strips, dynamics);
   for (const [finished, group] of groups.entries()) {
@@ -73,11 +69,7 @@ export async function priceByMonteCarlo(
     const kernel = dynamics.kernel(horizon);
     const simulation = new Simulation(kernel, requests, resolutionFor(kernel));
     for (let done = 0; done < batches;) {
-      if (performance.now() - lastYield > YIELD_EVERY_MS) {
-        await new Promise((resolve) => setTimeout(resolve));
-        lastYield = performance.now();
-      }
-      signal?.throwIfAborted();
+      await pause();
       const streams = Array.from({ length: Math.min(atOnce, batches - done) }, (_, i) => new Random(seed, done + i));
       await Promise.all(streams.map((random) => simulation.addBatch(batchSize, random)));
       done += streams.length;
