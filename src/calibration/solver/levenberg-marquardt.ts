@@ -132,8 +132,11 @@ export class Descent {
   }
 }
 
-/** A start is given up when this many more steps like its next would still leave it behind the leader. */
-const PATIENCE = 10;
+/**
+ * A start is given up when this many more steps like its next would still leave it behind the leader. A model's own few
+ * starts each aim at a minimum of their own, and may be slow to set off, so they get longer.
+ */
+const patienceFor = (starts: number): number => (starts <= 3 ? 30 : 10);
 
 /** The descents from the starts that are allowed, best first. Those that could not catch the best have not converged. */
 export async function minimise(
@@ -146,13 +149,14 @@ export async function minimise(
   const all = (await objective(starts)).flatMap((equations, i) =>
     equations ? new Descent(starts[i], equations, bounds, tolerance) : [],
   );
+  const patience = patienceFor(starts.length);
   for (let descents = all; descents.length > 0;) {
     const leader = descents.reduce((a, b) => (b.equations.cost < a.equations.cost ? b : a));
     await afterStep(leader);
     const trials = descents.flatMap((descent) => {
       const point = descent.propose();
       const isHopeless =
-        descent.iterations > 2 && descent.equations.cost - PATIENCE * descent.promised > leader.equations.cost;
+        descent.iterations > 2 && descent.equations.cost - patience * descent.promised > leader.equations.cost;
       return point && !isHopeless ? { descent, point } : [];
     });
     if (trials.length === 0) break;
