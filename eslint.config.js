@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 /** The folders of `src/`, from the lowest layer to the highest. Each may import only from those before it. */
 const LAYERS =
   `math machine market surface quotes analytics export curves models network pricing paths vix calibration marks
-  timeline history dynamics products book backtest live library training methods cli app`.split(/\s+/);
+  timeline dynamics products book backtest live library training methods cli app`.split(/\s+/);
 const CORE = LAYERS.filter((folder) => !['training', 'cli', 'app'].includes(folder));
 const OUTSIDE_CORE = [
   'react',

@@ -29,7 +29,6 @@ export {
   bootstrap,
   calibrate,
   calibrateMany,
-  changesBetween,
   findEvents,
   mark,
   misfitMeter,
@@ -56,6 +55,7 @@ export {
   totalVariance,
   whatIfSurface,
 } from './library/pricing';
+export { changesBetween, fitTimeline, quotesInUse, readTimeline } from './library/timeline';
 export { cboeVix, vixSmiles } from './library/vix';
 
 export { InputError } from './errors';
@@ -96,6 +96,7 @@ export type { AdjustedCurve, Curve, FlatCurve, ParametricCurve, PiecewiseCurve }
 export type { VolGrids } from './export/grids';
 export type { Changes, MarkedDay } from './timeline/changes';
 export type { SliceInput } from './library/checked';
+export type { QuoteSource } from './library/timeline';
 export type { Carry } from './market/carry';
 export type { TradingClock } from './market/clock';
 export type { MarketEvent } from './market/events';
@@ -113,6 +114,11 @@ export type { ProductTerms } from './products/registry';
 export type { PricedStrip } from './pricing/price';
 export type { QuoteOptions, Reading } from './quotes/read';
 export type { Violation } from './surface/arbitrage';
+export type { QuotedRange } from './surface/quoted';
 export type { Smile, Strip, VolPricer, VolSurface } from './surface/vol-surface';
+export type { FittedSnapshot, TimelineOptions } from './timeline/fit';
+export type { Failure } from './timeline/read';
+export type { Snapshot } from './timeline/snapshot';
+export type { Timeline } from './timeline/timeline';
 export type { VixMisfit } from './vix/misfit';
 export type { VixSmile } from './vix/model';
