@@ -53,6 +53,8 @@ const CALLS = {
   vixSmiles: [[setting, [{ T: 0.1, strikes: [20] }]]],
   changesBetween: [[day, day]],
   readTimeline: [[[]]],
+  bookPositions: [[[], tiny]],
+  readLevels: [['date,close\n2025-01-06,100']],
   fitTimeline: [[{ model: network, shape: network }, []], { curve: 'flat' }],
   quotesInUse: [[{ market: tiny }]],
   errorAt: [[network.file, params]],
