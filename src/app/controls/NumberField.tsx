@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useId, useState } from 'react';
 import { plain } from '../format';
 import { subscribe } from '../state/store';
+import { typedNumber } from './typed-number';
 
 interface Props {
   readonly label: string;
@@ -15,6 +16,22 @@ interface Props {
   /** The value one step up or down, for the arrow keys. */
   readonly step?: (direction: 1 | -1) => number;
   readonly placeholder?: string;
+}
+
+/** The longest that a button is held down in one click. */
+const CLICK_MS = 1000;
+
+/** The click that leaves a refused box must not act on the box's old value, as by booking the old quantity. */
+function dropNextClick(box: Element): void {
+  box.closest('dialog, form, section')?.addEventListener(
+    'click',
+    (event) => {
+      if (!(event.target as Element).closest('button')) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true, once: true, signal: AbortSignal.timeout(CLICK_MS) },
+  );
 }
 
 /** A box that applies its number on Enter or on leaving, and explains a number that it refuses. */
@@ -36,16 +53,17 @@ export function NumberField(props: Props): ReactElement {
 
   const apply = (text: string): string | undefined | void => {
     if (text.trim() === '' && onClear) return onClear();
-    // A comma could be a decimal point or a thousands mark, so it is refused.
-    const number = text.trim() === '' ? NaN : Number(text.replace('−', '-'));
-    if (!Number.isFinite(number)) return 'Enter a number, such as 0.25.';
+    const number = typedNumber(text, label.includes('%'));
+    if (typeof number === 'string') return number;
     if (number < min || number > max) return `Enter a number from ${min}${max < Infinity ? ` to ${max}` : ' up'}.`;
     return onCommit(number);
   };
-  const commit = (text: string | undefined): void => {
+  /** Returns whether the text was refused. */
+  const commit = (text: string | undefined): boolean => {
     const message = text === undefined ? undefined : apply(text);
     setDraft(undefined);
     setFault(message ? { message, value } : undefined);
+    return !!message;
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Enter') commit(draft);
@@ -73,7 +91,7 @@ export function NumberField(props: Props): ReactElement {
         value={draft ?? (value === undefined ? '' : format(value))}
         onChange={(event) => setDraft(event.target.value)}
         onFocus={(event) => event.target.select()}
-        onBlur={() => commit(draft)}
+        onBlur={({ target }) => commit(draft) && dropNextClick(target)}
         onKeyDown={onKeyDown}
       />
       {message && (
