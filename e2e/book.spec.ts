@@ -26,8 +26,8 @@ test.beforeEach(async ({ app }) => {
 
 test('positions are typed, picked and built, and the book is saved, undone and exported', async ({ app, page }) => {
   await app.click('Straddle');
-  await app.type('Positions to add', 'SPXW250404P04200000 -2\n1 AAPL250404P00200000');
-  await expect(app.panel('Positions')).toContainText('Row 4: symbol is "AAPL": the quotes are of SPX');
+  await app.type('Positions to add', 'SPXW250404P04200000 -2\n1 SPX1250404P04200000');
+  await expect(app.panel('Positions')).toContainText('Row 4: symbol is "SPX1": an adjusted contract');
   await expect(app.alert('leave out 1 position')).toBeVisible();
   const rows = await app.table('Positions');
   expect(rows.slice(0, 2).map(({ Position }) => Position)).toEqual(['2025-02-07 4000 call', '2025-02-07 4000 put']);

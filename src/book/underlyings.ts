@@ -9,7 +9,7 @@ import { spotOf } from './absurd';
 import type { Position } from './position';
 import { instrumentOf, strikePriceOf } from './symbols';
 
-interface Holding {
+interface Exposure {
   /** Absent where the position names none. */
   readonly underlying?: string;
   /** A future is on its index as well. */
@@ -20,7 +20,7 @@ interface Holding {
 /** Where the quotes have no name, they may be of an underlying whose strikes lie within this factor of their spot. */
 const NEAR = 2;
 
-function holdingOf(position: Position, market: Market): Holding {
+function exposureOf(position: Position, market: Market): Exposure {
   const instrument = position.symbol ? instrumentOf(String(position.symbol), market) : undefined;
   const root = instrument?.root ?? plainTicker(String(position.underlying ?? ''));
   const strike = instrument?.strike ?? strikePriceOf(position);
@@ -30,9 +30,9 @@ function holdingOf(position: Position, market: Market): Holding {
 }
 
 /** The underlyings that nameless quotes could be of. */
-function candidatesAmong(holdings: readonly Holding[], market: Market): string[] {
+function candidatesAmong(exposures: readonly Exposure[], market: Market): string[] {
   const spot = spotOf(market) ?? NaN;
-  return [...group(holdings, ({ underlying }) => underlying)].flatMap(([name, members]) => {
+  return [...group(exposures, ({ underlying }) => underlying)].flatMap(([name, members]) => {
     const ratio = median(members, ({ strike }) => strike)! / spot;
     return name && name !== 'VIX' && ratio > 1 / NEAR && ratio < NEAR ? [name] : [];
   });
@@ -46,15 +46,15 @@ export interface Placing {
 }
 
 export function placeOnChain(positions: readonly Position[], market: Market): Placing {
-  const holdings = positions.map((position) => holdingOf(position, market));
-  const candidates = market.underlying ? [market.underlying] : candidatesAmong(holdings, market);
+  const exposures = positions.map((position) => exposureOf(position, market));
+  const candidates = market.underlying ? [market.underlying] : candidatesAmong(exposures, market);
   const underlying = candidates.length === 1 ? candidates[0] : undefined;
   const chain = underlying && commonName(tickerOf(underlying));
-  const belongs = (holding: Holding): boolean =>
-    !holding.underlying ||
-    (holding.underlying === 'VIX' && mayHaveVix({ ...market, underlying })) ||
-    (chain !== undefined && [holding.underlying, holding.index].includes(chain));
-  return { underlying, others: holdings.map((holding) => (belongs(holding) ? undefined : holding.underlying)) };
+  const belongs = (exposure: Exposure): boolean =>
+    !exposure.underlying ||
+    (exposure.underlying === 'VIX' && mayHaveVix({ ...market, underlying })) ||
+    (chain !== undefined && [exposure.underlying, exposure.index].includes(chain));
+  return { underlying, others: exposures.map((exposure) => (belongs(exposure) ? undefined : exposure.underlying)) };
 }
 
 /** For each position, why it is not valued on this chain, if it is on another underlying. */

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { modelRisk as coreModelRisk } from '../book/model-risk';
 import type { Position } from '../book/position';
 import type { Pricing } from '../book/pricing';
-import { readPositions as coreReadPositions } from '../book/read';
+import { readPositionFile as coreReadPositionFile, readPositions as coreReadPositions } from '../book/read';
 import { explainProfit as coreExplainProfit } from '../book/explain';
 import { bookProfits as coreBookProfits } from '../book/ladder';
 import { readLevels as coreReadLevels } from '../book/read/levels';
@@ -24,6 +24,7 @@ import { runningClockSchema } from '../pricing/clock-schema';
 import { checkProduct } from '../products/check';
 import { repriceMarks as coreRepriceMarks } from '../book/leverage';
 import { valueUnderModel } from '../products/value';
+import { CHOICES } from '../quotes/options';
 import { aFunction, named, network, notNegative, positive, volSurface } from './arguments';
 import { by, type Check, checked, checkedAsync, each, fields, optional } from './checked';
 import { surface } from './quotes';
@@ -101,6 +102,19 @@ const textOrBytes = by(
   z.custom((value) => typeof value === 'string' || value instanceof Uint8Array, 'expected text or bytes'),
 );
 export const readPositions = checkedAsync(coreReadPositions, { input: textOrBytes });
+const positionOptions = by(
+  z.strictObject({
+    columns: z.optional(z.record(z.string(), z.string())),
+    dateOrder: z.optional(z.enum(CHOICES.dateOrder)),
+    decimalMark: z.optional(z.enum(CHOICES.decimalMark)),
+    market: z.optional(z.unknown()),
+  }),
+  'bad-option',
+);
+export const readPositionFile = checkedAsync(coreReadPositionFile, {
+  input: textOrBytes,
+  options: optional((value, name) => fields({ market: optional(market) })(positionOptions(value, name), name)),
+});
 export const readLevels = checkedAsync((input: Uint8Array | string) => coreReadLevels(input), { input: textOrBytes });
 export const bookPositions = checked(
   (list: readonly Position[], on: Market): Position[] => list.map((position) => booked(position, on)),

@@ -1,32 +1,32 @@
 import type { ReactElement } from 'react';
-import type { QuoteOptions } from '../../quotes/options';
-import { type Role, ROLES, SHARED_FIELDS, SIDED_FIELDS, splitRole } from '../../quotes/table/roles';
+import type { Row } from '../../quotes/table/row';
 import { Select } from '../controls/choices';
-import type { TablePreview } from './preview';
 
-interface Props {
-  readonly table: TablePreview;
+/** A table's headings and first rows, with the role that was found for each column. */
+export interface RoledTable<Role extends string> {
+  readonly headings: Row;
+  readonly roles: readonly Role[];
+  readonly rows: readonly Row[];
+}
+
+type Columns<Role> = Readonly<Record<string, Role>> | undefined;
+
+interface Props<Role extends string> {
+  readonly table: RoledTable<Role>;
+  /** Each role's name for people. */
+  readonly names: Readonly<Record<Role, string>>;
   /** The roles that the user has set. */
-  readonly columns: QuoteOptions['columns'];
-  readonly onChange: (columns: QuoteOptions['columns']) => void;
+  readonly columns: Columns<Role>;
+  readonly onChange: (columns: Columns<Role>) => void;
 }
 
 /** A wider table is a matrix, whose further columns are all alike. */
 const MOST_COLUMNS = 100;
 
-function nameOf(role: Role): string {
-  if (role === 'ignore') return 'Not used';
-  const { field, side } = splitRole(role);
-  const name = { ...SIDED_FIELDS, ...SHARED_FIELDS }[field];
-  return side ? `${side === 'call' ? 'Call' : 'Put'} ${name.toLowerCase()}` : name;
-}
-
-const NAMES = Object.fromEntries(ROLES.map((role) => [role, nameOf(role)])) as Record<Role, string>;
-
-export function ColumnRoles({ table, columns, onChange }: Props): ReactElement {
+export function ColumnRoles<Role extends string>({ table, names, columns, onChange }: Props<Role>): ReactElement {
   const headings = table.headings.slice(0, MOST_COLUMNS).map((heading, i) => heading || `Column ${i + 1}`);
   const roleOf = (i: number) => columns?.[`#${i + 1}`] ?? table.roles[i];
-  const unused = (i: number) => (roleOf(i) === 'ignore' ? 'unused' : undefined);
+  const unused = (i: number) => (['ignore', 'unknown'].includes(roleOf(i)) ? 'unused' : undefined);
 
   function assign(i: number, role: Role): void {
     const others = Object.entries(columns ?? {}).filter(
@@ -56,7 +56,7 @@ export function ColumnRoles({ table, columns, onChange }: Props): ReactElement {
                   <Select
                     label={`Role of ${heading}, column ${i + 1}`}
                     value={roleOf(i)}
-                    choices={NAMES}
+                    choices={names}
                     onChange={(role) => assign(i, role)}
                   />
                 </th>

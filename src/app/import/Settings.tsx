@@ -1,11 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Choice, CHOICES, QuoteOptions } from '../../quotes/options';
-import { Select } from '../controls/choices';
 import { NumberField } from '../controls/NumberField';
 import { DayChooser } from './DayChooser';
 import { Dividends } from './Dividends';
 import { onOtherDay } from './origin';
-import type { Problem, Result } from './preview';
+import type { Result } from './preview';
+import type { Problem } from './problem';
+import { SettingChoice, Spellings } from './Spellings';
 
 interface Props {
   readonly options: QuoteOptions;
@@ -18,7 +19,6 @@ interface Props {
 /** The settings whose choices come from the file. */
 type NamedSetting = 'underlying' | 'callWord' | 'putWord';
 
-const AUTOMATIC = 'Automatic';
 const DELTAS: Record<Choice<'delta'>, string> = {
   forward: 'Forward',
   spot: 'Spot',
@@ -37,17 +37,15 @@ export function Settings({ options, days = [], result, problem, onChange }: Prop
   const isNeeded = (setting: keyof QuoteOptions) => problem?.setting === setting || options[setting] !== undefined;
   const choicesFor = (setting: keyof QuoteOptions) => (problem?.setting === setting ? problem.choices : []);
 
-  const choice = (setting: keyof typeof CHOICES | NamedSetting, label: string, choices: Record<string, string>) =>
-    field(
-      setting,
-      label,
-      <Select
-        label={label}
-        value={options[setting] ?? ''}
-        choices={{ '': problem?.setting === setting ? 'Choose one' : AUTOMATIC, ...choices }}
-        onChange={(value) => onChange({ [setting]: value || undefined })}
-      />,
-    );
+  const choice = (setting: keyof typeof CHOICES | NamedSetting, label: string, choices: Record<string, string>) => (
+    <SettingChoice
+      label={label}
+      value={options[setting]}
+      choices={choices}
+      isWanted={problem?.setting === setting}
+      onChange={(value) => onChange({ [setting]: value })}
+    />
+  );
 
   const amount = (setting: 'rate' | 'dividendYield' | 'spot' | 'forward', label: string, unit: number) => {
     const value = options[setting];
@@ -57,7 +55,7 @@ export function Settings({ options, days = [], result, problem, onChange }: Prop
       <NumberField
         label={label}
         value={typeof value === 'number' ? value / unit : undefined}
-        placeholder={problem?.setting === setting ? 'Needed' : AUTOMATIC}
+        placeholder={problem?.setting === setting ? 'Needed' : 'Automatic'}
         onCommit={(typed) => onChange({ [setting]: typed * unit })}
         onClear={() => onChange({ [setting]: undefined })}
       />,
@@ -122,9 +120,7 @@ export function Settings({ options, days = [], result, problem, onChange }: Prop
       {named('underlying', 'Underlying')}
       {named('callWord', 'Word for a call')}
       {named('putWord', 'Word for a put')}
-      {isNeeded('dateOrder') && choice('dateOrder', 'Dates', { dmy: 'Day first', mdy: 'Month first' })}
-      {isNeeded('decimalMark') &&
-        choice('decimalMark', 'Decimal mark', { point: 'Point: 1,234.5', comma: 'Comma: 1.234,5' })}
+      <Spellings options={options} problem={problem} onChange={onChange} />
       {(isNeeded('volUnit') || result?.inVols) &&
         choice('volUnit', 'Vols are', { percent: 'Percent: 20', decimal: 'Decimals: 0.2' })}
       {(isNeeded('delta') || result?.byDelta) && (

@@ -1,18 +1,17 @@
 /** What the reader makes of a sheet, in a form small enough to leave its worker. */
 import { group } from 'd3-array';
-import { InputError } from '../../errors';
 import type { Side } from '../../market/surface';
 import type { DropReason } from '../../quotes/chain/drop-reasons';
-import { UnclearError } from '../../quotes/errors';
 import type { QuoteOptions } from '../../quotes/options';
 import { openTables } from '../../quotes/read';
 import type { OpenedQuotes, Reading } from '../../quotes/reading';
 import { hasField } from '../../quotes/table/layout';
 import { quotesVols, type Role } from '../../quotes/table/roles';
-import type { Row } from '../../quotes/table/row';
 import type { Sheet } from '../../quotes/table/sheet';
 import { findTables, type Tables } from '../../quotes/table/tables';
 import { placesIn } from '../../timeline/read';
+import type { RoledTable } from './ColumnRoles';
+import { type Problem, problemOf } from './problem';
 import { type FileSnapshot, fileSnapshot } from './snapshots';
 
 export type Outcome = DropReason | 'kept';
@@ -28,12 +27,6 @@ export interface Example {
   readonly vol: number;
 }
 
-export interface TablePreview {
-  readonly headings: Row;
-  readonly roles: readonly Role[];
-  readonly rows: readonly Row[];
-}
-
 export interface Result extends Pick<Reading, 'surface' | 'dropped' | 'assumptions' | 'day' | 'days' | 'underlying'> {
   readonly snapshot: FileSnapshot;
   /** How many snapshots the whole file holds. */
@@ -45,17 +38,10 @@ export interface Result extends Pick<Reading, 'surface' | 'dropped' | 'assumptio
   readonly examples: Partial<Record<Outcome, readonly Example[]>>;
 }
 
-export interface Problem {
-  readonly message: string;
-  /** The setting that would settle it. */
-  readonly setting?: keyof QuoteOptions;
-  readonly choices: readonly string[];
-}
-
 /** It has a result or a problem, and the table as far as one was found. */
 export interface Preview {
   readonly options: QuoteOptions;
-  readonly table?: TablePreview;
+  readonly table?: RoledTable<Role>;
   /** Known even where the chosen day cannot be read. */
   readonly days?: readonly string[];
   readonly result?: Result;
@@ -65,7 +51,7 @@ export interface Preview {
 const SAMPLE_ROWS = 4;
 const EXAMPLES = 500;
 
-function tablePreview({ rows }: Sheet, { main, sections }: Tables): TablePreview {
+function tablePreview({ rows }: Sheet, { main, sections }: Tables): RoledTable<Role> {
   const first = sections.find(({ layout }) => layout === main)?.rows.slice(0, SAMPLE_ROWS) ?? [];
   return { headings: main.headings, roles: main.roles, rows: first.map((at) => rows[at]) };
 }
@@ -107,15 +93,8 @@ function resultOf(name: string, opened: OpenedQuotes, { main }: Tables, options:
   };
 }
 
-export function problemOf(error: unknown): Problem {
-  if (error instanceof UnclearError) return { message: error.message, setting: error.setting, choices: error.choices };
-  const message =
-    error instanceof InputError ? error.message : `The file could not be read. ${(error as Error).message}`;
-  return { message, choices: [] };
-}
-
 export function previewOf(name: string, sheet: Sheet, options: QuoteOptions, found?: Tables): Preview {
-  let table: TablePreview | undefined;
+  let table: RoledTable<Role> | undefined;
   let days: readonly string[] | undefined;
   try {
     const tables = found ?? findTables(sheet.rows, options);

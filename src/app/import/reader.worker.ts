@@ -5,7 +5,8 @@ import type { QuoteOptions } from '../../quotes/options';
 import { loadSheet, type Progress, type Sheet } from '../../quotes/table/sheet';
 import { findTables } from '../../quotes/table/tables';
 import { type Mappings, mappingFor } from './mappings';
-import { type Preview, previewOf, problemOf } from './preview';
+import { type Preview, previewOf } from './preview';
+import { problemOf } from './problem';
 import { type FileSnapshots, readAll, type Source } from './snapshots';
 import { templateText } from './template';
 

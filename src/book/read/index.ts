@@ -1,146 +1,230 @@
-/** Reads positions from a table. A cell that makes no sense stays as it is, for the book to name. */
+/** Reads positions from a table, and accounts for every cell: it is used, passed over and listed, or refused by name. */
 import { InputError } from '../../errors';
-import { isoDate } from '../../market/days';
-import { dateOrderOf, parseDate } from '../../quotes/cells/dates';
-import { parseContract, parseSide } from '../../quotes/cells/contracts';
-import { decimalMarkOf, isMissing, isNumber, parseNumber } from '../../quotes/cells/numbers';
-import type { Row } from '../../quotes/table/row';
+import { UnclearError } from '../../quotes/errors';
+import { checkColumnNames, listHeadings } from '../../quotes/table/layout';
 import { loadSheet, type Sheet } from '../../quotes/table/sheet';
-import { REMARK } from '../../quotes/table/tables';
 import { checkBookSize, FIELDS, type Position } from '../position';
-import { vixFutureExpiry } from '../vix-symbols';
+import { placeOnChain } from '../underlyings';
+import { isEmpty, type Spelling } from './cells';
+import { checkCurrencies, checkLevels, checkLoose, checkQuantities } from './checks';
+import { BY_CELLS, type Column, columnsOf, isExport } from './columns';
+import { type Draft, draftOf, exportedDraft } from './draft';
+import { Notes } from './notes';
+import { applySide, checkSides } from './quantity';
+import { type AsideRow, describeAside, type PositionOptions, type PositionReading } from './reading';
+import { AMOUNT_ROLES, isPositionRole, NAMING_ROLES, POSITION_ROLES } from './roles';
+import { settleSize } from './size';
+import { findSpelling, type Layout } from './spelling';
+import { applyHeadings, setAsideEarlierDays, setAsideEmpty, setAsideLots } from './statement';
+import { findPositionTables, type Line, POSITIONS, type Tables } from './tables';
+import { type Context, settleTerms } from './terms';
 
-/** Other headings of a position's fields, in lower case and letters alone. */
-const SYNONYMS: Record<string, string> = {
-  quantity: 'qty|position|pos|netposition|netqty|contracts|lots|units',
-  multiplier: 'mult|contractsize|contractmultiplier|lotsize|notional',
-  symbol:
-    'optionsymbol|occsymbol|contract|contractsymbol|instrument|instrumentname|financialinstrument|ticker|security',
-  underlying: 'root|underlyingsymbol',
-  kind: 'product|style|exercise|exercisestyle',
-  type: 'callput|putcall|cp|right|optiontype',
-  strike: 'strikeprice|k',
-  expiry: 'expiration|expirationdate|expirydate|exp|expdate|maturity|t',
-  note: 'notes|comment|name|description|label',
-  // It is folded into the quantity's sign.
-  side: 'buysell|longshort|direction|action',
-};
-
-const keyOf = (heading: string): string => heading.toLowerCase().replace(/[^a-z]/g, '');
-
-const NAMES = new Map([
-  ...[...FIELDS.keys()].map((name) => [keyOf(name), name] as const),
-  ...Object.entries(SYNONYMS).flatMap(([name, others]) =>
-    [name, ...others.split('|')].map((key) => [key, name] as const),
-  ),
-]);
-
-/** Each column's field. Where two headings mean one, a heading that is the field's own name wins, and else the first. */
-function namesOf(headings: Row): (string | undefined)[] {
-  const keys = headings.map(keyOf);
-  const names = keys.map((key) => NAMES.get(key));
-  const chosen = (name: string): number =>
-    keys.includes(keyOf(name)) ? keys.indexOf(keyOf(name)) : names.indexOf(name);
-  return names.map((name, column) => (name && chosen(name) === column ? name : undefined));
+/** A sheet's tables, with the role of each column. */
+export interface Layouts extends Tables {
+  readonly tables: readonly Layout[];
 }
 
-const isHeader = (row: Row): boolean => {
-  const names = namesOf(row);
-  return names.includes('quantity') && ['symbol', 'kind', 'strike'].some((name) => names.includes(name));
-};
+export const loadPositionSheet = (input: Uint8Array | string): Promise<Sheet> => loadSheet(input, undefined, POSITIONS);
 
-const isSymbol = (text: string): boolean => !!(parseContract(text) ?? vixFutureExpiry(text));
-
-/** A typed line may have its quantity before the symbol or after it, and only a space between them. */
-function symbolFirst(row: Row): Row {
-  const [first, second, ...rest] = row.map((cell) => cell.trim());
-  if (second !== undefined) return isNumber(first) ? [second, first, ...rest] : row;
-  const [, before, afterIt] = /^(\S+)\s+(.+)$/.exec(first) ?? ['', '', ''];
-  const [, beforeIt, after] = /^(.+\S)\s+(\S+)$/.exec(first) ?? ['', '', ''];
-  if (isNumber(before) && isSymbol(afterIt)) return [afterIt, before];
-  return isNumber(after) && isSymbol(beforeIt) ? [beforeIt, after] : row;
-}
-
-/** A total, a remark or a rule of dashes. A row that names a product is none, whatever else it says. */
-function isAside(row: Row, names: readonly (string | undefined)[]): boolean {
-  const first = row.find((cell) => /[^-–—=\s]/.test(cell));
-  const namesProduct = (cell: string, column: number): boolean =>
-    isSymbol(cell.trim()) || (/^(?:kind|type|expiry)$/.test(names[column] ?? '') && !isMissing(cell));
-  return first === undefined || (REMARK.test(first) && !row.some(namesProduct));
-}
-
-/** Rows of a symbol, a quantity and perhaps a multiplier need no headings. */
-function splitHeader({ rows }: Sheet): { names: (string | undefined)[]; rows: Row[] } {
-  const filled = rows.filter((row) => row.some((cell) => cell.trim()));
-  const at = filled.slice(0, 50).findIndex(isHeader);
-  if (at >= 0) return { names: namesOf(filled[at]), rows: filled.slice(at + 1).filter((row) => !isHeader(row)) };
-  const body = filled.map(symbolFirst);
-  if (body.some(([symbol]) => isSymbol(symbol)) && body.every(({ length }) => length <= 3)) {
-    return { names: ['symbol', 'quantity', 'multiplier'], rows: body };
-  }
-  throw new InputError(
-    'no-positions',
-    'The table needs a column headed quantity, and one headed symbol, kind or strike. Or write a symbol and a quantity on each line.',
-  );
-}
-
-const isNumeric = (name: string): boolean =>
-  name === 'quantity' || name === 'multiplier' || /^(?:number|level)$/.test(FIELDS.get(name)?.holds ?? '');
-const isDated = (name: string): boolean => FIELDS.get(name)?.holds === 'time';
-
-/** The one convention that the cells show, if they show one. */
-function shown<T extends string>(found: readonly (T | 'either' | undefined)[]): T | undefined {
-  const clear = new Set(found.filter((each) => each && each !== 'either'));
-  return clear.size === 1 ? ([...clear][0] as T) : undefined;
-}
-
-function withSide({ side, ...position }: Record<string, string | number>): Position {
-  if (side === undefined) return position;
-  const type = parseSide(String(side));
-  if (type) return { type, ...position };
-  const sign = /^(?:s|sell|sold|short)\b/i.test(`${side}`) ? -1 : /^(?:b|buy|bought|l|long)\b/i.test(`${side}`) ? 1 : 0;
-  const { quantity } = position;
-  const agrees = typeof quantity === 'number' && sign !== 0 && (sign < 0 || quantity >= 0);
-  return { ...position, quantity: agrees ? sign * Math.abs(quantity) : `${side} ${quantity ?? ''}` };
-}
-
-/** Takes what `readQuotes` takes. Columns that it does not know are passed over, such as the figures of an export. */
-export async function readPositions(input: Uint8Array | string): Promise<Position[]> {
-  const sheet = await loadSheet(input);
-  if (sheet.isCutOff)
-    throw new InputError('cut-off', 'The file ends in the middle of a row, so it may lack positions.');
-  const { names, rows } = splitHeader(sheet);
-  const body = rows.filter((row) => !isAside(row, names));
-  if (body.length === 0) throw new InputError('no-positions', 'The table has no row under its headings.');
-  checkBookSize(body.length);
-  const cellsOf = (holds: (name: string) => boolean): string[] =>
-    body.flatMap((row) => row.filter((_, column) => names[column] && holds(names[column])));
-  const marks = cellsOf(isNumeric).map(decimalMarkOf);
-  const mark = shown(marks) ?? (sheet.delimiter === ';' ? undefined : 'point');
-  if (!mark && marks.includes('either')) {
-    const cell = cellsOf(isNumeric)[marks.indexOf('either')];
+/** Columns that are given by number are those of the first table, and of any with its headings. */
+export function findLayouts(sheet: Sheet, { columns = {}, market }: PositionOptions): Layouts {
+  const stray = Object.values(columns).find((role): boolean => !isPositionRole(role));
+  if (stray !== undefined) {
     throw new InputError(
-      'unclear-numbers',
-      `"${cell}" could have a decimal mark or a thousands mark. Write it without one.`,
+      'bad-option',
+      `"${stray}" is no role. The roles are ${Object.keys(POSITION_ROLES).join(', ')}.`,
     );
   }
-  const order = shown(cellsOf(isDated).map(dateOrderOf));
-
-  const valueOf = (name: string, cell: string): string | number => {
-    // A spreadsheet's apostrophe keeps text from being run as a formula.
-    const text = cell.trim().replace(/^'(?=[-+=@])/, '');
-    if (isDated(name) && order && dateOrderOf(text) === 'either') return isoDate(parseDate(text, order)!.day);
-    const number = isNumeric(name) ? parseNumber(text, mark) : NaN;
-    return Number.isNaN(number) ? text : number;
-  };
-  return body.map((row) => {
-    const cells = row.flatMap((cell, column) => {
-      const name = names[column];
-      return name && !isMissing(cell) ? [[name, valueOf(name, cell)] as const] : [];
-    });
-    const { symbol, ...rest } = Object.fromEntries(cells);
-    // Beside a strike, a symbol that names no option is the underlying's.
-    const isTicker = symbol !== undefined && 'strike' in rest && !parseContract(String(symbol));
-    return withSide(symbol === undefined ? rest : { [isTicker ? 'underlying' : 'symbol']: symbol, ...rest });
-  });
+  const found = findPositionTables(sheet);
+  const byHeading = Object.fromEntries(Object.entries(columns).filter(([key]) => !/^#\d+$/.test(key)));
+  const first = found.tables[0].headings.join();
+  const tables = found.tables.map((table) => ({
+    ...table,
+    columns: columnsOf(
+      table.headings,
+      table.lines,
+      table.headings.join() === first ? columns : byHeading,
+      market?.underlying,
+    ),
+  }));
+  return { ...found, tables };
 }
+
+function checkRoles({ tables }: Layouts, { columns }: PositionOptions): void {
+  checkColumnNames(
+    [...new Set(tables.map(({ headings }) => headings.join('\0')))].flatMap((joined) => joined.split('\0')),
+    columns,
+  );
+  for (const { headings, columns: found } of tables) {
+    const lacks = (roles: readonly string[]): boolean => !found.some(({ role }) => roles.includes(role));
+    if (!lacks(AMOUNT_ROLES) && !lacks(NAMING_ROLES)) continue;
+    const wanted = lacks(AMOUNT_ROLES) ? 'quantity' : 'symbol, kind or strike';
+    throw new UnclearError(
+      'no-positions',
+      `The table needs a column headed ${wanted}. ${listHeadings(headings)}`,
+      'columns',
+    );
+  }
+}
+
+/** An unquoted 1,000 makes two cells, and moves the rest of its row. */
+function checkWidths(drafts: readonly Draft[], { headings }: Layout): void {
+  const isWide = ({ line }: Draft): boolean => line.cells.length > headings.length;
+  const usual = drafts.find((draft) => !draft.aside && !isWide(draft));
+  for (const draft of drafts.filter(isWide)) {
+    const { cells } = draft.line;
+    const isSplit =
+      usual && cells.some((cell, i) => /^\d{3}(?:\.\d+)?$/.test(cell) && /^[-+$]?\d{1,3}$/.test(cells[i - 1]));
+    if (isSplit || !cells.slice(headings.length).every((cell) => isEmpty(cell))) {
+      draft.refuse(
+        `the row has ${cells.length} cells under ${headings.length} headings, as where a number has a comma in it`,
+      );
+    }
+  }
+}
+
+function draftsOf(layout: Layout, spelling: Spelling, context: Context): Draft[] {
+  if (isExport(layout.headings)) return layout.lines.map((line) => exportedDraft(line, layout.columns, spelling));
+  const drafts = layout.lines.map((line) => draftOf(line, layout.columns, spelling));
+  drafts.forEach(applySide);
+  applyHeadings(drafts, layout, context.notes);
+  setAsideEmpty(drafts);
+  setAsideEarlierDays(drafts, layout, spelling, context.notes);
+  setAsideLots(drafts, layout, context.notes);
+  checkWidths(drafts, layout);
+  checkSides(drafts, layout.columns, context.notes);
+  for (const draft of drafts.filter(({ aside }) => !aside)) {
+    settleTerms(draft, context);
+    settleSize(draft, context);
+    // A style of exercise does not make a contract any less listed, so it becomes the kind only now.
+    if (draft.words.exercise) draft.fields.kind ??= draft.words.exercise;
+    checkLoose(draft);
+  }
+  return drafts;
+}
+
+const POSITION_FIELDS = ['kind', 'symbol', 'underlying', 'quantity', 'multiplier', ...FIELDS.keys(), 'note'];
+
+function positionOf({ fields, fault }: Draft): Position {
+  const position: Record<string, string | number> = {};
+  for (const name of POSITION_FIELDS) if (name in fields) position[name] = fields[name];
+  return fault ? { ...position, unread: fault } : position;
+}
+
+const asideRow = ({ row, cells }: Line, reason: AsideRow['reason'], name?: string): AsideRow => ({
+  row,
+  reason,
+  ...(name && { name: name.slice(0, 40) }),
+  text: cells
+    .slice(0, 20)
+    .filter((cell) => cell.trim())
+    .join(', ')
+    .slice(0, 100),
+});
+
+/** Returns the underlying of each row that it sets aside. */
+function setAsideOthers(drafts: readonly Draft[], { market, notes }: Context): Map<Draft, string> {
+  if (!market) return new Map();
+  const { underlying, others } = placeOnChain(
+    drafts.map(({ fields }) => fields),
+    market,
+  );
+  if (!market.underlying && underlying)
+    notes.assume(`The quotes name no underlying. Took them for ${underlying}’s, whose strikes fit their spot.`);
+  else if (!market.underlying && others.some(Boolean))
+    notes.assume('The quotes name no underlying. Name theirs to value the rows that are on it.');
+  const names = new Map(drafts.flatMap((draft, i) => (others[i] ? [[draft, others[i]] as const] : [])));
+  for (const draft of names.keys()) draft.aside = 'other-underlying';
+  return names;
+}
+
+function passedOverIn(tables: readonly Layout[], drafts: readonly Draft[]): string[] {
+  const unused = new Set<Column>();
+  for (const draft of drafts) {
+    for (const { column } of draft.loose) if (column.role !== 'description' && !draft.fault) unused.add(column);
+    for (const role of Object.keys(draft.fields)) {
+      const column = draft.sourceOf(role)?.column;
+      if (column && !POSITION_FIELDS.includes(role) && !draft.fault) unused.add(column);
+    }
+  }
+  const isPassedOver = (column: Column, lines: readonly Line[]): boolean =>
+    unused.has(column) || (column.role === 'ignore' && lines.some(({ cells }) => !isEmpty(cells[column.index])));
+  return [
+    ...new Set(
+      tables.flatMap(({ columns, lines }) =>
+        columns.filter((column) => isPassedOver(column, lines)).map(({ name }) => name),
+      ),
+    ),
+  ];
+}
+
+/** The reading may have no position, where every row is set aside. */
+export function readLayouts(sheet: Sheet, layouts: Layouts, options: PositionOptions): PositionReading {
+  if (sheet.isCutOff)
+    throw new InputError('cut-off', 'The file ends in the middle of a row, so it may lack positions.');
+  checkRoles(layouts, options);
+  const { tables, others, titles, areTrades } = layouts;
+  const notes = new Notes();
+  const context = { market: options.market, notes };
+  if (areTrades) notes.assume('The file lists trades and no positions. Each trade became a position.');
+  for (const { name, role, rank } of tables.flatMap(({ columns }) => columns)) {
+    if (rank === BY_CELLS && role !== 'ignore')
+      notes.assume(`Took "${name}" for the ${POSITION_ROLES[role].toLowerCase()}, by what it holds.`);
+  }
+  const spelling = findSpelling(
+    tables,
+    { ...sheet, titles: titles.flatMap(({ cells }) => cells) },
+    options,
+    notes.assume,
+  );
+  const drafts = tables.flatMap((layout) => draftsOf(layout, spelling, context));
+  const otherNames = setAsideOthers(
+    drafts.filter(({ aside }) => !aside),
+    context,
+  );
+  const kept = drafts.filter(({ aside }) => !aside);
+  checkBookSize(kept.length);
+  checkCurrencies(kept);
+  checkQuantities(kept, context);
+  for (const draft of kept) {
+    checkLevels(draft, context);
+    if (draft.assumedSize) notes.assume(draft.assumedSize);
+  }
+
+  const setAside = [
+    ...titles.map((line) => asideRow(line, 'remark')),
+    ...others.flatMap(({ title, lines }) => lines.map((line) => asideRow(line, 'other-table', title))),
+    ...drafts.flatMap((draft) => (draft.aside ? [asideRow(draft.line, draft.aside, otherNames.get(draft))] : [])),
+  ];
+  return {
+    positions: kept.map(positionOf),
+    rows: kept.map(({ line }) => line.row),
+    setAside: setAside.sort((a, b) => a.row - b.row),
+    passedOver: passedOverIn(tables, kept),
+    assumptions: [...notes.assumptions],
+    doubts: notes.doubts,
+  };
+}
+
+export function noPositions({ setAside }: PositionReading, { market }: PositionOptions): InputError {
+  const onChain =
+    market?.underlying && setAside.some(({ reason }) => reason === 'other-underlying')
+      ? ` on ${market.underlying}`
+      : '';
+  return new InputError('no-positions', [`The file has no position${onChain}.`, ...describeAside(setAside)].join(' '));
+}
+
+/** Takes what `readQuotes` takes, and gives the positions with an account of all that was not used. */
+export async function readPositionFile(
+  input: Uint8Array | string,
+  options: PositionOptions = {},
+): Promise<PositionReading> {
+  const sheet = await loadPositionSheet(input);
+  const reading = readLayouts(sheet, findLayouts(sheet, options), options);
+  if (reading.positions.length === 0) throw noPositions(reading, options);
+  return reading;
+}
+
+/** The positions alone, on whatever underlying. */
+export const readPositions = async (input: Uint8Array | string): Promise<Position[]> =>
+  (await readPositionFile(input)).positions;

@@ -3,7 +3,6 @@ import { repriceMarks } from '../../book/leverage';
 import { modelRisk } from '../../book/model-risk';
 import type { Position } from '../../book/position';
 import type { Pricing } from '../../book/pricing';
-import { readPositions } from '../../book/read';
 import { type EarlierDay, explainProfit } from '../../book/explain';
 import type { BookValue } from '../../book/rows';
 import { bookTable } from '../../book/table';
@@ -24,18 +23,19 @@ import { asCase, type Setting, settingOf } from '../../models/setting';
 import { loadNetwork } from '../../node/load';
 import { productOf } from '../../products/registry';
 import type { Reading } from '../../quotes/reading';
+import { loadPositions, type PositionFlags } from './position-options';
 import { levelsFor } from './book-levels';
 import { type BookReport, formatBook } from './book-output';
 import { type FitFlags, fitOptions, modelOf, vixOptions } from '../fit/calibrate';
 import { oneDayFlag } from '../quotes/each-market';
 import { reportFault } from '../faults';
-import { fileError, loadQuotes } from '../quotes/quote-options';
-import { readBytes } from '../read-text';
+import { loadQuotes } from '../quotes/quote-options';
 import { tuningFor, tuningOf } from '../quotes/tuning-options';
 import { vixBeside, type VixFlags } from '../fit/vix-options';
 
 export type BookFlags = FitFlags &
   VixFlags &
+  PositionFlags &
   Pick<Pricing, 'source' | 'mixing'> &
   Partial<Record<'ladder' | 'modelRisk' | 'leverage' | 'csv', boolean>> & {
     paths?: number;
@@ -123,9 +123,8 @@ export async function runBook(positionFile: string, quoteFile: string, flags: Bo
   if (flags.since && oneDayFlag(flags)) {
     throw new InputError('bad-option', `${oneDayFlag(flags)} holds for one day, and --since brings another`);
   }
-  const bytes = await readBytes(positionFile);
-  const positions = await readPositions(bytes).catch((error) => Promise.reject(fileError(positionFile, error)));
   const reading = await loadQuotes(quoteFile, flags);
+  const { positions, ...read } = await loadPositions(positionFile, flags, reading.surface);
   const [market, vix] = [reading.surface, await vixBeside(reading, flags)];
   const setting = await fitted(modelOf(flags, vix), market, flags, vix);
   const network = await loadNetwork(setting.model);
@@ -138,7 +137,8 @@ export async function runBook(positionFile: string, quoteFile: string, flags: Bo
   const elapsedMs = performance.now() - started;
 
   const total = Number.isNaN(report.total.value) ? null : report.total;
-  if (flags.json) console.log(JSON.stringify({ ...report, total, fit: asCase(setting), source, mixing, elapsedMs }));
+  if (flags.json)
+    console.log(JSON.stringify({ ...report, total, read, fit: asCase(setting), source, mixing, elapsedMs }));
   else if (flags.csv) process.stdout.write(toCsv(bookTable(positions, report), '\n'));
   else console.log(formatBook(report, positions, market));
   report.rows.forEach(({ fault, notes = [] }, i) => {

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { addPathCount, decimal } from '../arguments';
 import type { BookFlags } from './book-run';
+import { addPositionOptions } from './position-options';
 import { addFitOptions } from '../fit/calibrate';
 import { addVixOptions } from '../fit/vix-options';
 
@@ -27,7 +28,7 @@ export function addBookCommand(program: Command): void {
         'leverage',
       ]),
     );
-  addFitOptions(addVixOptions(addPathCount(command)))
+  addFitOptions(addVixOptions(addPathCount(addPositionOptions(command))))
     .addHelpText('after', '\nExample:\n  smilefit book positions.csv quotes.csv --ladder')
     .action(async (positions: string, quotes: string, flags: BookFlags) =>
       (await import('./book-run')).runBook(positions, quotes, flags),

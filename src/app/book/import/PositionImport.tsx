@@ -1,15 +1,36 @@
-import { memo, type ReactElement, useRef, useState } from 'react';
-import { addFrom } from './import';
+import { X } from 'lucide-react';
+import { lazy, memo, type ReactElement, Suspense, useRef, useState } from 'react';
+import { IconButton } from '../../controls/IconButton';
+import { whole } from '../../format';
+import { useStore } from '../../state/store';
+import { selectPositions } from '../selectors';
+import { addFrom, cancelImport, type Import, reviewAgain, usePositionImport } from './import';
+
+const PositionDialog = lazy(() => import('./PositionDialog'));
+
+/** It shows while the positions that the file added are in the book as they came. */
+function LastImport({ last }: { last: Import }): ReactElement | false {
+  const inBook = new Set(useStore(selectPositions));
+  const { positions, setAside } = last.preview.reading!;
+  return (
+    last.booked!.every((position) => inBook.has(position)) && (
+      <button type="button" title={`See how ${last.file.name} was read, and correct it`} onClick={() => reviewAgain(last)}>
+        {whole(positions.length)} added, {whole(setAside.length)} set aside
+      </button>
+    )
+  );
+}
 
 /** A box for typed or pasted positions, and a button for a file of them. */
 export const PositionImport = memo(function PositionImport(): ReactElement {
   const [text, setText] = useState('');
   const picker = useRef<HTMLInputElement>(null);
-  const add = async (): Promise<void> => {
-    if (text.trim() && (await addFrom(text))) setText('');
+  const { reading, reviewed, last } = usePositionImport();
+  const add = (): void => {
+    if (text.trim() && !reading) void addFrom(new File([text], 'Typed positions'), () => setText(''));
   };
   return (
-    <div className="controls">
+    <div className="controls" aria-busy={!!reading}>
       <textarea
         aria-label="Positions to add"
         placeholder="Type or paste symbols with quantities, such as SPXW240205C04800000 −10, or a table with headings"
@@ -20,7 +41,7 @@ export const PositionImport = memo(function PositionImport(): ReactElement {
         onKeyDown={(event) => {
           if (event.key !== 'Enter' || event.shiftKey) return;
           event.preventDefault();
-          void add();
+          add();
         }}
       />
       <button type="button" disabled={!text.trim()} onClick={add}>
@@ -28,7 +49,7 @@ export const PositionImport = memo(function PositionImport(): ReactElement {
       </button>
       <button
         type="button"
-        title="CSV or xlsx. You can also drop the file on this tab."
+        title="A broker’s statement or a table of trades, as CSV, xlsx or JSON. You can also drop the file on this tab."
         onClick={() => picker.current?.click()}
       >
         Open positions
@@ -42,6 +63,15 @@ export const PositionImport = memo(function PositionImport(): ReactElement {
           target.value = '';
         }}
       />
+      {reading ? (
+        <span className="running">
+          <progress aria-label={`Reading ${reading}`} />
+          <IconButton icon={X} label="Stop reading" onClick={cancelImport} />
+        </span>
+      ) : (
+        last && <LastImport last={last} />
+      )}
+      <Suspense>{reviewed && <PositionDialog {...reviewed} />}</Suspense>
     </div>
   );
 });

@@ -1,15 +1,14 @@
 import { memo, type ReactElement, useRef } from 'react';
 import type { Facts } from '../../../book/facts';
-import { readLevels } from '../../../book/read/levels';
 import { dateAt } from '../../../book/trades/times';
 import type { DailyLevel } from '../../../market/levels';
 import { NumberField } from '../../controls/NumberField';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
 import { counted } from '../../format';
-import { messageOf, warn } from '../../state/notices';
 import { useStore } from '../../state/store';
 import { addLevels, clearLevels } from '../actions';
+import { addLevelsFrom } from '../import/import';
 import { selectLevels, selectMarket } from '../selectors';
 
 /** A day that is missing has only its date. */
@@ -27,10 +26,6 @@ function correct(row: Row, name: Price, price: number): string | undefined {
   if (rest.low! > close || rest.high! < close) return 'The close must lie between the low and the high.';
   addLevels([{ ...rest, close }]);
   return undefined;
-}
-
-async function addLevelsFrom(file: File): Promise<void> {
-  await readLevels(new Uint8Array(await file.arrayBuffer())).then(addLevels, (error) => warn('book', messageOf(error)));
 }
 
 const priceColumn = (title: string, name: Price): Column<Row> => ({
