@@ -19,6 +19,7 @@ export {
   explainProfit,
   modelRisk,
   readLevels,
+  readPositionFile,
   readPositions,
   repriceMarks,
   valueBook,
@@ -74,6 +75,7 @@ export type { ForwardSmile, ModelValues } from './book/model-risk';
 export type { DailyLevel } from './market/levels';
 export type { Position } from './book/position';
 export type { Pricing } from './book/pricing';
+export type { AsideRow, PositionOptions, PositionReading } from './book/read/reading';
 export type { Risk } from './book/risks/risk';
 export type { BookRow, BookValue } from './book/rows';
 export type { Explained } from './book/explain';

@@ -41,6 +41,10 @@ const CALLS = {
   bookProfits: [[pricing, [], [{ spot: 0.1, vol: 0.01, elapsed: 0.01 }]], few],
   explainProfit: [[{ ...pricing, ...dated(7) }, dated(6), []], few],
   modelRisk: [[pricing, [setting], []], few],
+  readPositionFile: [
+    ['type,strike,expiry,quantity\nput,100,1M,1'],
+    { dateOrder: 'dmy', columns: { type: 'type' }, market: tiny },
+  ],
   readPositions: [['type,strike,expiry,quantity\nput,100,1M,1']],
   repriceMarks: [[pricing], { paths: 128 }],
   valueBook: [[pricing, []], few],

@@ -4,7 +4,7 @@ import type { CalibrationOptions, Fit } from '../calibration/types';
 import type { Market, Surface } from '../market/surface';
 import { type MarkOptions, type ResumableMarks, resumeMarks } from '../marks/mark';
 import type { Marks } from '../marks/marks';
-import type { Network } from '../network/network';
+import type { Networks } from '../timeline/fit';
 
 export interface FollowOptions {
   readonly fit: CalibrationOptions;
@@ -30,7 +30,7 @@ const errorOf = ({ fit }: ResumableFit): number => fit.vix?.jointError ?? fit.mi
  * so neither can drift away from what a cold start gives.
  */
 export async function follow(
-  networks: { readonly model: Network; readonly shape: Network },
+  networks: Networks,
   market: Market,
   options: FollowOptions,
   before?: Followed,
