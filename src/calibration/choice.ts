@@ -6,6 +6,8 @@ import type { Misfit } from './types';
 export interface Candidate {
   readonly model: Model;
   readonly misfit: Misfit;
+  /** The share of the sticky-strike delta's variance that its own delta left on a history, where there is one. */
+  readonly hedge?: { readonly share: number };
 }
 
 /** A parameter is worth having if it lowers the fit error by this share. */
@@ -15,6 +17,9 @@ const sizeOf = ({ model }: Candidate): number => model.parameters.length;
 const bp = (vol: number): string => `${(1e4 * vol).toFixed(1)} bp`;
 const share = (part: number): string => `${(100 * part).toFixed(0)}%`;
 
+const chargedError = (candidate: Candidate): number => candidate.misfit.error * (1 + WORTH) ** sizeOf(candidate);
+const leftOf = ({ hedge }: Candidate): number => hedge?.share ?? NaN;
+
 /** Where a fit gains most on another, by the plain RMSE. */
 function gainOf({ misfit }: Candidate, { misfit: other }: Candidate): string {
   const [near, wings] = [misfit.nearMoney / other.nearMoney, misfit.wings / other.wings];
@@ -23,11 +28,11 @@ function gainOf({ misfit }: Candidate, { misfit: other }: Candidate): string {
 }
 
 /** The best fit once each parameter is charged for, with the reason in a sentence. */
-export function chooseModel<Chosen extends Candidate>(
+function chooseByFit<Chosen extends Candidate>(
   candidates: readonly Chosen[],
 ): { chosen: Chosen; reason: string } | undefined {
   const errorOf = ({ misfit }: Candidate): number => misfit.error;
-  const chosen = least(candidates, (candidate) => errorOf(candidate) * (1 + WORTH) ** sizeOf(candidate));
+  const chosen = least(candidates, chargedError);
   if (!chosen) return undefined;
   const closest = least(candidates, errorOf)!;
   const simpler = least(
@@ -44,4 +49,27 @@ export function chooseModel<Chosen extends Candidate>(
     reason = `${opening} is ${gain} below that of the best simpler model, ${simpler.model.label}${gainOf(chosen, simpler)}.`;
   }
   return { chosen, reason };
+}
+
+/**
+ * With a history, each model is also charged for the variance that its delta left: a tenth more of that weighs as much
+ * as a tenth more fit error. A model that moves smiles wrongly values exotics wrongly, however well it fits.
+ */
+export function chooseModel<Chosen extends Candidate>(
+  candidates: readonly Chosen[],
+): { chosen: Chosen; reason: string } | undefined {
+  const byFit = chooseByFit(candidates);
+  const chosen = least(candidates, (candidate) => chargedError(candidate) * leftOf(candidate));
+  if (!byFit || !chosen) return byFit;
+  const left = `${leftOf(chosen).toFixed(2)} of the sticky-strike delta’s variance`;
+  const warning = leftOf(chosen) > 1 ? ' Do not hedge by its own delta.' : '';
+  if (chosen === byFit.chosen) return { chosen, reason: `${byFit.reason} Its delta left ${left}.${warning}` };
+  const rival = byFit.chosen;
+  const ofRival = Number.isNaN(leftOf(rival)) ? 'could not be tried' : `left ${leftOf(rival).toFixed(2)}`;
+  return {
+    chosen,
+    reason:
+      `Use ${chosen.model.label}: its fit error is ${bp(chosen.misfit.error)}, and its delta left ${left}. ` +
+      `${rival.model.label} fits to ${bp(rival.misfit.error)}, but its delta ${ofRival}.${warning}`,
+  };
 }

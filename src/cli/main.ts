@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { addBacktestCommand } from './backtest/backtest';
 import { addBookCommand } from './book/book';
 import { addCalibrateCommand } from './fit/calibrate';
 import { reportFault, watchOutput } from './faults';
@@ -24,6 +25,7 @@ addCalibrateCommand(program);
 addHistoryCommand(program);
 addWatchCommand(program);
 addBookCommand(program);
+addBacktestCommand(program);
 addPriceCommand(program);
 addValueCommand(program);
 addModelsCommand(program);

@@ -2,8 +2,10 @@
 import { sum } from 'd3-array';
 import { TENOR_DAYS } from '../analytics/tenors';
 import { DAY_MS } from '../market/days';
+import type { Marks } from '../marks/marks';
+import { isQuoted, quotedRangeAt } from '../surface/quoted';
 import { instantOf, type Snapshot } from '../timeline/snapshot';
-import { LONGEST_MOVE, spotMove, yearsBetween } from './moves';
+import { LONGEST_MOVE, smilesOf, spotMove, termOf, yearsBetween } from './moves';
 
 /** A realised vol needs this many returns, and they must cover this share of its window. */
 const LEAST = { returns: 4, share: 0.6 };
@@ -29,6 +31,15 @@ export function realisedVols(snapshots: readonly Snapshot[], tenor: keyof typeof
     const isEnough = within.length >= LEAST.returns && 365 * years >= LEAST.share * window;
     return isEnough ? Math.sqrt(sum(within, ({ square }) => square) / years) : NaN;
   });
+}
+
+/** The six-month vol at the forward less the one-month one. It is NaN unless the quotes reach both. */
+export function termSlope(marks: Marks): number {
+  const smileAt = smilesOf(marks);
+  const [near, far] = [termOf('1M'), termOf('6M')].map((T) =>
+    !marks.quoted || isQuoted(quotedRangeAt(marks.quoted, T), 0) ? smileAt(T).vol(0) : NaN,
+  );
+  return far - near;
 }
 
 export interface Standing {

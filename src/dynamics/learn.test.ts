@@ -5,7 +5,7 @@ import { generatedHistory } from '../testing/history';
 import { instantOf } from '../timeline/snapshot';
 import { realisedVols, standingOf } from './context';
 import { fitPlaces, gridResponses, learnedResponses, leftBy } from './judge';
-import { learnRule, ruleFrom } from './learn';
+import { ruleFrom } from './learn';
 import { moveBetween, movesOf } from './moves';
 import { ratioPath, realisedRatios, ruleRatios } from './ratios';
 import { PRIOR_RATIO, PRIOR_RULE } from './rule';
@@ -16,6 +16,7 @@ beforeAll(async () => {
   for (const ratio of [0.6, 1.8]) histories[ratio] = await generatedHistory({ days: 30, ratio });
 });
 
+const learnRule = (history) => ruleFrom(movesOf(history), instantOf(history.at(-1)));
 const ratioUnder = (rule, { marks }) => ruleRatios(rule.weights, marks, ['3M'])[0];
 
 test.each([0.6, 1.8])('a ratio of %s is measured at each quoted tenor, and learned', (ratio) => {

@@ -1,7 +1,6 @@
 /** Learns the weights of the response's parts: a Bayesian regression of the changes in fixed strikes' vols on the spot's moves. */
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { instantOf, type Snapshot } from '../timeline/snapshot';
-import { fading, movesOf, type Moves, type SmileMove, termOf, weightOf } from './moves';
+import { Skyline } from '../math/skyline';
+import { fading, type Moves, type SmileMove, termOf, weightOf } from './moves';
 import { weighted } from './response';
 import { type LearnedRule, PARTS, PRIOR_RULE, type Weights } from './rule';
 
@@ -15,8 +14,8 @@ const NOISE = 0.13;
 
 /** Takes moves in order of time. What it says at any point rests on those so far alone. */
 export class Learner {
-  /** The regression's sums of products: of the parts with each other, and with what the prior leaves unexplained. */
-  private readonly products = PARTS.map(() => PARTS.map(() => 0));
+  /** The regression's sums of products: of each part with those up to it, and with what the prior leaves unexplained. */
+  private readonly products = PARTS.map((_, i) => new Array<number>(i + 1).fill(0));
   private readonly unexplained = PARTS.map(() => 0);
   private instant = -Infinity;
   private moves = 0;
@@ -31,10 +30,10 @@ export class Learner {
       const weight = share * termOf(tenor);
       const miss = volChange - weighted(PRIOR_RULE.weights, parts) * spotMove;
       const effects = PARTS.map((part) => parts[part] * spotMove);
-      effects.forEach((effect, i) => {
-        this.unexplained[i] += weight * effect * miss;
-        effects.forEach((other, j) => (this.products[i][j] += weight * (effect * other)));
-      });
+      for (let i = 0; i < effects.length; i++) {
+        this.unexplained[i] += weight * effects[i] * miss;
+        for (let j = 0; j <= i; j++) this.products[i][j] += weight * effects[i] * effects[j];
+      }
     }
   }
 
@@ -42,8 +41,10 @@ export class Learner {
   ruleAt(instant: number): LearnedRule {
     if (this.moves === 0 || Number.isNaN(instant)) return PRIOR_RULE;
     this.fadeTo(instant);
-    const precision = new Matrix(this.products).add(Matrix.diag(PARTS.map((part) => DOUBT[part] ** -2)));
-    const changes = new CholeskyDecomposition(precision).solve(Matrix.columnVector(this.unexplained)).getColumn(0);
+    const precision = new Skyline(new Int32Array(PARTS.length));
+    precision.values.set(this.products.flatMap((row, i) => [...row.slice(0, i), row[i] + DOUBT[PARTS[i]] ** -2]));
+    const changes = Float64Array.from(this.unexplained);
+    precision.solve(changes);
     const weights = Object.fromEntries(PARTS.map((part, i) => [part, PRIOR_RULE.weights[part] + changes[i]]));
     return { kind: 'learned', weights: weights as Weights, moves: this.moves };
   }
@@ -60,9 +61,4 @@ export function ruleFrom(moves: Moves, instant: number): LearnedRule {
   const learner = new Learner();
   for (const move of moves) if (move && move.instant <= instant) learner.add(move);
   return learner.ruleAt(instant);
-}
-
-/** The rule at the last of some snapshots of one underlying, which are in order of time. */
-export function learnRule(snapshots: readonly Snapshot[]): LearnedRule {
-  return snapshots.length > 1 ? ruleFrom(movesOf(snapshots), instantOf(snapshots.at(-1)!)) : PRIOR_RULE;
 }

@@ -9,7 +9,7 @@ export interface VarianceLeft {
   readonly moves: number;
 }
 
-/** Wild days come in runs, so moves are left out a week at a time, where that still makes this many blocks. */
+/** Large moves come in runs, so moves are left out a week at a time, where that still makes this many blocks. */
 const BLOCKS = { length: 5, least: 20 };
 const LEAST_MOVES = 3;
 

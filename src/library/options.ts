@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { CURVE_CHOICES, MAX_VIX_WEIGHT, PRICER_CHOICES, WEIGHT_CHOICES } from '../calibration/types';
 import { curveSchema } from '../curves/schema';
+import { ratioTargetsSchema } from '../dynamics/schema';
 import { InputError } from '../errors';
 import { faultInLimits } from '../market/limits';
 import { dayWeight, runningClockSchema, tradingClockSchema } from '../pricing/clock-schema';
@@ -41,6 +42,7 @@ const FIT_OPTIONS = {
   fixed: named,
   start: z.looseObject({ params: named }),
   anchor: z.looseObject({ params: named, curve: curveSchema }),
+  ratios: ratioTargetsSchema,
   eventDates: dates,
   vix: z.unknown(),
   vixWeight: notNegative.check(z.maximum(MAX_VIX_WEIGHT)),
@@ -57,10 +59,13 @@ export const manyOptions = withVix(optionsOf({ ...FIT_OPTIONS, onResult: aFuncti
 /** It takes a fit's own options whole, since it must be given several of them. */
 export const bootstrapOptions = withVix(optionsOf({ ...FIT_OPTIONS, draws: z.int() }));
 const eventChoice = z.strictObject({ date: z.iso.date(), weight: z.optional(dayWeight) });
+export const clockChoice = z.partial(
+  z.strictObject({ trading: z.boolean(), weekendWeight: dayWeight, events: z.array(eventChoice) }),
+);
 const timelineFields = optionsOf({
   ...z.omit(z.object(FIT_OPTIONS), { vix: true, eventDates: true }).shape,
   limits: z.unknown(),
-  clock: z.partial(z.strictObject({ trading: z.boolean(), weekendWeight: dayWeight, events: z.array(eventChoice) })),
+  clock: clockChoice,
   anchored: z.boolean(),
 });
 export const timelineOptions = optional((value, name) =>

@@ -41,7 +41,7 @@ const namedQuotes = {
   excluded: by(z.optional(z.array(z.array(z.number())))),
   excludedExpiries: by(z.optional(z.array(z.int()))),
 };
-const snapshot = fields({ ...namedQuotes, vix: optional(fields(namedQuotes)) });
+export const snapshot = fields({ ...namedQuotes, vix: optional(fields(namedQuotes)) });
 const markedDay = fields({ market: surface, marks });
 
 export const readTimeline = checkedAsync(readFiles, {

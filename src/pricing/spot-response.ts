@@ -46,7 +46,10 @@ function movedBy(model: Model, { params, curve }: State, move: number): State {
 /** Gauss and Laguerre's two points for the weight x e⁻ˣ. */
 const JUMP_POINTS = [-1, 1].map((sign) => ({ x: 3 + sign * Math.sqrt(3), weight: (1 - sign / Math.sqrt(3)) / 2 }));
 
-/** A few jumps J, with weights such that their weighted sum of any f(J) is the mean of J f(J) summed over a year's jumps. */
+/**
+ * A quadrature rule for the jumps, with two sizes in each direction. If a jump J changes something by f(J), the sum of
+ * weight × f(jump) is the covariance a year that jumps bring between that thing and the log spot.
+ */
 function jumpPoints(model: Model, params: Params): { jump: number; weight: number }[] {
   if (!model.diffusion) return [];
   const { downRate, downSize, upRate, upSize } = jumpsIn(params);

@@ -63,8 +63,12 @@ const JOBS = {
   risks: (context: Context, units: readonly Unit[]) => unitRisks(context.pricing, units, optionsOf(context)),
   price: async ({ pricing, signal }: Context, unit: Unit) =>
     (await valuesUnder(worldOf(pricing), [{ unit, shocks: [{}] }], { signal }))[0],
-  profits: ({ pricing, signal }: Context, { positions, levels }: Held, shocks: readonly Shock[]) =>
-    bookProfits({ ...pricing, levels }, positions, shocks, { signal }),
+  profits: (
+    { pricing, signal }: Context,
+    { positions, levels }: Held,
+    shocks: readonly Shock[],
+    volsFollow?: boolean,
+  ) => bookProfits({ ...pricing, levels }, positions, shocks, { signal, volsFollow }),
   explain: ({ pricing, signal }: Context, earlier: EarlierInputs, { positions, levels }: Held) =>
     explainProfit({ ...pricing, levels }, earlierDayOf(earlier), positions, { signal }),
   modelRisk: (context: Context, settings: readonly Setting[], { positions, levels }: Held) =>

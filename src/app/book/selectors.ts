@@ -9,6 +9,7 @@ import { type DailyLevel, mergeLevels } from '../../market/levels';
 import type { Market, Surface } from '../../market/surface';
 import type { Unit } from '../../products/unit';
 import { selectClock, selectMarket, selectMarksFault, selectQuotesInUse, selectSeenLevels } from '../state/snapshot';
+import { selectRule } from '../hedging/selectors';
 import { selectMarksSource, selectSourceKind } from '../state/source';
 import type { State } from '../state/store';
 import { selectMarkedVix, selectVix } from '../state/vix';
@@ -80,6 +81,7 @@ export function selectBookInputs(state: State): BookInputs | undefined {
     setting,
     clock: clockOf(market, clock),
     events: clock.events,
+    dynamics: selectRule(state),
     source,
     mixing,
   });

@@ -22,6 +22,7 @@ import { type PricedStrip, priceExactly, priceStrips } from '../../pricing/price
 import { parameterRisk, type Sensitivity } from '../../pricing/sensitivities';
 import { modelSurface, networkSurface } from '../../pricing/surfaces';
 import type { Market, Surface } from '../../market/surface';
+import type { HedgingJobs } from '../hedging/jobs';
 import type { MethodJobs } from '../methods/jobs';
 import { generateMarket, type SampleGrid } from '../samples/generate';
 import type { Sample } from '../samples/samples';
@@ -264,6 +265,12 @@ export class Jobs {
       this.#loadNetwork(inputs.setting.model),
     ]);
     return { ...inputs, surface, network, vix: vix && { market: vix.market, surface: marksSurface(vix.marks) } };
+  }
+
+  async hedging(name: keyof HedgingJobs, ...args: unknown[]): Promise<unknown> {
+    const { HedgingJobs } = await import('../hedging/jobs');
+    const jobs = new HedgingJobs(this.#loadNetwork);
+    return Reflect.apply(jobs[name], jobs, args);
   }
 
   async methods(name: keyof MethodJobs, ...args: unknown[]): Promise<unknown> {

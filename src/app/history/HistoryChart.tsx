@@ -1,13 +1,8 @@
 import type { ReactElement } from 'react';
-import { DAY_MS } from '../../market/days';
-import { Chart } from '../chart/Chart';
-import { Line, Markers, Rule } from '../chart/marks';
-import { Pointer } from '../chart/Pointer';
+import { Line, Markers } from '../chart/marks';
 import { type AxisStyle, extent, padded } from '../chart/scales';
 import { Panel } from '../controls/Panel';
-import { shortDate } from '../format';
-import { useStore } from '../state/store';
-import { openSnapshotAt } from '../state/timeline';
+import { DayChart, type DayLine } from './DayChart';
 import type { HistoryDay } from './days';
 
 /** A number that is followed through time. */
@@ -25,49 +20,38 @@ export interface Quantity {
 export const textOf = ({ value, format, isExtrapolated }: Quantity, day: HistoryDay): string =>
   format(value(day)) + (isExtrapolated?.(day) ? '*' : '');
 
-const TICKS = 4;
 /** Beyond this many days, dots would hide the line. */
 const MAX_DOTS = 120;
-/** Over fewer days than this, the axis names snapshots and not dates. */
-const FEW_DAYS = 4;
 
-/** Against the time, or against the order of the snapshots where they span few days or some have no date. */
-export function HistoryChart({ days, quantity }: { days: readonly HistoryDay[]; quantity: Quantity }): ReactElement {
+interface Props {
+  readonly days: readonly HistoryDay[];
+  readonly quantity: Quantity;
+  /** Another line on the same axes, such as the realised vol beside the implied. */
+  readonly beside?: DayLine;
+}
+
+export function HistoryChart({ days, quantity, beside }: Props): ReactElement {
   const { title, value, isExtrapolated, axis, series } = quantity;
-  const open = useStore((state) => state.workspace.open);
-  const isByDate = days.at(-1)!.instant - days[0].instant >= FEW_DAYS * DAY_MS;
-  const xs = days.map(({ instant }, i) => (isByDate ? instant / DAY_MS : i));
   const ys = days.map(value);
   const quoted = ys.map((y, i) => (isExtrapolated?.(days[i]) ? NaN : y));
-  const beyond = ys.map((y, i) => (isExtrapolated?.(days[i]) ? y : NaN));
-  const hasBeyond = beyond.some(Number.isFinite);
-  const [first, last] = extent(xs);
-  const margin = Math.max(0.5, 0.02 * (last - first));
-  const ticks = Array.from({ length: TICKS }, (_, i) => Math.round(first + ((i + 0.5) * (last - first)) / TICKS));
-  const xStyle: AxisStyle = {
-    ticks: [...new Set(ticks)],
-    format: (x) => (isByDate ? shortDate(new Date(x * DAY_MS).toISOString()) : days[x].label),
-  };
+  const hasBeyond = days.some((day, i) => isExtrapolated?.(day) && Number.isFinite(ys[i]));
+  const line: DayLine = { label: title, series, ys: quoted, text: (i) => textOf(quantity, days[i]) };
   return (
     <Panel title={title} detail={hasBeyond && 'dotted where extrapolated'} plot>
-      <Chart
+      <DayChart
         label={`${title} by day`}
-        x={[first - margin, last + margin]}
-        y={padded(extent(ys))}
-        xStyle={xStyle}
+        days={days}
+        lines={beside ? [line, beside] : [line]}
+        y={padded(extent(ys, beside?.ys))}
         yStyle={axis}
       >
-        <Rule at={xs[days.findIndex(({ index }) => index === open)] ?? NaN} />
-        {hasBeyond && <Line xs={xs} ys={ys} series={`${series} extrapolated`} />}
-        <Line xs={xs} ys={quoted} series={series} />
-        {days.length <= MAX_DOTS && <Markers xs={xs} ys={quoted} series={series} />}
-        <Pointer
-          xs={xs}
-          ys={ys}
-          onClick={(i) => openSnapshotAt(days[i].index)}
-          tip={(i) => ({ title: days[i].label, rows: [[title, textOf(quantity, days[i])]] })}
-        />
-      </Chart>
+        {(xs) => (
+          <>
+            {hasBeyond && <Line xs={xs} ys={ys} series={`${series} extrapolated`} />}
+            {days.length <= MAX_DOTS && <Markers xs={xs} ys={quoted} series={series} />}
+          </>
+        )}
+      </DayChart>
     </Panel>
   );
 }

@@ -1,15 +1,18 @@
 import { type ReactElement, useState } from 'react';
+import { create } from 'zustand';
 import { type Tenor, TENOR_DAYS } from '../../analytics/tenors';
 import { flagMessages } from '../../calibration/report/flag-messages';
 import { toCsv } from '../../export/csv';
 import { modelById } from '../../models/registry';
 import { anchoringOf, historyTable, TABLE_TENORS } from '../../timeline/table';
 import { type AxisStyle, BP_AXIS, PERCENT_AXIS } from '../chart/scales';
-import { Select } from '../controls/choices';
+import { Segmented, Select } from '../controls/choices';
 import { Panel } from '../controls/Panel';
 import { type Column, Table } from '../controls/Table';
 import { runExport } from '../export/run';
 import { counted, percent, plain, significant, whole } from '../format';
+import { BacktestPage } from '../hedging/BacktestPage';
+import { MovesPage } from '../hedging/MovesPage';
 import { MISFIT_FIGURES, titleOf } from '../misfit-figures';
 import { setAnchor } from '../state/actions';
 import { fitAll, stopFitAll, useFitAll } from '../state/fit-all';
@@ -17,6 +20,7 @@ import { setState, useStore } from '../state/store';
 import { openSnapshotAt } from '../state/timeline';
 import { TENOR_FIGURES } from '../views/TenorTable';
 import { describeFitting } from '../workspace/labels';
+import { Context } from './Context';
 import { DayOverDay } from './DayOverDay';
 import { type HistoryDay, useDays, withTenors } from './days';
 import './history.css';
@@ -149,6 +153,10 @@ function ThroughTime(): ReactElement {
   const { days, isBusy } = useDays(tenor);
   const model = useStore((state) => state.workspace.method.model);
   const ofMarks = marksQuantities(tenor);
+  const ys = days.map(({ realisedVol = NaN }) => realisedVol);
+  const realised = ys.some(Number.isFinite)
+    ? { label: `Realised over the past ${tenor}`, series: 'series-4', ys, text: (i: number) => percent(ys[i]) }
+    : undefined;
   const parameters = parameterQuantities(model);
   const hasFits = days.filter(({ fit }) => fit).length > 1;
   const isRunning = useFitAll(({ engines }) => !!engines);
@@ -159,12 +167,18 @@ function ThroughTime(): ReactElement {
         detail="the marks’ figures are in calendar time, and starred where extrapolated"
         tools={<Select label="Tenor" value={tenor} choices={TENORS} onChange={setTenor} />}
       >
+        <Context days={days} tenor={tenor} />
         <Controls days={days} />
         <Summary days={days} />
       </Panel>
       <div className="plots" aria-busy={isBusy || isRunning}>
         {[...ofMarks, ...(hasFits ? [...parameters, ERRORS[0]] : [])].map((quantity) => (
-          <HistoryChart key={quantity.title} days={days} quantity={quantity} />
+          <HistoryChart
+            key={quantity.title}
+            days={days}
+            quantity={quantity}
+            beside={quantity === ofMarks[0] ? realised : undefined}
+          />
         ))}
       </div>
       <Panel title="Days" className="days">
@@ -174,12 +188,29 @@ function ThroughTime(): ReactElement {
   );
 }
 
-export default function HistoryView(): ReactElement {
+const PAGES = { days: 'Days', moves: 'Smile moves', backtest: 'Back-test' };
+const usePage = create<{ page: keyof typeof PAGES }>(() => ({ page: 'days' }));
+
+function DaysPage(): ReactElement {
   const hasDays = useStore((state) => state.workspace.timeline.length > 1);
   return (
-    <div className="view stacked">
+    <>
       <DayOverDay />
       {hasDays && <ThroughTime />}
+    </>
+  );
+}
+
+export default function HistoryView(): ReactElement {
+  const { page } = usePage();
+  return (
+    <div className="view stacked">
+      <nav aria-label="History">
+        <Segmented label="History page" value={page} choices={PAGES} onChange={(page) => usePage.setState({ page })} />
+      </nav>
+      {page === 'days' && <DaysPage />}
+      {page === 'moves' && <MovesPage />}
+      {page === 'backtest' && <BacktestPage />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 /** The timeline as History shows it. */
 import { useCallback, useMemo } from 'react';
 import { type Tenor, type TenorFigures, tenorFigures } from '../../analytics/tenors';
+import { realisedVols } from '../../dynamics/context';
 import { isVix } from '../../market/vix';
 import type { Marks } from '../../marks/marks';
 import { marksSurface } from '../../marks/surface';
@@ -18,6 +19,8 @@ export interface HistoryDay extends HistoryRow {
   /** In milliseconds since 1970, or NaN. */
   readonly instant: number;
   readonly marks?: Marks;
+  /** Over the chosen tenor up to this day. */
+  readonly realisedVol?: number;
 }
 
 /** The snapshots of the open one's kind, each with its fit only if that was made under the present settings. */
@@ -55,7 +58,14 @@ export function withTenors(days: readonly HistoryDay[], tenors: readonly Tenor[]
 
 export function useDays(tenor: Tenor): { days: readonly HistoryDay[]; isBusy: boolean } {
   const workspace = useSettled((state) => state.workspace);
-  const days = useMemo(() => daysOf(workspace), [workspace]);
+  const days = useMemo(() => {
+    const plain = daysOf(workspace);
+    const vols = realisedVols(
+      plain.map(({ index }) => workspace.timeline[index]),
+      tenor,
+    );
+    return plain.map((day, i) => ({ ...day, realisedVol: vols[i] }));
+  }, [workspace, tenor]);
   const { value, pending } = useJob(useCallback(() => withTenors(days, [tenor]), [days, tenor]));
   return { days: value ?? days, isBusy: pending || workspace.timeline.some(needsMarks) };
 }

@@ -12,7 +12,7 @@ import { vixSmiles } from '../../vix/model';
 import type { Snapshot } from '../../timeline/snapshot';
 import type { Sample } from './samples';
 
-const QUOTE_DATE = '2025-01-03';
+export const QUOTE_DATE = '2025-01-03';
 const CLOSE = 'T16:00:00-05:00';
 
 const RATE = 0.04;
@@ -35,7 +35,7 @@ const REACH = [-9, 4].map(Math.asinh);
 /** A mid's noise, as a share of half its spread. */
 const NOISE = 0.25;
 
-const dateAfter = (days: number): string => isoDate(parseIso(QUOTE_DATE).day + days);
+const dateAfter = (date: string, days: number): string => isoDate(parseIso(date).day + days);
 
 type Quote = Readonly<Record<'strike' | 'mid' | 'halfSpread', number>>;
 
@@ -70,9 +70,14 @@ function generateVix(sample: Sample, random: Random): Market {
 }
 
 /** Quotes from the network of the sample's model. */
-export async function generateMarket(network: Network, sample: Sample, grid = USUAL_GRID): Promise<Snapshot> {
+export async function generateMarket(
+  network: Network,
+  sample: Sample,
+  grid = USUAL_GRID,
+  date = QUOTE_DATE,
+  random = new Random(SEED),
+): Promise<Snapshot> {
   const { spot, params, curve } = sample;
-  const random = new Random(SEED);
   const smiles = await network.smiles(
     params,
     curve,
@@ -97,13 +102,13 @@ export async function generateMarket(network: Network, sample: Sample, grid = US
         return isBid ? { strike, halfSpread, mid: vol + NOISE * halfSpread * random.normal() } : [];
       },
     );
-    return sliceOf(T, forward, dateAfter(grid.days[i]) + CLOSE, quotes);
+    return sliceOf(T, forward, dateAfter(date, grid.days[i]) + CLOSE, quotes);
   });
 
   const values = namedValues(sample).map(({ parameter, value }) => `${parameter.name} = ${value}`);
   return {
     name: sample.label,
-    market: { slices, quoteTime: QUOTE_DATE + CLOSE },
+    market: { slices, quoteTime: date + CLOSE },
     notes: [`Not market data: generated from ${network.model.label} with seeded noise, at ${values.join(', ')}.`],
     ...(sample.hasVix && { vix: { name: 'generated', market: generateVix(sample, random), notes: [] } }),
   };

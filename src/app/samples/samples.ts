@@ -116,4 +116,11 @@ export const SAMPLES = {
   },
 } satisfies Record<string, Sample>;
 
-export type SampleId = keyof typeof SAMPLES;
+export const HISTORY_SAMPLE = {
+  label: 'Half a year',
+  description: 'An index day by day, for History, hedges and back-tests.',
+};
+
+export const SAMPLE_LIST = { ...SAMPLES, history: HISTORY_SAMPLE };
+
+export type SampleId = keyof typeof SAMPLE_LIST;

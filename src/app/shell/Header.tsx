@@ -4,7 +4,7 @@ import { IconButton } from '../controls/IconButton';
 import { Menu, MenuItem } from '../controls/Menu';
 import { dateAndTime } from '../format';
 import { QuoteImport } from '../import/QuoteImport';
-import { SAMPLES, type SampleId } from '../samples/samples';
+import { SAMPLE_LIST, type SampleId } from '../samples/samples';
 import { selectSnapshot } from '../state/snapshot';
 import { loadSample } from '../state/timeline';
 import { redo, undo } from '../state/undo';
@@ -45,7 +45,7 @@ export function Header(): ReactElement {
         <QuoteImport />
         <Menu label="Samples">
           <h2>Generated, not market data</h2>
-          {Object.entries(SAMPLES).map(([id, { label, description }]) => (
+          {Object.entries(SAMPLE_LIST).map(([id, { label, description }]) => (
             <MenuItem key={id} label={label} hint={description} onSelect={() => loadSample(id as SampleId)} />
           ))}
         </Menu>

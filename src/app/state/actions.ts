@@ -77,6 +77,8 @@ export function setMethod(changes: Partial<Method>): void {
 
 export const setAnchor = (anchorTo: Workspace['anchorTo']): void => edit({ anchorTo, fitStatus: 'due' });
 
+export const setHeldRatios = (heldRatios: Workspace['heldRatios']): void => edit({ heldRatios, fitStatus: 'due' });
+
 /** Gives an event its day, or says why the quotes cannot show one then. */
 export function dateEvent(date: string): string | undefined {
   const clock = orInputError(() => withEventOn(selectQuotesInUse(getState()), getState().workspace.clock, date));

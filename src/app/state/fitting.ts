@@ -81,7 +81,18 @@ function fitInputs(state: State): unknown[] {
   const { vix, quoteDate } = selectSnapshot(state);
   const anchor = anchorTo === 'pinned' ? pinned : anchorTo && timeline.length;
   const held = JSON.stringify(valuesOf(setting, locks));
-  return [selectFitSurface(state), vix, quoteDate, vixWeight, clock, range, method, anchor, held];
+  return [
+    selectFitSurface(state),
+    state.workspace.heldRatios,
+    vix,
+    quoteDate,
+    vixWeight,
+    clock,
+    range,
+    method,
+    anchor,
+    held,
+  ];
 }
 
 export function startFitting(): void {

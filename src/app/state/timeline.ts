@@ -5,6 +5,7 @@ import { carryExclusions } from '../../timeline/exclusions';
 import type { Snapshot } from '../../timeline/snapshot';
 import { belongsTo } from '../../timeline/timeline';
 import { counted, listed } from '../format';
+import { runHedging } from '../hedging/run';
 import { SAMPLES, type SampleId } from '../samples/samples';
 import { describeReleased, heldValues } from '../workspace/held';
 import { snapshotLabel } from '../workspace/labels';
@@ -42,8 +43,10 @@ export function startWork(snapshots: readonly WorkSnapshot[], generated = false,
 export async function loadSample(id: SampleId): Promise<void> {
   const market = selectMarket(getState());
   try {
-    const sample = await engine.run('sample', SAMPLES[id], getState().workspace.method.model);
-    if (selectMarket(getState()) === market) startWork([sample], true);
+    const { model } = getState().workspace.method;
+    const snapshots =
+      id === 'history' ? await runHedging(engine, 'sampleHistory') : [await engine.run('sample', SAMPLES[id], model)];
+    if (selectMarket(getState()) === market) startWork(snapshots, true);
   } catch (error) {
     warn('market', `The sample could not be generated. ${messageOf(error)}`);
   }

@@ -3,6 +3,7 @@
  * records those inputs, and holds while they stay the same.
  */
 import { least } from 'd3-array';
+import type { RatioTarget } from '../../calibration/terms/ratio-term';
 import type { CalibrationOptions } from '../../calibration/types';
 import { InputError } from '../../errors';
 import { daysTo, type Limits } from '../../market/limits';
@@ -13,7 +14,7 @@ import { takesCurve } from '../../models/own-curve';
 import { modelById } from '../../models/registry';
 import { parametersOf, type Setting, settingOf, valuesOf } from '../../models/setting';
 import { countExclusions, type Exclusions } from '../../timeline/exclusions';
-import { clockOf, fitOptionsFrom, quotesInFit } from '../../timeline/snapshot';
+import { clockOf, fitOptionsFrom, instantOf, quotesInFit } from '../../timeline/snapshot';
 import { indexBefore } from '../../timeline/timeline';
 import { heldValues, isSameFamily } from './held';
 import { type FitReport, type Method, withSnapshot, type WorkSnapshot, type Workspace } from './workspace';
@@ -48,6 +49,10 @@ const entriesOf = (values: object): unknown[] =>
     .filter(([, value]) => value !== undefined)
     .sort(([a], [b]) => (a < b ? -1 : 1));
 
+/** What a snapshot's fit is held to. Ratios that were realised later would look ahead. */
+export const ratiosFor = ({ heldRatios }: Workspace, snapshot: WorkSnapshot): readonly RatioTarget[] | undefined =>
+  heldRatios && instantOf(snapshot) >= heldRatios.since ? heldRatios.targets : undefined;
+
 function inputsWriter(workspace: Workspace, fixed: Params): (snapshot: WorkSnapshot, anchor?: Setting) => string {
   const { method, range, clock, vixWeight = 1 } = workspace;
   const events = clock.events.map(entriesOf);
@@ -56,7 +61,8 @@ function inputsWriter(workspace: Workspace, fixed: Params): (snapshot: WorkSnaps
     const { vix, quoteDate } = snapshot;
     const ofVix = vix && [vixWeight, quoteCount(vix.market), vix.market.slices[0].forward, exclusionsText(vix)];
     const ofAnchor = anchor && [anchor.params, anchor.curve].map(entriesOf);
-    return shared + JSON.stringify([exclusionsText(snapshot), quoteDate, ofVix, ofAnchor]);
+    const ofRatios = ratiosFor(workspace, snapshot)?.map(entriesOf) ?? [];
+    return shared + JSON.stringify([exclusionsText(snapshot), quoteDate, ofVix, ofAnchor, ...ofRatios]);
   };
 }
 
@@ -131,6 +137,7 @@ export function fitTask(
       ...own,
       ...(own.vix && { vixWeight }),
       anchor: anchor && { params: anchor.params, curve: anchor.curve },
+      ratios: ratiosFor(workspace, snapshot),
       fixed,
     },
     alsoFrom: searched && settingOf(last!),

@@ -39,13 +39,19 @@ export function withAdded(
   return withOpen(withModelFor(workspace, timeline), timeline, index);
 }
 
-/** Other work under the same settings. Events, positions and daily levels belong to the old underlying. */
+/** Other work under the same settings. Events, positions, daily levels and realised ratios belong to the old underlying. */
 export function withOtherQuotes(
   workspace: Workspace,
   snapshots: readonly WorkSnapshot[],
   shown?: WorkSnapshot,
 ): Workspace {
-  const fresh = { ...workspace, clock: { ...workspace.clock, events: [] }, book: undefined, levels: undefined };
+  const fresh = {
+    ...workspace,
+    clock: { ...workspace.clock, events: [] },
+    book: undefined,
+    levels: undefined,
+    heldRatios: undefined,
+  };
   return withAdded(fresh, snapshots, shown, []);
 }
 
@@ -55,6 +61,7 @@ export function describeCarried(before: Workspace, after: Workspace): string {
   const kept = [
     some(after.locks.length, 'lock'),
     after.clock.trading && 'trading time',
+    after.dynamics !== undefined && 'how vols follow the spot',
     hasLimits(after.range) && 'the limits on expiry and strike',
   ].filter((part) => part !== false);
   const left = [

@@ -1,5 +1,7 @@
 import type { Position } from '../../book/position';
+import type { RatioTarget } from '../../calibration/terms/ratio-term';
 import type { CalibrationOptions, Fit } from '../../calibration/types';
+import type { RuleChoice } from '../../dynamics/rule';
 import { type Clock, type ClockChoice, DEFAULT_CLOCK } from '../../market/clock';
 import type { DailyLevel } from '../../market/levels';
 import type { Limits } from '../../market/limits';
@@ -92,6 +94,10 @@ export interface Workspace {
   readonly mixing?: number;
   /** How much the VIX's quotes count in a fit against the index's. The default is 1. */
   readonly vixWeight?: number;
+  /** How vols are taken to follow the spot, in deltas and ladders. The default is `learned`. */
+  readonly dynamics?: RuleChoice;
+  /** The realised ratios that fits are held to, from the instant on at which they were known. */
+  readonly heldRatios?: { readonly since: number; readonly targets: readonly RatioTarget[] };
 }
 
 const [DEFAULT_MODEL] = MODELS;

@@ -8,6 +8,8 @@ import type { BookValue } from '../../book/rows';
 import { bookTable } from '../../book/table';
 import { valueBook } from '../../book/value';
 import { calibrate } from '../../calibration/calibrate';
+import { describeHeld } from '../../calibration/report/held-ratios';
+import { describeRule } from '../../dynamics/rule';
 import { InputError } from '../../errors';
 import { toCsv } from '../../export/csv';
 import { markDay } from '../../timeline/mark-day';
@@ -24,6 +26,8 @@ import { loadNetwork } from '../../node/load';
 import { productOf } from '../../products/registry';
 import type { Reading } from '../../quotes/reading';
 import { loadPositions, type PositionFlags } from './position-options';
+import type { DynamicsFlags } from '../backtest/dynamics-options';
+import { type Dynamics, dynamicsFor } from '../backtest/earlier-days';
 import { levelsFor } from './book-levels';
 import { type BookReport, formatBook } from './book-output';
 import { type FitFlags, fitOptions, modelOf, vixOptions } from '../fit/calibrate';
@@ -35,9 +39,10 @@ import { vixBeside, type VixFlags } from '../fit/vix-options';
 
 export type BookFlags = FitFlags &
   VixFlags &
+  DynamicsFlags &
   PositionFlags &
   Pick<Pricing, 'source' | 'mixing'> &
-  Partial<Record<'ladder' | 'modelRisk' | 'leverage' | 'csv', boolean>> & {
+  Partial<Record<'ladder' | 'volsFollow' | 'modelRisk' | 'leverage' | 'csv', boolean>> & {
     paths?: number;
     since?: string;
     sinceDate?: string;
@@ -61,14 +66,23 @@ async function marked(
   };
 }
 
-async function fitted(model: string, market: Market, flags: BookFlags, vix?: Market): Promise<Setting> {
+async function fitted(
+  model: string,
+  market: Market,
+  flags: BookFlags,
+  vix?: Market,
+  ratios?: Dynamics['ratios'],
+): Promise<Setting> {
   const [network, tuning] = [await loadNetwork(model), tuningFor(market, flags)];
   const options = {
     ...fitOptions(flags),
     ...vixOptions(network.model, vix, flags, clockRecord(market, tuning.clock)),
     eventDates: eventDates(tuning.clock),
+    ratios,
   };
-  return settingOf(await calibrate(network, quotesToFit(market, tuning), options));
+  const fit = await calibrate(network, quotesToFit(market, tuning), options);
+  if (fit.heldRatios) console.error(describeHeld(fit.heldRatios));
+  return settingOf(fit);
 }
 
 /** An earlier day, as the same command would value it. Its model is fitted only if some position rests on one. */
@@ -95,7 +109,7 @@ async function reportOn(
   const options = { paths: flags.paths, seed: flags.seed };
   const report: BookReport = await valueBook(pricing, positions, options);
   if (flags.ladder) {
-    const profits = await bookProfits(pricing, positions, ladderShocks(), options);
+    const profits = await bookProfits(pricing, positions, ladderShocks(), { ...options, volsFollow: flags.volsFollow });
     report.ladder = ladderShocks().map((shock, i) => ({ ...shock, profit: profits[i] }));
   }
   if (earlier) {
@@ -126,19 +140,21 @@ export async function runBook(positionFile: string, quoteFile: string, flags: Bo
   const reading = await loadQuotes(quoteFile, flags);
   const { positions, ...read } = await loadPositions(positionFile, flags, reading.surface);
   const [market, vix] = [reading.surface, await vixBeside(reading, flags)];
-  const setting = await fitted(modelOf(flags, vix), market, flags, vix);
+  const { rule: dynamics, ratios } = await dynamicsFor(quoteFile, reading, flags);
+  console.error(`${quoteFile}: Vols follow the spot ${describeRule(dynamics)}.`);
+  const setting = await fitted(modelOf(flags, vix), market, flags, vix, ratios);
   const network = await loadNetwork(setting.model);
   const { source, mixing } = flags;
   const earlier = flags.since ? await loadQuotes(flags.since, { ...flags, date: flags.sinceDate }) : undefined;
   const levels = await levelsFor(positions, earlier ? [earlier, reading] : [reading], flags.levels);
-  const pricing = { ...(await marked(market, vix, flags)), network, setting, source, mixing, levels };
+  const pricing = { ...(await marked(market, vix, flags)), network, setting, source, mixing, levels, dynamics };
   const started = performance.now();
   const report = await reportOn(pricing, positions, flags, earlier);
   const elapsedMs = performance.now() - started;
 
   const total = Number.isNaN(report.total.value) ? null : report.total;
   if (flags.json)
-    console.log(JSON.stringify({ ...report, total, read, fit: asCase(setting), source, mixing, elapsedMs }));
+    console.log(JSON.stringify({ ...report, total, read, fit: asCase(setting), dynamics, source, mixing, elapsedMs }));
   else if (flags.csv) process.stdout.write(toCsv(bookTable(positions, report), '\n'));
   else console.log(formatBook(report, positions, market));
   report.rows.forEach(({ fault, notes = [] }, i) => {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addPathCount, decimal } from '../arguments';
+import { addDynamicsOptions } from '../backtest/dynamics-options';
 import type { BookFlags } from './book-run';
 import { addPositionOptions } from './position-options';
 import { addFitOptions } from '../fit/calibrate';
@@ -15,6 +16,7 @@ export function addBookCommand(program: Command): void {
     .option('--mixing <share>', 'the share of the model’s vol of vol for exotics: 0 is local vol', decimal(0, 1), 1)
     .option('--levels <file>', 'a table of the underlying’s daily closes, highs and lows, for the positions’ past')
     .option('--ladder', 'add the profit under moves of the spot and the vols')
+    .addOption(new Option('--vols-follow', 'let the ladder’s vols follow the spot').implies({ ladder: true }))
     .option('--since <quotes>', 'explain the profit since an earlier day’s quotes')
     .option('--since-date <date>', 'picks that day, in a file of several')
     .option('--model-risk', 'value the exotics under local vol and under each model, and give forward smiles')
@@ -28,7 +30,7 @@ export function addBookCommand(program: Command): void {
         'leverage',
       ]),
     );
-  addFitOptions(addVixOptions(addPathCount(addPositionOptions(command))))
+  addFitOptions(addVixOptions(addPathCount(addPositionOptions(addDynamicsOptions(command)))))
     .addHelpText('after', '\nExample:\n  smilefit book positions.csv quotes.csv --ladder')
     .action(async (positions: string, quotes: string, flags: BookFlags) =>
       (await import('./book-run')).runBook(positions, quotes, flags),

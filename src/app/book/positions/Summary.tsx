@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { Figure } from '../../controls/Figure';
 import { amount, counted, plain, signed } from '../../format';
+import { RuleChooser } from '../../hedging/RuleChooser';
 import { Refining } from './Refining';
 import { RiskFigures } from './RiskFigures';
 import type { ValuedBook } from '../useBook';
@@ -43,6 +44,7 @@ export function Summary({ book, isStale, error, exotics }: ValuedBook): ReactEle
         )}
         <RiskFigures risk={book.total} errors={book.errors} prefix="book-" />
       </dl>
+      <RuleChooser />
       <Refining job={exotics} label="Refining the exotics" />
       {(error || faults > 0) && (
         <p className="footnote doubtful" role="alert">

@@ -5,9 +5,13 @@ import { ALL_MODELS } from '../../../models/registry';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
 import { counted, fixed, parameterText } from '../../format';
+import { useJudgedModels } from '../../hedging/judging';
+import { MarketBenchmark, useHedgeColumns } from '../../hedging/model-columns';
+import { selectIsLearning } from '../../hedging/selectors';
 import { adoptFit, compareModels, useComparison } from '../../state/comparison';
 import { selectFitSurface, selectMeter } from '../../state/selectors';
 import { useStore } from '../../state/store';
+import { ratiosFor } from '../../workspace/fits';
 import { ErrorsByExpiry } from '../ErrorsByExpiry';
 import { FocusSmile } from '../smiles/FocusSmile';
 import { SmileGrid } from '../smiles/SmileGrid';
@@ -22,12 +26,18 @@ function useContenders() {
   const surface = useStore(selectFitSurface);
   const meter = useStore(selectMeter);
   const chosen = useStore((state) => state.workspace.method);
-  useEffect(() => void compareModels(), [surface, chosen.curve, chosen.weights]);
+  const held = useStore((state) => ratiosFor(state.workspace, selectSnapshot(state)));
+  useEffect(() => void compareModels(), [surface, chosen.curve, chosen.weights, held]);
+  const judged = useJudgedModels();
+  const isLearning = useStore(selectIsLearning);
   const comparison = useComparison();
   const rows = ALL_MODELS.map((model) => {
-    const result = comparison.surface === surface ? comparison.results[model.id] : undefined;
+    const result =
+      comparison.surface === surface && comparison.ratios === held ? comparison.results[model.id] : undefined;
     const misfits = result?.frame && meter(result.frame);
-    return { ...result, model, label: model.label, misfits, chosen: model.id === chosen.model };
+    const hedge = judged?.[model.id];
+    const isJudging = isLearning || (!!judged && !hedge);
+    return { ...result, model, label: model.label, misfits, hedge, isJudging, chosen: model.id === chosen.model };
   });
   const ranked = sort(rows, ({ misfits }) => misfits?.total.error ?? Infinity);
   const drawn = [...ranked.filter((row) => row.chosen), ...ranked.filter((row) => !row.chosen)].slice(0, DRAWN);
@@ -71,12 +81,17 @@ function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
   const candidates = rows.flatMap(({ misfits, fit, ...row }) =>
     misfits && fit ? { ...row, fit, misfit: misfits.total } : [],
   );
-  const choice = waiting === 0 ? chooseModel(candidates) : undefined;
+  const judging = rows.filter(({ isJudging }) => isJudging).length;
+  const choice = waiting + judging === 0 ? chooseModel(candidates) : undefined;
+  const status =
+    waiting > 0
+      ? `Fitting ${counted(waiting, 'more model')}…`
+      : judging > 0
+        ? `Trying the hedges of ${counted(judging, 'more model')} on the history…`
+        : 'No model could be fitted.';
   return (
     <p className="advice">
-      <span data-testid="advice">
-        {choice?.reason ?? (waiting > 0 ? `Fitting ${counted(waiting, 'more model')}…` : 'No model could be fitted.')}
-      </span>
+      <span data-testid="advice">{choice?.reason ?? status}</span>
       {choice && (
         <button
           type="button"
@@ -94,6 +109,7 @@ function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
 /** Opening this view fits every model. */
 export default function CompareView(): ReactElement {
   const rows = useContenders();
+  const hedgeColumns = useHedgeColumns(rows);
   const hasVix = useStore((state) => !!selectSnapshot(state).vix);
   // The chosen model is drawn last, and so has the residuals.
   const fitted = rows.flatMap(({ frame, misfits, ...row }) =>
@@ -101,13 +117,17 @@ export default function CompareView(): ReactElement {
   );
   const series = fitted.toSorted((a, b) => Number(a.chosen) - Number(b.chosen));
   return (
-    <div className="view compare-view" aria-busy={rows.some(({ fit, error }) => !fit && !error)}>
+    <div
+      className="view compare-view"
+      aria-busy={rows.some(({ fit, error, isJudging }) => isJudging || (!fit && !error))}
+    >
       <Panel
         title="Models"
         detail={`best first, each fitted to ${hasVix ? 'the index alone' : 'the same quotes'} without locks`}
       >
         <Advice rows={rows} />
-        <Table label="Models" columns={COLUMNS} rows={rows} />
+        <MarketBenchmark />
+        <Table label="Models" columns={COLUMNS.toSpliced(2, 0, ...hedgeColumns)} rows={rows} />
       </Panel>
       <Panel title="Fit error by expiry" detail="bp" plot>
         <ErrorsByExpiry

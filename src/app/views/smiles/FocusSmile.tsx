@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Eye, EyeOff, ZoomOut } from 'lucide-react';
-import { memo, type ReactElement, useMemo, useState } from 'react';
+import { memo, type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { interpolate } from '../../../math/interpolate';
 import type { Band as Bounds } from '../../../calibration/bands/bootstrap';
 import { Chart } from '../../chart/Chart';
@@ -33,8 +33,15 @@ const MAX_ZOOM = 200;
 /** A residual plot spans at least this vol each way, so that a perfect fit does not look like noise. */
 const LEAST_RESIDUAL = 5e-4;
 
+interface FocusProps extends SmileProps {
+  /** Shown above the chart. */
+  readonly controls?: ReactNode;
+  /** Further lines, given the places of the expiry's grid along the axis. */
+  readonly overlay?: (xs: Float64Array) => ReactNode;
+}
+
 /** One expiry's quotes under the marks and the models, with the last model's residuals below. */
-export function FocusSmile(props: SmileProps): ReactElement {
+export function FocusSmile(props: FocusProps): ReactElement {
   const { series, marks } = props;
   const shownMarket = useStore(selectShownMarket);
   const index = useStore(selectFocus);
@@ -135,6 +142,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
           smile?.line.includes(NaN) && { series: 'none', label: 'No line outside the network’s domain' },
         ]}
       />
+      {props.controls}
       <Chart
         label={`Implied vol, ${label}`}
         x={x}
@@ -157,6 +165,7 @@ export function FocusSmile(props: SmileProps): ReactElement {
             series="exact"
           />
         )}
+        {props.overlay?.(positions.grid)}
         <Pointer {...pointer} ys={mid} />
       </Chart>
       <Chart

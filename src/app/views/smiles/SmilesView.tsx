@@ -1,5 +1,6 @@
 import { lazy, type ReactElement, Suspense } from 'react';
 import { Segmented } from '../../controls/choices';
+import { MovedSmiles, SpotSlider } from '../../hedging/SpotMove';
 import { focusExpiry } from '../../state/actions';
 import { selectShownMarket, selectFocus, selectVixAlone } from '../../state/selectors';
 import { setState, useStore } from '../../state/store';
@@ -53,12 +54,14 @@ function VixAloneRow(lines: SmileProps): ReactElement {
   );
 }
 
+const SPOT_MOVE = { controls: <SpotSlider />, overlay: (xs: Float64Array) => <MovedSmiles xs={xs} /> };
+
 export function SmilesView(): ReactElement {
   const lines = { series: useSeries(), marks: useMarks() };
   const isVixAlone = useStore(selectVixAlone);
   return (
     <div className={`view smiles-view ${isVixAlone ? 'without-model' : ''}`}>
-      <FocusSmile {...lines} />
+      <FocusSmile {...lines} {...(!isVixAlone && SPOT_MOVE)} />
       <SmileGrid {...lines} />
       {isVixAlone ? <VixAloneRow {...lines} /> : <ModelRow {...lines} />}
     </div>

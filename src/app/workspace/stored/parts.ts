@@ -1,5 +1,6 @@
 /** The parts that every format of a stored workspace is made of, and a link too. */
 import * as z from 'zod/mini';
+import { ratioTargetsSchema } from '../../../dynamics/schema';
 import { CURVE_CHOICES, type Flag, PRICER_CHOICES, type StopReason, WEIGHT_CHOICES } from '../../../calibration/types';
 import { curveSchema } from '../../../curves/schema';
 import { checkCase, checkCurve } from '../../../models/check';
@@ -156,6 +157,15 @@ export const fit = z
     stopReason: code<StopReason>(),
     flags: z.array(z.object({ code: code<Flag['code']>(), parameter: z.optional(z.string()), message: z.string() })),
     quotes: z.object({ used: notNegative, exact: notNegative, leftOut: notNegative }),
+    heldRatios: z.optional(
+      z.object({
+        targets: ratioTargetsSchema,
+        ratios: z.array(z.number()),
+        freeRatios: z.array(z.number()),
+        error: notNegative,
+        freeError: notNegative,
+      }),
+    ),
     anchoring: z.optional(
       z.object({
         move: notNegative,

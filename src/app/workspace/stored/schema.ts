@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { positionsSchema } from '../../../book/schema';
 import { MAX_VIX_WEIGHT } from '../../../calibration/types';
+import { ratioTargetsSchema, ruleChoiceSchema } from '../../../dynamics/schema';
 import { levelsSchema } from '../../../market/levels';
 import { parametersOf, type Setting } from '../../../models/setting';
 import { dayWeight } from '../../../pricing/clock-schema';
@@ -66,6 +67,8 @@ export const workspaceSchema: z.ZodMiniType<Workspace> = z
       events: z.array(z.object({ date: z.iso.date(), weight: z.optional(dayWeight) })),
     }),
     levels: z.optional(levelsSchema),
+    dynamics: z.optional(ruleChoiceSchema),
+    heldRatios: z.optional(z.object({ since: z.number(), targets: ratioTargetsSchema })),
     ...settings,
   })
   .check(
