@@ -3,6 +3,7 @@
  * shape: that it should be smooth along each smile, and alike at neighbouring expiries. So thin quotes get the
  * model's shape, bent as their neighbours bend it.
  */
+import { putWing } from './put-wing';
 import { positionOf, ROW, Stencil, strikeAt } from './spline';
 import type { SplineGrid } from './spline-grid';
 import { NewtonSystem } from './system';
@@ -14,6 +15,7 @@ const ALONG_SMILE = [
   { weight: 5, difference: Float64Array.of(1, -2, 1, 0) },
   { weight: 60, difference: Float64Array.of(1, -3, 3, -1) },
 ];
+const SLOPE = ALONG_SMILE[1].difference;
 /** Knots crowd near the money, where the same difference is a sharper ripple in the density, so it costs more there. */
 const CROWDED = 8;
 /** The change in second differences between expiries, whose variance grows with the gap in ln T as a random walk's. */
@@ -74,6 +76,10 @@ export class Smoothness {
           1 + CROWDED / Math.cosh((expiry.firstKnot + start - j * count + 1.5) * grid.detail.spacing) ** 2;
         for (const { weight, difference } of ALONG_SMILE) quadratic.add(start, difference, 0, 0, crowding * weight);
         if (j > 0) quadratic.addDifference(start, start - count, BEND, 0, 0, BETWEEN_SHAPES / gap);
+      }
+      for (const { index, step, weight } of putWing(grid, j)) {
+        this.model[index - 1] = this.model[index] + step;
+        quadratic.add(index - 1, SLOPE, 0, 0, weight);
       }
       for (let knot = 0; j > 0 && knot < count; knot++) {
         const [start, earlier] = growthStencil(grid, j, strikeAt(expiry, knot), growth, 0);
