@@ -89,3 +89,18 @@ test('each row has its source, quote time, date, forward and discount factor, an
   expect(deltaByTenor[0]).toEqual(expect.arrayContaining(['ATM', '10P', '25P', '25C', '10C']));
   for (const table of [strikeByDate, deltaByTenor]) expect(table.length * table[0].length).toBeLessThan(100_000);
 });
+
+test('beyond the quotes, cells are blank and rows are left out, and the usual deltas are fixed columns', async () => {
+  const quoted = [
+    { T: 7 / 365, low: -0.01, high: 0.1 },
+    { T: 182 / 365, low: -0.3, high: 0.2 },
+  ];
+  const grids = await volGrids(market, price, 'Marks', { quoted, usualDeltas: true });
+  const [header, first, ...later] = grids.strikeByDate;
+  expect([first[4], later.at(-1)[4]]).toEqual([7 / 365, 182 / 365]);
+  const filled = header.filter((strike, i) => i >= 7 && first[i] > 0).map((strike) => Math.log(strike / first[5]));
+  expect([filled[0], filled.at(-1)]).toEqual([expect.closeTo(-0.01, 2), expect.closeTo(0.1, 2)]);
+  const [titles, week] = grids.deltaByTenor;
+  expect(titles.slice(8)).toEqual(['ATM', '5P', '10P', '25P', '50P', '25C', '10C', '5C']);
+  expect(week.slice(8).map(Number.isNaN)).toEqual([false, true, true, true, false, false, false, false]);
+});

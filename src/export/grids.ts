@@ -12,6 +12,7 @@ import { evenGrid } from '../math/interpolate';
 import { type VolPricer, volsAtForward } from '../surface/vol-surface';
 import type { Cell } from '../text-table';
 import { thin } from './thin';
+import { isQuoted, onlyQuoted, type QuotedRange, quotedRangeAt } from '../surface/quoted';
 
 export interface VolGrids {
   /** Each is a header and then its rows. */
@@ -112,8 +113,11 @@ function candidateStrikes({ slices }: Market, [nearest, farthest]: readonly numb
   return [...strikes].sort((a, b) => a - b);
 }
 
-async function strikeByDate(market: Market, price: VolPricer, source: string): Promise<Cell[][]> {
-  const times = candidateDates(market);
+/** Where the grids have vols: at every strike and term, or where they rest on quotes. */
+type Reach = (T: number) => QuotedRange | undefined;
+
+async function strikeByDate(market: Market, price: VolPricer, source: string, reach: Reach): Promise<Cell[][]> {
+  const times = candidateDates(market).filter(reach);
   const forwards = times.map((T) => carryAt(market, T).forward);
   const volsAt = (rows: readonly number[], strikes: readonly number[]): Promise<Float64Array[]> =>
     price(
@@ -124,22 +128,46 @@ async function strikeByDate(market: Market, price: VolPricer, source: string): P
     );
   const atTheMoney = await volsAtForward(price, times);
   const deviations = times.map((T, row) => (atTheMoney[row] || 1) * Math.sqrt(T));
-  const listed = new Set(market.slices.map(({ T }) => times.indexOf(T)));
+  const listed = new Set(market.slices.map(({ T }) => times.indexOf(T)).filter((row) => row >= 0));
 
   const fine = candidateStrikes(market, [deviations[0], deviations.at(-1)!]);
-  const strikes = thinColumns(fine, await volsAt([0, ...listed], fine), () => false).map((column) => fine[column]);
+  // Each listed expiry keeps the outermost strikes at which it has a vol.
+  const ends = new Set(
+    [...listed].flatMap((row) => {
+      const hasVol = fine.map((strike) => isQuoted(reach(times[row]), Math.log(strike / forwards[row])));
+      return [hasVol.indexOf(true), hasVol.lastIndexOf(true)];
+    }),
+  );
+  const columns = thinColumns(fine, await volsAt([0, ...listed], fine), (column) => ends.has(column));
+  const strikes = columns.map((column) => fine[column]);
   const vols = await volsAt([...times.keys()], strikes);
   const isTraded = (row: number, column: number): boolean =>
     Math.abs(Math.log(strikes[column] / forwards[row])) <= TRADED_DEVIATIONS * deviations[row];
   const rows = thinRows(times, vols, (row) => listed.has(row), isTraded);
-  return [[...ROW_HEADINGS, ...strikes], ...rows.map((row) => [...rowStart(market, source, times[row]), ...vols[row]])];
+  const cellsOf = (row: number): Float64Array =>
+    onlyQuoted(
+      reach(times[row]),
+      strikes.map((strike) => Math.log(strike / forwards[row])),
+      vols[row],
+    );
+  return [
+    [...ROW_HEADINGS, ...strikes],
+    ...rows.map((row) => [...rowStart(market, source, times[row]), ...cellsOf(row)]),
+  ];
 }
 
 const deltaName = (delta: number): string => (delta <= 500 ? `${delta / 10}P` : `${(1000 - delta) / 10}C`);
 
-async function deltaByTenor(market: Market, price: VolPricer, source: string): Promise<Cell[][]> {
+async function deltaByTenor(
+  market: Market,
+  price: VolPricer,
+  source: string,
+  { reach, usualDeltas }: { reach: Reach; usualDeltas: boolean },
+): Promise<Cell[][]> {
   const last = market.slices.at(-1)!.T;
-  const days = [...new Set([...daysUntil(last), ...[...TENOR_NAMES.keys()].filter((day) => day <= 365 * last)])];
+  const days = [...new Set([...daysUntil(last), ...[...TENOR_NAMES.keys()].filter((day) => day <= 365 * last)])].filter(
+    (day) => reach(day / 365),
+  );
   const times = days.sort((a, b) => a - b).map((day) => day / 365);
   const smiles = await volsByDelta(
     price,
@@ -148,23 +176,40 @@ async function deltaByTenor(market: Market, price: VolPricer, source: string): P
     DELTA_STRIKES,
   );
   const vols = smiles.map((smile) => smile.vols);
-  const columns = thinColumns(DELTAS, vols, (column) => USUAL_DELTAS.includes(DELTAS[column]));
+  const isUsual = (column: number): boolean => USUAL_DELTAS.includes(DELTAS[column]);
+  const columns = usualDeltas ? [...DELTAS.keys()].filter(isUsual) : thinColumns(DELTAS, vols, isUsual);
+  const cells = smiles.map(({ atm, vols, logMoneyness }, row) =>
+    onlyQuoted(reach(times[row]), [0, ...logMoneyness], [atm, ...vols]),
+  );
   const rows = thinRows(times, vols, (row) => TENOR_NAMES.has(days[row]));
   return [
     ['tenor', ...ROW_HEADINGS, 'ATM', ...columns.map((column) => deltaName(DELTAS[column]))],
     ...rows.map((row) => [
       TENOR_NAMES.get(days[row]) ?? `${days[row]}D`,
       ...rowStart(market, source, times[row]),
-      smiles[row].atm,
-      ...columns.map((column) => vols[row][column]),
+      cells[row][0],
+      ...columns.map((column) => cells[row][1 + column]),
     ]),
   ];
 }
 
+export interface GridOptions {
+  /** Where the vols rest on quotes. Cells beyond that are NaN. Without it, every vol that `price` gives is written. */
+  readonly quoted?: readonly QuotedRange[];
+  /** Gives the table by delta the same columns for every surface: 5, 10, 25 and 50 delta. */
+  readonly usualDeltas?: boolean;
+}
+
 /** `price` takes calendar years, and `source` names it in each row. A cell is NaN where it has no vol. */
-export async function volGrids(market: Market, price: VolPricer, source: string): Promise<VolGrids> {
+export async function volGrids(
+  market: Market,
+  price: VolPricer,
+  source: string,
+  { quoted, usualDeltas = false }: GridOptions = {},
+): Promise<VolGrids> {
+  const reach: Reach = (T) => (quoted ? quotedRangeAt(quoted, T) : { T, low: -Infinity, high: Infinity });
   return {
-    strikeByDate: await strikeByDate(market, price, source),
-    deltaByTenor: await deltaByTenor(market, price, source),
+    strikeByDate: await strikeByDate(market, price, source, reach),
+    deltaByTenor: await deltaByTenor(market, price, source, { reach, usualDeltas }),
   };
 }

@@ -17,6 +17,7 @@ import {
   bootstrapOptions,
   eventDates,
   fitOptions,
+  gridOptions,
   limits,
   manyOptions,
   markOptions,
@@ -46,5 +47,9 @@ const meterOf: typeof coreMisfitMeter = (quotes, choice, flags) => {
 export const misfitMeter = checked(meterOf, { surface, weights, used });
 
 export const mark = checkedAsync(coreMark, { network, market: surface, options: markOptions });
-export { changesBetween } from './timeline';
-export const volGrids = checkedAsync(coreVolGrids, { market: surface, price: callback, source: text });
+export const volGrids = checkedAsync(coreVolGrids, {
+  market: surface,
+  price: callback,
+  source: text,
+  options: gridOptions,
+});

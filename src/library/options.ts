@@ -77,6 +77,8 @@ export const exactOptions = optionsOf({
   signal,
   onProgress: aFunction,
 });
+const quotedRange = z.object({ T: number, low: number, high: number });
+export const gridOptions = optionsOf({ quoted: z.array(quotedRange), usualDeltas: z.boolean() });
 export const markOptions = optionsOf({ clock: z.extend(tradingClockSchema, { quoteDate: z.optional(z.string()) }) });
 
 export const quoteFile = by(z.union([z.string(), z.instanceof(Uint8Array)], 'expected text, or bytes in a Uint8Array'));

@@ -42,7 +42,11 @@ export const errorAt = checked(coreErrorAt, { file: networkFile, params });
 function guarded<Args extends unknown[]>(make: (...args: Args) => VolSurface): (...args: Args) => VolSurface {
   return (...args) => {
     const surface = make(...args);
-    return { price: checkedAsync(surface.price, { strips }), smiles: checkedAsync(surface.smiles, { expiries }) };
+    return {
+      ...surface,
+      price: checkedAsync(surface.price, { strips }),
+      smiles: checkedAsync(surface.smiles, { expiries }),
+    };
   };
 }
 

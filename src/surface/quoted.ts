@@ -60,3 +60,10 @@ export function extrapolation(quotes: Surface, T: number, strike?: number): stri
   if (strike === undefined || isQuoted(range, Math.log(strike / carryAt(quotes, T).forward))) return undefined;
   return 'This strike lies beyond the quotes in use, so its vol is extrapolated.';
 }
+
+/** The values along a strip, with NaN where they rest on no quotes. */
+export const onlyQuoted = (
+  range: QuotedRange | undefined,
+  logMoneyness: ArrayLike<number>,
+  values: ArrayLike<number>,
+): Float64Array => Float64Array.from(values, (value, i) => (isQuoted(range, logMoneyness[i]) ? value : NaN));

@@ -11,6 +11,7 @@ import type { Network } from '../network/network';
 import { markDay } from './mark-day';
 import { clockOf, fitOptionsFrom, quotesInFit, quotesInUse, type Snapshot } from './snapshot';
 import { indexBefore, type Timeline } from './timeline';
+import { sideBySide } from '../calibration/side-by-side';
 
 /** A snapshot has its marks and its fit, or a problem. */
 export interface Outcome {
@@ -63,15 +64,17 @@ export function anchorFor(timeline: Timeline<FittedSnapshot>, index: number): Ca
   return fit && { params: fit.params, curve: fit.curve };
 }
 
-/** Marks and fits each snapshot in turn. */
+/** Marks and fits each snapshot. Anchored ones must wait for each other, and the rest share a GPU's passes. */
 export async function fitTimeline(
   networks: Networks,
   timeline: Timeline,
   { anchored, ...options }: TimelineOptions = {},
 ): Promise<FittedSnapshot[]> {
+  if (!anchored)
+    return sideBySide(timeline, async (each) => ({ ...each, ...(await fitSnapshot(networks, each, options)) }));
   const fitted: FittedSnapshot[] = [...timeline];
   for (const [index, snapshot] of timeline.entries()) {
-    const anchor = anchored ? anchorFor(fitted, index) : options.anchor;
+    const anchor = anchorFor(fitted, index) ?? options.anchor;
     fitted[index] = { ...snapshot, ...(await fitSnapshot(networks, snapshot, { ...options, anchor })) };
   }
   return fitted;

@@ -43,6 +43,9 @@ import type { Source } from './source';
 import { networkVixSmiles, type VixSmile, type VixStrip } from '../../vix/model';
 import type { Estimate } from '../../paths/simulate';
 import type { ProductTerms } from '../../products/registry';
+import { sideBySide } from '../../calibration/side-by-side';
+import type { FitTask } from '../workspace/fits';
+import type { GridOptions } from '../../export/grids';
 
 /** Each holds the fit and 90% of the bootstrap's refits. */
 export interface Bands {
@@ -60,14 +63,6 @@ const REPORT_EVERY_MS = 100;
 const LONGEST_ARBITRAGE_CHECK = 10;
 
 const CANCELLED = new DOMException('Cancelled.', 'AbortError');
-
-const startOf = ({ params, curve }: Setting): CalibrationOptions['start'] => ({ params, curve });
-
-/** The page prices the quotes itself, excluded ones too, so it is not sent their vols. */
-function bestOf(fits: readonly Fit[]): Omit<Fit, 'slices'> {
-  const fit = least(fits, ({ misfit, vix }) => vix?.jointError ?? misfit.error) ?? fits[0];
-  return Object.assign(fit, { slices: undefined });
-}
 
 export class Jobs {
   readonly #loadNetwork: LoadNetwork;
@@ -109,13 +104,14 @@ export class Jobs {
     market: Market,
     clock: Clock,
     format: GridFormat,
+    options: GridOptions,
   ): Promise<Record<string, Blob>> {
     const [{ volGrids }, { gridFiles }] = await Promise.all([
       import('../../export/grids'),
       import('../../export/files'),
     ]);
     const price = inCalendarTime((await this.#surfaceOf(source, true)).price, clockTime(market, clock));
-    return gridFiles(await volGrids(market, price, name), format);
+    return gridFiles(await volGrids(market, price, name, options), format);
   }
 
   async price({ model, params, curve }: Setting, strips: readonly Strip[]): Promise<PricedStrip[]> {
@@ -142,7 +138,11 @@ export class Jobs {
       };
       const fitFrom = (start = options.start): Promise<Fit> =>
         calibrate(network, surface, { ...options, start, signal: controller.signal, onProgress });
-      return bestOf([await fitFrom(), ...(alsoFrom ? [await fitFrom(startOf(alsoFrom))] : [])]);
+      const fits = [await fitFrom()];
+      if (alsoFrom) fits.push(await fitFrom({ params: alsoFrom.params, curve: alsoFrom.curve }));
+      const fit = least(fits, ({ misfit, vix }) => vix?.jointError ?? misfit.error) ?? fits[0];
+      // The page prices the quotes itself, excluded ones too.
+      return Object.assign(fit, { slices: undefined });
     } finally {
       remote?.[releaseProxy]();
     }
@@ -211,22 +211,14 @@ export class Jobs {
     return { parameters: refits.bands, smiles: await smileBands(network, refits.draws, strips) };
   }
 
-  /** Fits each surface by itself, as `fit` does. One that cannot be fitted gives the reason. */
-  async fitMany(
-    model: string,
-    surfaces: readonly Surface[],
-    options: CalibrationOptions,
-    alsoFrom?: Setting,
-  ): Promise<(Omit<Fit, 'slices'> | string)[]> {
-    const network = await this.#loadNetwork(model);
-    const { calibrateMany } = await import('../../calibration/many');
-    const usual = await calibrateMany(network, surfaces, options);
-    const others = alsoFrom ? await calibrateMany(network, surfaces, { ...options, start: startOf(alsoFrom) }) : [];
-    return usual.map((fit, i) => {
-      const other = others[i];
-      if (fit instanceof InputError) return fit.message;
-      return bestOf(other && !(other instanceof InputError) ? [fit, other] : [fit]);
-    });
+  /** Many fits, which on a GPU share its passes. One that cannot be made gives the reason. */
+  async fitEach(tasks: readonly FitTask[]): Promise<(Omit<Fit, 'slices'> | string)[]> {
+    return sideBySide(tasks, ({ record, surface, options, alsoFrom }) =>
+      this.fit(record.method.model, surface, options, undefined, alsoFrom).catch((error) => {
+        if (error instanceof InputError) return error.message;
+        throw error;
+      }),
+    );
   }
 
   /** `id` is what `stopBook` knows the job by. */

@@ -1,4 +1,4 @@
-import { clockRecord, clockStart } from '../../market/clock';
+import { clockRecord, clockStart, DEFAULT_CLOCK } from '../../market/clock';
 import { evenGrid } from '../../math/interpolate';
 import { asCase } from '../../models/setting';
 import { checker, engine } from '../state/engines';
@@ -11,8 +11,12 @@ import { MAX_FILE_MB, SAVED_FILE_SUFFIX, workspaceParts } from '../workspace/sto
 import { toCsv } from '../../export/csv';
 import type { Source } from '../engine/source';
 import { selectSource, selectSourceName } from '../state/source';
-import { quoteRows } from './tables';
+import { quoteRecords, quoteTable } from './tables';
 import { selectClock, selectMarket, selectSnapshot } from '../state/snapshot';
+import { onlyQuoted } from '../../surface/quoted';
+import { selectMarksQuoted, selectModelQuoted, selectSourceQuoted } from '../state/quoted';
+import { selectVix, selectVixIncluded } from '../state/vix';
+import { makeShownMarket } from '../workspace/shown-market';
 
 /** K/F of the columns of the local vol grid. */
 const GRID_MONEYNESS = evenGrid(0.5, 1.5, 41);
@@ -62,7 +66,15 @@ export async function saveFit(): Promise<void> {
 export async function saveQuotes(): Promise<void> {
   const state = getState();
   const frame = await priceFrame(selectShownMarket(state), state.workspace.setting);
-  download('-quotes.csv', toCsv(quoteRows(frame, selectMadeMarksFrame(state), selectIncluded(state))), 'text/csv');
+  const index = quoteRecords(frame.shownMarket, selectIncluded(state), {
+    model: frame.smiles,
+    marks: selectMadeMarksFrame(state)?.smiles,
+    modelRanges: selectModelQuoted(state).byExpiry,
+    marksRanges: selectMarksQuoted(state).byExpiry,
+  });
+  const vix = selectVix(state);
+  const ofVix = vix && quoteRecords(makeShownMarket(vix, DEFAULT_CLOCK), selectVixIncluded(state)!);
+  download('-quotes.csv', toCsv(quoteTable(index, ofVix)), 'text/csv');
 }
 
 /** The chosen source with its name, and that name as it stands in a file's. */
@@ -76,7 +88,10 @@ export async function saveVols(ending: '-strike-by-date.csv' | '-delta-by-tenor.
   const { name: file, market } = selectSnapshot(getState());
   const clock = selectClock(getState());
   const { source, name, suffix } = chosenSource();
-  const files = await checker.run('gridFiles', source, name, market, clock, ending === '-vols.xlsx' ? 'xlsx' : 'csv');
+  const { extrapolates, usualDeltas } = getState();
+  const options = { quoted: extrapolates ? undefined : selectSourceQuoted(getState()).ranges, usualDeltas };
+  const format = ending === '-vols.xlsx' ? 'xlsx' : 'csv';
+  const files = await checker.run('gridFiles', source, name, market, clock, format, options);
   download(suffix + ending, files[ending], files[ending].type, file);
 }
 
@@ -85,7 +100,11 @@ export async function saveLocalVols(): Promise<void> {
   const { slices } = selectShownMarket(getState());
   const { source, suffix } = chosenSource();
   const strips = slices.map(({ T }) => ({ T, logMoneyness: GRID_MONEYNESS.map(Math.log) }));
-  const grid = await engine.run('localVols', source, strips);
+  const { byExpiry } = selectSourceQuoted(getState());
+  const { extrapolates } = getState();
+  const grid = (await engine.run('localVols', source, strips)).map((vols, i) =>
+    extrapolates ? vols : onlyQuoted(byExpiry[i], strips[i].logMoneyness, vols),
+  );
   const rows = slices.map(({ expiry, calendarT, T, forward }, i) => [expiry, calendarT, T, forward, ...grid[i]]);
   download(
     `${suffix}-local-vol.csv`,

@@ -5,7 +5,11 @@ import { onlyUsed } from '../../market/limits';
 import { ALL, longTable, occ, table } from '../../quotes/market.test.data';
 import { readQuotes } from '../../quotes/read';
 import { makeShownMarket } from '../workspace/shown-market';
-import { quoteRows } from './tables';
+import { quoteRecords, quoteTable } from './tables';
+import { INDEX, VIX } from '../../testing/joint-market';
+import { snapshotOf } from '../../timeline/read';
+import { quoteCount } from '../../market/surface';
+import { quotedRanges } from '../../surface/quoted';
 
 /** 20 June 2025 is a third Friday, when SPX options settle at the open and SPXW options at the close. */
 const MONTHLY = ALL.filter(({ expiry }) => expiry === '2025-06-27').map((option) => ({
@@ -35,7 +39,9 @@ test.each(Object.keys(FILES))('the export of %s reads back as the same market, w
   const shownMarket = makeShownMarket(surface, { ...DEFAULT_CLOCK, trading: true });
   const smiles = shownMarket.slices.map(({ mid }) => ({ vols: mid.map((vol) => 1.1 * vol), exact: [] }));
   const used = shownMarket.slices.map(({ strikes }, i) => Uint8Array.from(strikes, (_, j) => i === 0 && j !== 1));
-  const again = await readQuotes(toCsv(quoteRows({ shownMarket, smiles }, undefined, used)));
+  const again = await readQuotes(
+    toCsv(quoteTable(quoteRecords(shownMarket, used, { model: smiles, modelRanges: [] }))),
+  );
 
   expect(essence(again.whole.surface)).toEqual(essence(surface));
   expect(essence(again.surface)).toEqual(essence(onlyUsed(surface, used)));
@@ -43,6 +49,26 @@ test.each(Object.keys(FILES))('the export of %s reads back as the same market, w
     surface.slices.map(({ strikes }, i) => [...strikes].filter((_, j) => !used[i][j])),
   );
   expect(again.dropped).toEqual({ excluded: again.whole.excluded.flat().length });
+});
+
+test('the VIX is exported beside the index with its own exclusions, and reads back so', async () => {
+  const recordsOf = (market) => {
+    const used = market.slices.map(({ strikes }, i) => Uint8Array.from(strikes, (_, j) => i !== 1 || j !== 2));
+    return quoteRecords(makeShownMarket(market, DEFAULT_CLOCK), used);
+  };
+  const text = toCsv(quoteTable(recordsOf({ ...INDEX, underlying: undefined }), recordsOf(VIX)));
+  const { market, vix } = snapshotOf('again.csv', await readQuotes(text));
+  expect([market, vix.market].map(quoteCount)).toEqual([INDEX, VIX].map(quoteCount));
+  expect(vix.excluded.flat()).toEqual([VIX.slices[1].strikes[2]]);
+});
+
+test('a quote keeps its real prices, and says whose vol is extrapolated there', async () => {
+  const { surface } = await readQuotes(longTable());
+  const used = surface.slices.map(({ strikes }) => Uint8Array.from(strikes, (_, j) => j > 0));
+  const marksRanges = quotedRanges(onlyUsed(surface, used));
+  const [first, second] = quoteRecords(makeShownMarket(surface, DEFAULT_CLOCK), used, { marksRanges });
+  const { bid, ask } = surface.slices[0].contracts[0];
+  expect([first.quoted_as, first.extrapolated, second.extrapolated]).toEqual([`${bid} at ${ask}`, 'marks', undefined]);
 });
 
 test('a vol beside the bid and ask is their mid only if it is called so and lies between them', async () => {

@@ -1,5 +1,5 @@
 /** Fits the snapshots that are not open: all of them on request, or those that an anchored fit waits for. */
-import { groups, range } from 'd3-array';
+import { range } from 'd3-array';
 import { create } from 'zustand';
 import { InputError, orInputError } from '../../errors';
 import { Engine } from '../engine/engine';
@@ -12,41 +12,22 @@ import { amend } from './undo';
 /** Snapshots that a worker fits side by side. On a GPU they share its passes, and on WASM they only share a message. */
 const AT_ONCE = { wasm: 12, gpu: 128 };
 
-/** Snapshots whose options are the same are fitted together. */
-async function runTasks(engine: Engine, tasks: readonly FitTask[]): Promise<Map<FitTask, Partial<WorkSnapshot>>> {
-  const results = new Map<FitTask, Partial<WorkSnapshot>>();
-  const kindOf = (task: FitTask): unknown => (task.options.vix || task.alsoFrom ? task : JSON.stringify(task.options));
-  for (const [, alike] of groups(tasks, kindOf)) {
-    const [{ record, options, alsoFrom }] = alike;
-    const surfaces = alike.map(({ surface }) => surface);
-    const fits = await engine.run('fitMany', record.method.model, surfaces, options, alsoFrom);
-    alike.forEach((task, i) => {
-      const fit = fits[i];
-      const { inputs } = task.record;
-      const result =
-        typeof fit === 'string' ? { fitFault: { inputs, problem: fit } } : { fit: { ...fit, ...task.record } };
-      results.set(task, { ...result, setting: undefined });
-    });
-  }
-  return results;
-}
-
 /** A result is kept even if the settings have changed meanwhile, since it says what it was made from. */
 async function fitSnapshots(engine: Engine, workspace: Workspace, indices: readonly number[]): Promise<void> {
   const standings = standingsOf(workspace);
   const tasks = indices.map((index) => orInputError(() => fitTask(workspace, index, standings[index])));
-  const results = await runTasks(
-    engine,
-    tasks.filter((task): task is FitTask => !(task instanceof InputError)),
-  );
+  const sound = tasks.filter((task): task is FitTask => !(task instanceof InputError));
+  const fits = await engine.run('fitEach', sound);
+  const resultOf = (i: number): Partial<WorkSnapshot> => {
+    const task = tasks[i];
+    const fit = task instanceof InputError ? task.message : fits[sound.indexOf(task)];
+    if (typeof fit !== 'string') return { fit: { ...fit, ...(task as FitTask).record }, setting: undefined };
+    return { fitFault: { inputs: inputsOf(workspace, indices[i], standings[indices[i]]), problem: fit } };
+  };
   const { timeline, open } = getState().workspace;
   const changed = timeline.map((snapshot, index) => {
     const i = indices.findIndex((made) => haveSameQuotes(workspace.timeline[made], snapshot));
-    if (i < 0 || index === open) return snapshot;
-    const task = tasks[i];
-    if (!(task instanceof InputError)) return { ...snapshot, ...results.get(task) };
-    const inputs = inputsOf(workspace, indices[i], standings[indices[i]]);
-    return { ...snapshot, fitFault: { inputs, problem: task.message } };
+    return i < 0 || index === open ? snapshot : { ...snapshot, ...resultOf(i) };
   });
   amend({ timeline: changed });
 }

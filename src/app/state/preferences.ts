@@ -16,6 +16,9 @@ const schema = z.object({
   liveRefit: z.catch(z.boolean(), false),
   /** Whether smiles show the far wings, or only the strikes that trade. */
   farWings: z.catch(z.boolean(), false),
+  /** Whether exported grids are filled beyond the quotes, and whether their deltas are always the same few. */
+  extrapolates: z.catch(z.boolean(), false),
+  usualDeltas: z.catch(z.boolean(), false),
   showsIntroduction: z.catch(z.boolean(), true),
   showsFitSettings: z.catch(z.boolean(), false),
 });

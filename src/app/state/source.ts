@@ -6,11 +6,9 @@ import { marksOnClock } from '../../marks/surface';
 import { modelById } from '../../models/registry';
 import { type Setting, settingOf } from '../../models/setting';
 import type { Source } from '../engine/source';
-import { selectFitted, selectVixAlone, selectWhatIf } from './selectors';
-import { selectClock, selectMarket, selectMarks, selectQuotesInUse, selectSnapshot } from './snapshot';
+import { selectVixAlone, selectWhatIf } from './selectors';
+import { selectClock, selectMarket, selectMarks, selectSnapshot } from './snapshot';
 import type { State } from './store';
-import { type QuotedRange, quotedRanges } from '../../surface/quoted';
-import { onlyUsed } from '../../market/limits';
 
 export const selectTrading = (state: State): boolean =>
   clockStart(selectMarket(state), selectClock(state)) !== undefined;
@@ -43,12 +41,3 @@ export const selectMarksName = (state: State): string => (selectWhatIf(state) ? 
 
 export const selectSourceName = (state: State): string =>
   selectSourceKind(state) === 'model' ? modelById(state.workspace.setting.model).label : selectMarksName(state);
-
-const rangesOf = memoize(quotedRanges);
-const fittedOf = memoize(onlyUsed);
-
-/** Where the source rests on quotes: the marks on all those in use, and the model on those that it is fitted to. */
-export function selectSourceRanges(state: State): readonly QuotedRange[] {
-  const isModel = selectSourceKind(state) === 'model';
-  return rangesOf(isModel ? fittedOf(selectMarket(state), selectFitted(state)) : selectQuotesInUse(state));
-}

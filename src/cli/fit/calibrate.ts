@@ -12,7 +12,7 @@ import { cannotFitVix, fitsVix, JOINT_MODEL } from '../../calibration/vix/joint'
 import { InputError } from '../../errors';
 import { clockRecord, clockTime, type RunningClock } from '../../market/clock';
 import { eventDates } from '../../market/events';
-import { quotesToFit } from '../../market/limits';
+import { applyLimits, quotesToFit } from '../../market/limits';
 import type { Market } from '../../market/surface';
 import { mayHaveVix } from '../../market/vix';
 import type { Params } from '../../math/parameter';
@@ -27,6 +27,7 @@ import { eventsUnder, type FitExtras, fitRecord, fitTable } from './fit-output';
 import { addQuoteOptions, type QuoteFlags } from '../quotes/quote-options';
 import { addTuningOptions, type TuningFlags, tuningFor, tuningOf } from '../quotes/tuning-options';
 import { addVixOptions, vixBeside, type VixFlags } from './vix-options';
+import { quotedRanges } from '../../surface/quoted';
 
 export type FitFlags = QuoteFlags &
   TuningFlags &
@@ -143,7 +144,11 @@ async function calibrateFiles(
       impliedVix: hasVix ? await impliedVix(network, fit, market, vix, tradingClock) : undefined,
     });
     const { price } = networkSurface(network, fit.params, fit.curve);
-    await exportGrids(file, flags, market, inCalendarTime(price, clockTime(market, tuning.clock)), model.label);
+    const surface = {
+      price: inCalendarTime(price, clockTime(market, tuning.clock)),
+      quoted: quotedRanges(applyLimits(market, tuning.limits)),
+    };
+    await exportGrids(file, flags, market, surface, model.label);
   });
 }
 

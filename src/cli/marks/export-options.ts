@@ -5,16 +5,20 @@ import { type Command, Option } from 'commander';
 import { InputError } from '../../errors';
 import type { GridFormat } from '../../export/files';
 import type { Market } from '../../market/surface';
-import type { VolPricer } from '../../surface/vol-surface';
+import type { VolSurface } from '../../surface/vol-surface';
 
 export interface ExportFlags {
   readonly export?: string;
   readonly format: GridFormat;
+  readonly extrapolate?: boolean;
+  readonly usualDeltas?: boolean;
 }
 
 export function addExportOptions(command: Command): Command {
   return command
     .option('--export <folder>', 'write vols by strike and date, and by delta and tenor, named after each file')
+    .option('--extrapolate', 'fill those files beyond the quotes too')
+    .option('--usual-deltas', 'give the table by delta fixed columns: 5, 10, 25 and 50 delta')
     .addOption(new Option('--format <format>', 'the format of those files').choices(['csv', 'xlsx']).default('csv'));
 }
 
@@ -25,17 +29,19 @@ export function checkExportNames(files: readonly string[], flags: ExportFlags): 
   if (repeated) throw new InputError('bad-option', `two files are named ${repeated}: export them to different folders`);
 }
 
-/** `price` takes calendar years. */
+/** The surface takes calendar years. */
 export async function exportGrids(
   file: string,
   flags: ExportFlags,
   market: Market,
-  price: VolPricer,
+  { price, quoted }: Pick<VolSurface, 'price' | 'quoted'>,
   source: string,
 ): Promise<void> {
   if (!flags.export) return;
   const [{ volGrids }, { gridFiles }] = await Promise.all([import('../../export/grids'), import('../../export/files')]);
-  for (const [ending, blob] of Object.entries(await gridFiles(await volGrids(market, price, source), flags.format))) {
+  const options = { quoted: flags.extrapolate ? undefined : quoted, usualDeltas: flags.usualDeltas };
+  const grids = await volGrids(market, price, source, options);
+  for (const [ending, blob] of Object.entries(await gridFiles(grids, flags.format))) {
     const path = join(flags.export, (file === '-' ? 'quotes' : parse(file).name) + ending);
     try {
       await mkdir(flags.export, { recursive: true });

@@ -11,6 +11,7 @@ import { checkExportNames, type ExportFlags, exportGrids } from './export-option
 import type { QuoteFlags } from '../quotes/quote-options';
 import { readText } from '../read-text';
 import { type TuningFlags, tuningFor, tuningOf } from '../quotes/tuning-options';
+import { isQuoted, quotedRangeAt } from '../../surface/quoted';
 
 export type MarkFlags = QuoteFlags & TuningFlags & ExportFlags & { points?: string; json?: boolean };
 
@@ -28,12 +29,17 @@ export const marksRecord = ({ marks: { inside, quotes, missed, elapsedMs }, teno
   elapsedMs,
 });
 
+const starred = (text: string, isExtrapolated = false): string => (isExtrapolated ? `${text}*` : text);
+
+const FIGURES = ['atm', 'riskReversal25', 'butterfly25', 'riskReversal10', 'butterfly10', 'swap'] as const;
+
 function tenorTable(tenors: readonly TenorFigures[]): string {
   return formatTable({
-    columns: ['Tenor', 'ATM', '25Δ RR', '25Δ BF', '10Δ RR', '10Δ BF', 'Var swap'],
-    rows: tenors.map(({ tenor, atm, riskReversal25, butterfly25, riskReversal10, butterfly10, swap }) => [
-      tenor,
-      ...[atm, riskReversal25, butterfly25, riskReversal10, butterfly10, swap].map(points),
+    columns: ['Tenor', 'ATM', '25Δ RR', '25Δ BF', '10Δ RR', '10Δ BF', 'Var swap', 'Unquoted'],
+    rows: tenors.map((figures) => [
+      figures.tenor,
+      ...FIGURES.map((name) => starred(points(figures[name]), figures.extrapolated?.includes(name))),
+      `${(100 * figures.swapBeyond!).toFixed(0)}%`,
     ]),
   });
 }
@@ -47,6 +53,7 @@ function report(file: string, { marks: { inside, quotes, missed, elapsedMs }, te
   return [
     `${file}: ${quotes} quotes marked in ${elapsedMs.toFixed(0)} ms${share}. Vols are in percent.`,
     tenorTable(tenors),
+    '* Extrapolated. Unquoted is the share of the swap’s variance that comes from beyond the quotes.',
     ...(rows.length === 0
       ? []
       : [
@@ -65,17 +72,24 @@ export async function markFiles(files: string[], flags: MarkFlags): Promise<void
   await eachMarket(files, flags, async (file, market) => {
     const tuning = tuningFor(market, flags);
     const day = await markDay(network, applyLimits(market, tuning.limits), tuning);
-    const { price } = marksSurface(day.marks);
+    const surface = marksSurface(day.marks);
+    const { price, quoted = [] } = surface;
+    const isBeyond = wanted?.map(([T, moneyness]) => !isQuoted(quotedRangeAt(quoted, T), Math.log(moneyness)));
     const priced =
       wanted &&
       (await priceCase({ points: wanted }, async (strips) => (await price(strips)).map((vols) => ({ vols }))));
-    if (flags.json) console.log(JSON.stringify({ ...marksRecord(day), impliedVols: priced?.vols, file }));
+    if (flags.json)
+      console.log(JSON.stringify({ ...marksRecord(day), impliedVols: priced?.vols, extrapolated: isBeyond, file }));
     else {
-      const rows = wanted?.map(([T, moneyness], i) => [String(T), String(moneyness), points(priced!.vols[i])]);
+      const rows = wanted?.map(([T, moneyness], i) => [
+        String(T),
+        String(moneyness),
+        starred(points(priced!.vols[i]), isBeyond![i]),
+      ]);
       console.log(
         [...report(file, day), ...(rows ? [formatTable({ columns: ['T', 'K/F', 'Mark'], rows })] : [])].join('\n\n'),
       );
     }
-    await exportGrids(file, flags, market, price, 'Marks');
+    await exportGrids(file, flags, market, surface, 'Marks');
   });
 }

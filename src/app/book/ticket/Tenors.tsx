@@ -3,10 +3,11 @@ import { clockRecord } from '../../../market/clock';
 import { Panel } from '../../controls/Panel';
 import { checker } from '../../state/engines';
 import { useJob, useSettled } from '../../state/hooks';
-import { selectSource, selectSourceName, selectSourceRanges } from '../../state/source';
+import { selectSource, selectSourceName } from '../../state/source';
 import { useStore } from '../../state/store';
 import { TenorTable } from '../../views/TenorTable';
 import { selectClock, selectMarket } from '../../state/snapshot';
+import { selectSourceQuoted } from '../../state/quoted';
 
 const NOTE = 'ATM is at the forward. A risk reversal is call vol minus put vol, at Black forward deltas.';
 
@@ -15,7 +16,7 @@ export const Tenors = memo(function Tenors(): ReactElement {
   const [source, live] = [useSettled(selectSource), useStore(selectSource)];
   const name = useSettled(selectSourceName);
   const market = useStore(selectMarket);
-  const quoted = useStore(selectSourceRanges);
+  const quoted = useStore(selectSourceQuoted).ranges;
   const clock = useStore(selectClock);
   const job = useCallback(
     async () => source && { name, rows: await checker.run('tenors', source, clockRecord(market, clock), quoted) },

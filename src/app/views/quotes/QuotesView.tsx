@@ -17,6 +17,7 @@ import { ArbitragePanels } from '../checks/ArbitragePanels';
 import { AGAINST_MARKS, AGAINST_MODEL } from './columns';
 import { markIs, rowsOf, unmet } from './rows';
 import { selectSnapshot } from '../../state/snapshot';
+import { selectMarksQuoted, selectModelQuoted } from '../../state/quoted';
 
 const SIDES = { all: 'All', rich: 'Rich', cheap: 'Cheap' };
 const WITHOUT_BOOK = AGAINST_MARKS.filter(({ title }) => title !== 'Book');
@@ -28,6 +29,8 @@ function RichAndCheap({ pages }: { pages: ReactNode }): ReactElement {
   const marks = useStore(selectMadeMarksFrame);
   const model = useSettled(selectFrame);
   const used = useStore(selectIncluded);
+  const ofMarks = useStore(selectMarksQuoted);
+  const ofModel = useStore(selectModelQuoted);
   const hasModel = !useStore(selectVixAlone);
   const { name, notes: own, vix } = useStore(selectSnapshot);
   const notes = [...own, ...(vix?.notes ?? []).map((note) => `VIX: ${note}`)];
@@ -38,11 +41,14 @@ function RichAndCheap({ pages }: { pages: ReactNode }): ReactElement {
 
   const rows = useMemo(
     () =>
-      rowsOf(shownMarket, marks, model?.shownMarket === shownMarket ? model : undefined).filter(
+      rowsOf(shownMarket, marks, model?.shownMarket === shownMarket ? model : undefined, {
+        marks: ofMarks,
+        model: ofModel,
+      }).filter(
         ({ slice, index }) =>
           (expiry === 'all' || expiry === `at ${slice}`) && use !== (used[slice][index] ? 'unused' : 'used'),
       ),
-    [shownMarket, marks, model, used, use, expiry],
+    [shownMarket, marks, model, used, use, expiry, ofMarks, ofModel],
   );
   const missed = useMemo(() => (marks ? unmet(rows, marks) : []), [rows, marks]);
   const compared = useMemo(() => rows.filter((row) => side === 'all' || markIs(row) === side), [rows, side]);

@@ -34,8 +34,21 @@ const numeric = (
   cell: (row) => format(sortBy(row)),
 });
 
-const inBp = (gap: number): string => signed(bp(gap));
-const inPremium = (gap: number): string => significant(gap, 3);
+const vol = (
+  title: string,
+  sortBy: (row: QuoteRow) => number,
+  isQuoted: (row: QuoteRow) => boolean,
+): Column<QuoteRow> => ({
+  title,
+  sortBy,
+  cell: (row) => (isQuoted(row) ? percent(sortBy(row)) : <span className="extrapolated">{percent(sortBy(row))}*</span>),
+});
+
+/** A gap to an extrapolated vol says nothing about the quote. */
+const gap = (size: (row: QuoteRow) => number) => (row: QuoteRow) => (markIs(row) === 'extrapolated' ? NaN : size(row));
+
+const inBp = (size: number): string => signed(bp(size));
+const inPremium = (size: number): string => significant(size, 3);
 
 const verdict = (title: string, wordOf: (row: QuoteRow) => string): Column<QuoteRow> => ({
   title,
@@ -56,7 +69,11 @@ const CONTRACT: Column<QuoteRow>[] = [
   numeric('Ask', ({ expiry, index }) => quoteAt(expiry, index).ask, price),
   numeric('Bid vol', ({ expiry, index }) => expiry.bid[index], percent),
   numeric('Ask vol', ({ expiry, index }) => expiry.ask[index], percent),
-  numeric('Mark', ({ mark }) => mark, percent),
+  vol(
+    'Mark',
+    ({ mark }) => mark,
+    (row) => row.isMarkQuoted,
+  ),
 ];
 
 const ACTIONS: Column<QuoteRow>[] = [
@@ -99,9 +116,21 @@ export const AGAINST_MARKS: Column<QuoteRow>[] = [
 
 export const AGAINST_MODEL: Column<QuoteRow>[] = [
   ...CONTRACT,
-  numeric('Model', ({ model }) => model, percent),
+  vol(
+    'Model',
+    ({ model }) => model,
+    (row) => row.isModelQuoted,
+  ),
   verdict('Mark is', markIs),
-  numeric('Gap, bp', ({ mark, model }) => mark - model, inBp),
-  numeric('Gap, premium', (row) => premiumGap(row, row.model, row.mark), inPremium),
+  numeric(
+    'Gap, bp',
+    gap(({ mark, model }) => mark - model),
+    inBp,
+  ),
+  numeric(
+    'Gap, premium',
+    gap((row) => premiumGap(row, row.model, row.mark)),
+    inPremium,
+  ),
   ...ACTIONS,
 ];

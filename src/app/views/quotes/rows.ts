@@ -3,6 +3,8 @@ import { premium } from '../../../analytics/greeks';
 import { sideOf } from '../../../analytics/listed';
 import type { ShownMarket, Expiry } from '../../workspace/shown-market';
 import type { Frame, MarksFrame } from '../../workspace/frame';
+import { isQuoted } from '../../../surface/quoted';
+import type { Quoted } from '../../state/quoted';
 
 export interface QuoteRow {
   readonly slice: number;
@@ -11,9 +13,17 @@ export interface QuoteRow {
   readonly strike: number;
   readonly mark: number;
   readonly model: number;
+  /** Whether each rests on quotes here. */
+  readonly isMarkQuoted: boolean;
+  readonly isModelQuoted: boolean;
 }
 
-export function rowsOf(shownMarket: ShownMarket, marks: MarksFrame | undefined, model: Frame | undefined): QuoteRow[] {
+export function rowsOf(
+  shownMarket: ShownMarket,
+  marks: MarksFrame | undefined,
+  model: Frame | undefined,
+  quoted: Record<'marks' | 'model', Quoted>,
+): QuoteRow[] {
   return shownMarket.slices.flatMap((expiry, slice) =>
     Array.from(expiry.strikes, (strike, index) => ({
       slice,
@@ -22,6 +32,8 @@ export function rowsOf(shownMarket: ShownMarket, marks: MarksFrame | undefined, 
       strike,
       mark: marks?.smiles[slice].vols[index] ?? NaN,
       model: model?.smiles[slice].vols[index] ?? NaN,
+      isMarkQuoted: isQuoted(quoted.marks.byExpiry[slice], expiry.logMoneyness[index]),
+      isModelQuoted: isQuoted(quoted.model.byExpiry[slice], expiry.logMoneyness[index]),
     })),
   );
 }
@@ -37,11 +49,12 @@ export function premiumGap({ expiry, index, strike }: QuoteRow, from: number, to
   return Math.abs(premium(option, to) - premium(option, from));
 }
 
-/** Spreads that do not hold the mark. A quote without a spread counts only if the marks gave it up. */
+/** Spreads that do not hold a mark that rests on quotes. A quote without a spread counts only if the marks gave it up. */
 export function unmet(rows: readonly QuoteRow[], { marks }: MarksFrame): QuoteRow[] {
   const givenUp = new Set(marks.missed.map(({ T, strike }) => `${T} ${strike}`));
   return rows.filter((row) => {
     const { expiry, index, strike } = row;
+    if (!row.isMarkQuoted) return false;
     return expiry.ask[index] > expiry.bid[index]
       ? edgeOver(row, row.mark) !== 0
       : givenUp.has(`${expiry.calendarT} ${strike}`);
@@ -49,7 +62,8 @@ export function unmet(rows: readonly QuoteRow[], { marks }: MarksFrame): QuoteRo
 }
 
 /** A gap that leaves the model inside the spread is no verdict. */
-export function markIs(row: QuoteRow): 'rich' | 'cheap' | 'in line' | 'unpriced' {
+export function markIs(row: QuoteRow): 'rich' | 'cheap' | 'in line' | 'unpriced' | 'extrapolated' {
   if (Number.isNaN(row.model + row.mark)) return 'unpriced';
+  if (!row.isMarkQuoted || !row.isModelQuoted) return 'extrapolated';
   return edgeOver(row, row.model) === 0 ? 'in line' : row.mark > row.model ? 'rich' : 'cheap';
 }

@@ -4,7 +4,7 @@ import { interpolate } from '../../../math/interpolate';
 import type { Band as Bounds } from '../../../calibration/bands/bootstrap';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
-import { Band, Bars, Line, Markers, Rule } from '../../chart/marks';
+import { Band, Bars, Line, Markers, QuotedLine, Rule } from '../../chart/marks';
 import { where } from '../../chart/paths';
 import { Pointer, type Tip } from '../../chart/Pointer';
 import { BP_AXIS, type Domain, extent, padded, PERCENT_AXIS, useSteadyDomain } from '../../chart/scales';
@@ -23,11 +23,12 @@ import {
 } from '../../state/selectors';
 import { setState, useStore } from '../../state/store';
 import { type Expiry } from '../../workspace/shown-market';
-import { drawn, type SmileProps } from './series';
+import { drawn, EXTRAPOLATED, type SmileProps, useQuotedRanges } from './series';
 import { selectShown } from '../shown';
 import { selectTrading } from '../../state/source';
 import { AXIS_LABELS, AXIS_STYLES, positionsOf } from './strike-axis';
 import { FarWings } from '../FarWings';
+import { isQuoted } from '../../../surface/quoted';
 
 const MAX_ZOOM = 200;
 /** A residual plot spans at least this vol each way, so that a perfect fit does not look like noise. */
@@ -57,17 +58,26 @@ export function FocusSmile(props: FocusProps): ReactElement {
 
   const whole = axis === 'delta' ? ([0, 1] as const) : padded(extent(xs), 0.02);
   const opening = axis === 'delta' ? whole : padded(extent(where(xs, (i) => shown[i])), 0.02);
-  const [zoom, setZoom] = useState<{ positions: unknown; shown: unknown; x: Domain }>();
-  const zoomed = zoom?.positions === positions && zoom.shown === shown;
+  // A zoom holds for its expiry and axis, also when newer quotes of them arrive.
+  const farWings = useStore((state) => state.farWings);
+  const view = `${expiry.expiry ?? expiry.calendarT} ${axis} ${farWings}`;
+  const [zoom, setZoom] = useState<{ view: string; x: Domain }>();
+  const zoomed = zoom?.view === view && zoom.x[0] < whole[1] && zoom.x[1] > whole[0];
   const x = zoomed ? zoom.x : opening;
   const zoomTo = ([from, to]: Domain): void => {
     if (to - from < (opening[1] - opening[0]) / MAX_ZOOM) return;
     const x = [Math.max(from, whole[0]), Math.min(to, whole[1])] as const;
-    setZoom(x[0] === opening[0] && x[1] === opening[1] ? undefined : { positions, shown, x });
+    setZoom(x[0] === opening[0] && x[1] === opening[1] ? undefined : { view, x });
   };
   // On the delta axis the far wings lie along the edges, and must not set the height.
   const isSpanned = (i: number): boolean => (axis === 'delta' && !zoomed ? !!shown[i] : xs[i] >= x[0] && xs[i] <= x[1]);
   const inView = (values?: Float64Array): Float64Array | undefined => values && where(values, isSpanned);
+
+  const rangesOf = useQuotedRanges();
+  const restsOnQuotes = (series: string, k: number): boolean => isQuoted(rangesOf(series)[index], k);
+  const volText = (series: string, vols: Float64Array, i: number): string =>
+    percent(vols[i]) + (restsOnQuotes(series, expiry.logMoneyness[i]) ? '' : ', extrapolated');
+  const hasBeyond = drawn(props).some(({ series }) => !expiry.logMoneyness.every((k) => restsOnQuotes(series, k)));
 
   const front = series.at(-1);
   const smile = front?.frame.smiles[index];
@@ -88,8 +98,7 @@ export function FocusSmile(props: FocusProps): ReactElement {
       ? bands?.smiles[index]
       : undefined,
   );
-  const bandAt = (side: Float64Array, i: number): string =>
-    percent(interpolate(expiry.grid, side, expiry.logMoneyness[i]), 3);
+  const bandAt = (side: Float64Array, i: number): string => percent(atQuote(expiry, side, i), 3);
 
   const toggle = (points: number[]): void => {
     const chosen = points.map((i) => strikes[i]);
@@ -101,12 +110,12 @@ export function FocusSmile(props: FocusProps): ReactElement {
       ask[i] > bid[i] && ['Ask', percent(ask[i])],
       ['Mid', percent(mid[i])],
       ask[i] > bid[i] && ['Bid', percent(bid[i])],
-      marks && [marks.label, percent(marks.frame.smiles[index].vols[i])],
+      marks && [marks.label, volText('marks', marks.frame.smiles[index].vols, i)],
       ...series
         .toReversed()
         .map(
           ({ label, frame: { smiles } }) =>
-            [smiles[index].exact[i] ? `${label} (exact)` : label, percent(smiles[index].vols[i])] as const,
+            [smiles[index].exact[i] ? `${label} (exact)` : label, volText('model', smiles[index].vols, i)] as const,
         ),
       bands && ['Error band, high', bandAt(bands.high, i)],
       bands && ['Error band, low', bandAt(bands.low, i)],
@@ -137,6 +146,7 @@ export function FocusSmile(props: FocusProps): ReactElement {
           used.includes(0) && { series: 'excluded', mark: 'cross', label: 'Excluded' },
           within.includes(0) && { series: 'quote outside', mark: 'dot', label: 'Outside the fit’s limits' },
           ...drawn(props).toReversed(),
+          hasBeyond && EXTRAPOLATED,
           bands && { series: 'refits', mark: 'band', label: 'Error band' },
           smile?.lineExact.includes(1) && { series: 'exact', label: 'Exact pricer, outside the network' },
           smile?.line.includes(NaN) && { series: 'none', label: 'No line outside the network’s domain' },
@@ -156,7 +166,13 @@ export function FocusSmile(props: FocusProps): ReactElement {
         {bands && <Band xs={positions.grid} lows={bands.low} highs={bands.high} series="refits" />}
         <Quotes expiry={expiry} xs={xs} used={used} within={within} />
         {drawn(props).map(({ frame, series }) => (
-          <Line key={series} xs={positions.grid} ys={frame.smiles[index].line} series={series} />
+          <QuotedLine
+            key={series}
+            xs={positions.grid}
+            ys={frame.smiles[index].line}
+            series={series}
+            isQuoted={(i) => restsOnQuotes(series, expiry.grid[i])}
+          />
         ))}
         {smile && (
           <Line
@@ -178,7 +194,7 @@ export function FocusSmile(props: FocusProps): ReactElement {
         yStyle={BP_AXIS}
       >
         <Band xs={xs} lows={spread[0]} highs={spread[1]} series="quote" />
-        {bands && <CentredBand xs={positions.grid} band={bands} />}
+        {bands && <ResidualBand xs={xs} expiry={expiry} band={bands} />}
         {marked && <Line xs={xs} ys={marked.vols.map((vol, i) => vol - mid[i])} series="marks thin" />}
         <Markers xs={xs} ys={where(residuals, inside)} series="quote" />
         <Markers xs={xs} ys={where(residuals, (i) => !inside(i))} series={front?.series ?? 'model'} />
@@ -188,16 +204,19 @@ export function FocusSmile(props: FocusProps): ReactElement {
   );
 }
 
-/** The refits' band about its own middle. On the residuals' scale it can be seen where on the smile it is a hair. */
-const CentredBand = memo(function CentredBand({
-  xs,
-  band: { low, high },
-}: {
+/** From values on the expiry's grid. */
+const atQuote = ({ grid, logMoneyness }: Expiry, values: Float64Array, i: number): number =>
+  interpolate(grid, values, logMoneyness[i]);
+
+/** The refits' band less the mids, which puts it around the fit's own residuals. */
+const ResidualBand = memo(function ResidualBand(props: {
   xs: Float64Array;
+  expiry: Expiry;
   band: Bounds<Float64Array>;
 }) {
-  const [lows, highs] = [-0.5, 0.5].map((side) => high.map((vol, i) => side * (vol - low[i])));
-  return <Band xs={xs} lows={lows} highs={highs} series="refits" />;
+  const { xs, expiry, band } = props;
+  const lessMids = (side: Float64Array): Float64Array => expiry.mid.map((mid, i) => atQuote(expiry, side, i) - mid);
+  return <Band xs={xs} lows={lessMids(band.low)} highs={lessMids(band.high)} series="refits" />;
 });
 
 const Quotes = memo(function Quotes(props: { expiry: Expiry; xs: Float64Array; used: Uint8Array; within: Uint8Array }) {

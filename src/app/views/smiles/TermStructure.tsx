@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, useMemo } from 'react';
 import { type AtTheMoney, type PowerLaw, skewPowerLaw } from '../../../market/skew';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
-import { Line, Markers, Rule } from '../../chart/marks';
+import { Line, Markers, QuotedLine, Rule } from '../../chart/marks';
 import { Pointer } from '../../chart/Pointer';
 import { type AxisStyle, extent, LOG_TIME_AXIS, padded, PERCENT_AXIS, useSteadyDomain } from '../../chart/scales';
 import { Panel } from '../../controls/Panel';
@@ -11,7 +11,8 @@ import { focusExpiry } from '../../state/actions';
 import { selectShownMarket, selectFocusExpiry, selectQuotedAtms, selectIncluded } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { atTheMoneyOf } from '../../workspace/frame';
-import { drawn, type SmileProps } from './series';
+import { drawn, type SmileProps, useQuotedRanges } from './series';
+import { isQuoted } from '../../../surface/quoted';
 
 interface Measure {
   readonly label: string;
@@ -41,6 +42,7 @@ function ByExpiry({ measure, law, ...props }: SmileProps & { measure: Measure; l
   const quotedAtms = useStore(selectQuotedAtms);
   const quoted = useMemo(() => quotedAtms.map(measure.plotted), [quotedAtms, measure]);
   const series = drawn(props);
+  const rangesOf = useQuotedRanges();
   const atms = series.map(({ frame }) => frame.smiles.map((smile, i) => atTheMoneyOf(slices[i], smile)));
   const lines = atms.map((points) => points.map(measure.plotted));
   const x = padded(extent(xs), 0.04, 'log');
@@ -51,7 +53,13 @@ function ByExpiry({ measure, law, ...props }: SmileProps & { measure: Measure; l
       {law && <Line xs={x} ys={x.map((T) => Math.abs(law.scale) * T ** law.exponent)} series="law" />}
       <Markers xs={xs} ys={quoted} series="quote" />
       {series.map(({ series }, i) => (
-        <Line key={series} xs={xs} ys={lines[i]} series={series} />
+        <QuotedLine
+          key={series}
+          xs={xs}
+          ys={lines[i]}
+          series={series}
+          isQuoted={(j) => isQuoted(rangesOf(series)[j], 0)}
+        />
       ))}
       <Pointer
         xs={xs}
@@ -61,7 +69,12 @@ function ByExpiry({ measure, law, ...props }: SmileProps & { measure: Measure; l
           title: expiryLabel(slices[i]),
           rows: [
             ['Quotes', measure.text(quotedAtms[i])],
-            ...series.map(({ label }, line) => [label, measure.text(atms[line][i])] as const).reverse(),
+            ...series
+              .map(({ label, series }, line) => {
+                const note = isQuoted(rangesOf(series)[i], 0) ? '' : ', extrapolated';
+                return [label, measure.text(atms[line][i]) + note] as const;
+              })
+              .reverse(),
           ],
         })}
       />

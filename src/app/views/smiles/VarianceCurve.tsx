@@ -5,7 +5,7 @@ import { takesCurve } from '../../../models/own-curve';
 import { modelById } from '../../../models/registry';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
-import { Line, Rule } from '../../chart/marks';
+import { Line, QuotedLine, Rule } from '../../chart/marks';
 import { Pointer } from '../../chart/Pointer';
 import { extent, TIME_AXIS, useSteadyDomain } from '../../chart/scales';
 import { Panel } from '../../controls/Panel';
@@ -13,15 +13,24 @@ import { percent, significant, tenor } from '../../format';
 import { setValues } from '../../state/actions';
 import { engine } from '../../state/engines';
 import { useJob } from '../../state/hooks';
-import { selectShownMarket, selectShownInUse, selectFocusExpiry, selectMoved } from '../../state/selectors';
+import {
+  selectFitSurface,
+  selectFocusExpiry,
+  selectMoved,
+  selectShownInUse,
+  selectShownMarket,
+} from '../../state/selectors';
 import { getState, useStore } from '../../state/store';
 import { pullCurve } from '../../workspace/curve-drag';
 
 import { Formula } from './Formula';
 import { selectMadeMarks } from '../../state/source';
 import { selectFit } from '../../state/snapshot';
+import { EXTRAPOLATED } from './series';
 
 const POINTS = 120;
+/** The chart reaches this factor beyond the last expiry. */
+const MARGIN = 1.02;
 /** Terms that cancel, and a noisy stripped curve, may leave the chart by more than this factor of the curve's height. */
 const HEADROOM = 1.6;
 
@@ -50,7 +59,8 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
   const ghost = useStore((state) => (selectMoved(state) ? selectFit(state)?.curve : undefined));
   const model = useStore((state) => modelById(state.workspace.setting.model));
   const draggable = takesCurve(model);
-  const end = useStore((state) => 1.02 * selectShownMarket(state).slices.at(-1)!.T);
+  const end = useStore((state) => MARGIN * selectShownMarket(state).slices.at(-1)!.T);
+  const fittedUntil = useStore((state) => MARGIN * (selectFitSurface(state).slices.at(-1)?.T ?? 0));
   const focusT = useStore((state) => selectFocusExpiry(state).T);
   const surface = useStore(selectShownInUse);
   const marks = useStore(selectMadeMarks);
@@ -99,6 +109,7 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
           smooth && { series: 'backbone', label: 'Backbone b(t)' },
           ...terms.map((_, i) => ({ series: `term term-${i}`, label: ['β₀', 'β₁ term', 'β₂ term'][i] })),
           pinned && { series: 'pinned', label: 'Pinned' },
+          fittedUntil < end && EXTRAPOLATED,
           stripped && { series: 'swaps', label: 'Marks’ variance swaps' },
         ]}
       />
@@ -110,7 +121,7 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
         ))}
         {pinned && <CurveLine curve={pinned} end={end} series="pinned" />}
         {ghost && <CurveLine curve={ghost} end={end} series="ghost" />}
-        <Line xs={xs} ys={ys} series="model" />
+        <QuotedLine xs={xs} ys={ys} series="model" isQuoted={(i) => xs[i] <= fittedUntil} />
         {smooth && <Line xs={xs} ys={smooth} series="backbone" />}
         <Pointer
           xs={xs}

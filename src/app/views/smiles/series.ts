@@ -5,6 +5,8 @@ import { selectFrame, selectGhostFrame, selectMarksFrame, selectPinnedFrame } fr
 import { selectMarksName } from '../../state/source';
 import { useStore } from '../../state/store';
 import { type Frame, frameStrips, makeFrame, type MarksFrame } from '../../workspace/frame';
+import { type Quoted, selectMarksQuoted, selectModelQuoted } from '../../state/quoted';
+import { type LegendItem } from '../../chart/Legend';
 
 /** Priced smiles, with the name and the look that they have in every chart. */
 export interface DrawnFrame<F = Frame> {
@@ -64,3 +66,12 @@ export interface SmileProps {
 /** From back to front. */
 export const drawn = ({ series, marks }: SmileProps): readonly DrawnFrame<Frame | MarksFrame>[] =>
   marks ? [...series, marks] : series;
+
+/** For a series, where each of its expiries rests on quotes. */
+export function useQuotedRanges(): (series: string) => Quoted['byExpiry'] {
+  const marks = useStore(selectMarksQuoted);
+  const model = useStore(selectModelQuoted);
+  return (series) => (series === 'marks' ? marks : model).byExpiry;
+}
+
+export const EXTRAPOLATED: LegendItem = { series: 'quote extrapolated', label: 'Beyond the quotes' };

@@ -3,17 +3,20 @@ import { evenGrid } from '../../../math/interpolate';
 import { normalDensity } from '../../../math/black';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
-import { Line, Rule } from '../../chart/marks';
+import { Line, QuotedLine, Rule } from '../../chart/marks';
 import { Pointer } from '../../chart/Pointer';
 import { extent, useSteadyDomain } from '../../chart/scales';
 import { Panel } from '../../controls/Panel';
 import { expiryLabel, percent, plain, significant } from '../../format';
 import { engine } from '../../state/engines';
 import { useJob } from '../../state/hooks';
-import { selectFocusExpiry } from '../../state/selectors';
+import { selectFocus, selectFocusExpiry } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { ExpiryChooser } from '../ExpiryChooser';
 import { selectSource, selectSourceKind, selectSourceName } from '../../state/source';
+import { isQuoted } from '../../../surface/quoted';
+import { EXTRAPOLATED } from '../smiles/series';
+import { selectSourceQuoted } from '../../state/quoted';
 
 const DEVIATIONS = evenGrid(-5, 3.5, 171);
 
@@ -22,6 +25,7 @@ export function Density(): ReactElement {
   const series = useStore(selectSourceKind);
   const label = useStore(selectSourceName);
   const expiry = useStore(selectFocusExpiry);
+  const range = useStore((state) => selectSourceQuoted(state).byExpiry[selectFocus(state)]);
   const { T, forward, deviation } = expiry;
   const ks = DEVIATIONS.map((z) => z * deviation);
   const job = useCallback(
@@ -37,6 +41,7 @@ export function Density(): ReactElement {
       <Legend
         items={[
           { series, label: `${label}, ${expiryLabel(expiry)}` },
+          ks.some((k) => !isQuoted(range, k)) && EXTRAPOLATED,
           { series: 'law', label: 'Lognormal' },
           value?.includes(NaN) && { series: 'none', label: 'No line outside the network’s domain' },
         ]}
@@ -44,14 +49,14 @@ export function Density(): ReactElement {
       <Chart label="Implied density" caption="By ln(S/F)" x={extent(ks)} y={y}>
         <Rule at={0} />
         <Line xs={ks} ys={lognormal} series="law" />
-        <Line xs={ks} ys={density} series={series} />
+        <QuotedLine xs={ks} ys={density} series={series} isQuoted={(i) => isQuoted(range, ks[i])} />
         <Pointer
           xs={ks}
           ys={density}
           tip={(i) => ({
             title: `Spot ${plain(forward * Math.exp(ks[i]), 5)} · ${percent(Math.exp(ks[i]), 1)}`,
             rows: [
-              ['Density', significant(density[i])],
+              ['Density', significant(density[i]) + (isQuoted(range, ks[i]) ? '' : ', extrapolated')],
               ['Lognormal', significant(lognormal[i])],
             ],
           })}

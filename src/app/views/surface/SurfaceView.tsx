@@ -10,19 +10,24 @@ import { selectSource, selectSourceName } from '../../state/source';
 import type { ShownMarket } from '../../workspace/shown-market';
 import { ColourKey } from './ColourKey';
 import { Density } from './Density';
-import { fanGrid, localVolMap, residualMap, surfaceFigure, surfaceGrid } from './figures';
+import { fanGrid, type FanStrip, localVolMap, residualMap, surfaceFigure, surfaceGrid } from './figures';
 import { PlotlyFigure } from './PlotlyFigure';
 import { TotalVariance } from './TotalVariance';
 import { FarWings } from '../FarWings';
 import { selectShown } from '../shown';
+import { onlyQuoted, quotedRangeAt } from '../../../surface/quoted';
+import { type Quoted, selectSourceQuoted } from '../../state/quoted';
 
-async function gridFigures(shownMarket: ShownMarket, source: Source) {
-  const [surface, fan] = [surfaceGrid(shownMarket), fanGrid(shownMarket)];
+async function gridFigures(shownMarket: ShownMarket, source: Source, { ranges }: Quoted) {
+  const surface = surfaceGrid(shownMarket);
+  const fan = fanGrid(shownMarket);
   const vols = await engine.run('vols', source, surface);
   const localVols = await engine.run('localVols', source, fan);
+  const blanked = (strips: readonly FanStrip[], rows: readonly Float64Array[]): Float64Array[] =>
+    strips.map(({ calendarT, logMoneyness }, i) => onlyQuoted(quotedRangeAt(ranges, calendarT), logMoneyness, rows[i]));
   return {
-    surface: surfaceFigure(surface, vols),
-    localVol: localVolMap(fan, localVols),
+    surface: surfaceFigure(surface, blanked(surface, vols)),
+    localVol: localVolMap(fan, blanked(fan, localVols)),
     gaps: localVols.some((row) => row.includes(NaN)),
   };
 }
@@ -33,12 +38,15 @@ export default function SurfaceView(): ReactElement {
   const used = useStore(selectFitted);
   const shownMarket = useStore(selectShownMarket);
   const source = useSettled(selectSource);
+  const quoted = useStore(selectSourceQuoted);
   const name = useSettled(selectSourceName);
   const {
     value: figures,
     error,
     pending,
-  } = useJob(useCallback(async () => source && gridFigures(shownMarket, source), [shownMarket, source]));
+  } = useJob(
+    useCallback(async () => source && gridFigures(shownMarket, source, quoted), [shownMarket, source, quoted]),
+  );
   const shown = useStore(selectShown);
   const residuals = useMemo(
     () => (frame?.shownMarket === shownMarket ? residualMap(frame, used, shown) : undefined),
@@ -48,7 +56,7 @@ export default function SurfaceView(): ReactElement {
     <div className="view surface-view">
       <Panel
         title="Implied vol surface"
-        detail={error ?? `${name} · drag to turn`}
+        detail={error ?? `${name} · as far as the quotes reach · drag to turn`}
         className="wide"
         busy={pending}
         plot
@@ -63,7 +71,7 @@ export default function SurfaceView(): ReactElement {
       <Density />
       <Panel
         title="Local vol"
-        detail={figures?.gaps ? `${name} · blank: arbitrage, or no vol` : name}
+        detail={`${name} · blank: ${figures?.gaps ? 'no quotes, arbitrage or no vol' : 'no quotes'}`}
         busy={pending}
         plot
       >

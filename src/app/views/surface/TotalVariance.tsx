@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
-import { Line, Markers } from '../../chart/marks';
+import { Markers, QuotedLine } from '../../chart/marks';
 import { Pointer } from '../../chart/Pointer';
 import { type AxisStyle, extent, padded, useSteadyDomain } from '../../chart/scales';
 import { Panel } from '../../controls/Panel';
@@ -9,6 +9,8 @@ import { expiryLabel, fixed, plain, significant } from '../../format';
 import { selectShownMarket, selectFocus, selectFrame, selectMarksFrame } from '../../state/selectors';
 import { useStore } from '../../state/store';
 import { selectSourceKind, selectSourceName } from '../../state/source';
+import { isQuoted } from '../../../surface/quoted';
+import { selectSourceQuoted } from '../../state/quoted';
 
 const LOG_AXIS: AxisStyle = {
   scale: 'log',
@@ -24,6 +26,8 @@ export function TotalVariance(): ReactElement {
   const frame = useStore((state) => (series === 'model' ? selectFrame(state) : selectMarksFrame(state)));
   const name = useStore(selectSourceName);
   const focus = useStore(selectFocus);
+  const { byExpiry } = useStore(selectSourceQuoted);
+  const quotedIn = (slice: number) => (i: number) => isQuoted(byExpiry[slice], slices[slice].grid[i]);
   const variance = (vols: Float64Array, i: number): Float64Array => vols.map((vol) => vol * vol * slices[i].T);
   const lines = frame?.smiles.map(({ line }, i) => variance(line, i)) ?? [];
   const { logMoneyness, mid, grid } = slices[focus];
@@ -42,10 +46,10 @@ export function TotalVariance(): ReactElement {
       />
       <Chart label="Total implied variance" x={[Math.max(from, -reach), Math.min(to, reach)]} y={y} yStyle={LOG_AXIS}>
         {lines.map((line, i) => (
-          <Line key={i} xs={slices[i].grid} ys={line} series="faint" />
+          <QuotedLine key={i} xs={slices[i].grid} ys={line} series="faint" isQuoted={quotedIn(i)} />
         ))}
         <Markers xs={logMoneyness} ys={quoted} series="quote mid" />
-        {frame && <Line xs={grid} ys={lines[focus]} series={series} />}
+        {frame && <QuotedLine xs={grid} ys={lines[focus]} series={series} isQuoted={quotedIn(focus)} />}
         <Pointer
           xs={logMoneyness}
           ys={quoted}

@@ -1,3 +1,4 @@
+import { transpose } from 'd3-array';
 import type { Data } from 'plotly.js';
 import { evenGrid, interpolate } from '../../../math/interpolate';
 import type { Strip } from '../../../surface/vol-surface';
@@ -39,22 +40,28 @@ const MESH = { show: true, color: 'rgba(255, 255, 255, 0.35)', width: 1, highlig
 /** Expiries are drawn by their square root, which spreads out the short end. */
 const ROOT_TIME_AXIS = { tickvals: TENORS.map(Math.sqrt), ticktext: TENORS.map(tenor) };
 
+export interface FanStrip extends Strip {
+  readonly span: number;
+  readonly calendarT: number;
+}
+
 /** A fan that widens with the expiry, as the quotes do. Each strip spans the time to its neighbours, in whole weeks. */
-export function fanGrid({ slices }: ShownMarket, widest = Infinity): (Strip & { span: number })[] {
+export function fanGrid({ slices }: ShownMarket, widest = Infinity): FanStrip[] {
   const [first, last] = [slices[0].T, slices.at(-1)!.T];
-  const roots = evenGrid(Math.sqrt(Math.min(first, last / 4)), Math.sqrt(last), EXPIRIES);
+  const roots = evenGrid(Math.sqrt(first < last ? first : last / 4), Math.sqrt(last), EXPIRIES);
   const times = [0, ...slices.map(({ T }) => T)];
+  const calendarTimes = [0, ...slices.map(({ calendarT }) => calendarT)];
   const variances = [0, ...slices.map(({ deviation }) => deviation ** 2)];
   return Array.from(roots, (root) => {
     const T = Math.min(root ** 2, last);
     const deviation = Math.sqrt(interpolate(times, variances, T));
     const width = deviation / Math.hypot(1, deviation / widest);
     const span = WEEK * Math.ceil((2 * root * (roots[1] - roots[0])) / WEEK);
-    return { T, span, logMoneyness: STRIKES.map((z) => z * width) };
+    return { T, span, calendarT: interpolate(times, calendarTimes, T), logMoneyness: STRIKES.map((z) => z * width) };
   });
 }
 
-export const surfaceGrid = (shownMarket: ShownMarket): Strip[] => fanGrid(shownMarket, WIDEST);
+export const surfaceGrid = (shownMarket: ShownMarket): FanStrip[] => fanGrid(shownMarket, WIDEST);
 
 const inPercent = (rows: Float64Array[]): number[][] => rows.map((row) => Array.from(row, (value) => 100 * value));
 const moneyness = (strips: Strip[]): number[][] =>
@@ -69,7 +76,8 @@ export function surfaceFigure(strips: Strip[], vols: Float64Array[]): Figure {
         x: moneyness(strips),
         y: strips.map(({ T }) => Array.from(STRIKES, () => Math.sqrt(T))),
         z: inPercent(vols),
-        text: tenors(strips),
+        // Plotly reads a surface's text by column first, unlike its other arrays.
+        text: transpose(tenors(strips)),
         colorscale: 'Viridis',
         showscale: false,
         lighting: { ambient: 0.9, diffuse: 0.2, specular: 0 },
