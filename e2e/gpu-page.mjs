@@ -97,8 +97,12 @@ async function pathModel(id, isLevered) {
 export async function payments(id, isLevered) {
   const [model, times] = [await pathModel(id, isLevered), stepTimes(PAYOFFS, 12)];
   const plans = [await planOf(model, times), await planOf(model, halvedTimes(times))];
-  const walks = range(4).map((index) => [plans[index % 2], { seed: 5, index, paths: 1024, isHalved: index % 2 === 1 }]);
-  return onBoth(async () => (await Array.fromAsync(walkEach(walks, PAYOFFS))).flat().map((paid) => [...paid]));
+  const walks = range(4).map((index) => ({
+    plan: plans[index % 2],
+    payoffs: PAYOFFS,
+    draw: { seed: 5, index, paths: 1024, halvings: index % 2 },
+  }));
+  return onBoth(async () => (await Array.fromAsync(walkEach(walks))).flat().map((paid) => [...paid]));
 }
 
 export async function estimates(id) {

@@ -59,9 +59,11 @@ function quoteOf({ trade: { terms } }: Holding, { market, vix }: Day): ListedQuo
   return terms.kind === 'european' || terms.kind === 'american' ? marketQuote(market, terms) : undefined;
 }
 
-export function factsOf(positions: readonly Position[], day: Day): Facts {
-  const { market, levels } = day;
-  const entries = entriesOf(positions, market, levels);
+export const factsOf = (positions: readonly Position[], day: Day): Facts =>
+  factsOfEntries(entriesOf(positions, day.market, day.levels), day);
+
+export function factsOfEntries(entries: readonly Entry[], day: Day): Facts {
+  const { market } = day;
   const live = liveAmong(entries);
   const extrapolated = extrapolationIn(day);
   const rows = entries.map((entry) => {

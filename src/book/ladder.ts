@@ -6,16 +6,19 @@ import type { Position } from './position';
 import { type Pricing, responseOf, worldOf } from './pricing';
 import { entriesOf, liveAmong } from './trades/holdings';
 import type { Shock } from './valuation/shocks';
-import { meanValue } from './valuation/estimate';
+import { gainOver } from './valuation/estimate';
 import { tabulated } from './valuation/tabulated';
 import { type ValuesOptions, valuesUnder } from './valuation/values';
 
-export type ProfitOptions = Omit<ValuesOptions, 'onProgress' | 'rough'>;
+export type ProfitOptions = Omit<ValuesOptions, 'onProgress' | 'shareOf'>;
 
 export interface LadderOptions extends ProfitOptions {
   /** Whether each strike's vol follows the spot by the pricing's `dynamics`, before a shock's own change is added. */
   readonly volsFollow?: boolean;
 }
+
+/** The share of a value's paths that a shock takes. */
+const SHARE = 1 / 2;
 
 /** The usual shocks of a ladder. */
 export const LADDER = { spots: [-0.1, -0.05, -0.02, 0, 0.02, 0.05, 0.1], vols: [0.05, 0.02, 0, -0.02, -0.05] };
@@ -50,10 +53,9 @@ export async function bookProfits(
   const valued = await valuesUnder(
     world,
     live.map(({ unit }) => ({ unit, shocks: all })),
-    options,
+    { ...options, shareOf: (shock) => (shock === all[0] ? 1 : SHARE) },
   );
-  const before = valued.map(({ values }) => meanValue(values[0]));
   return shocks.map((_, shock) =>
-    sum(live, ({ trade }, i) => trade.size * (meanValue(valued[i].values[shock + 1]) - before[i])),
+    sum(live, ({ trade }, i) => trade.size * gainOver(valued[i].values[0], valued[i].values[shock + 1])),
   );
 }

@@ -6,16 +6,17 @@ import { impliedDeviation } from '../math/black';
 import { evenGrid, interpolate } from '../math/interpolate';
 import { meanOf, rms } from '../math/statistics';
 import { SHIFT } from '../machine/kernels/leverage-table';
+import { compensation } from '../models/jumps/parameters';
 import type { Leverage } from '../paths/leverage';
 import { nodesOf } from '../paths/leverage-target';
 import { floatsAt } from '../machine/machine';
 import type { Payoff } from '../paths/payoff';
-import { diffusionOf, processOf } from '../paths/process';
 import { pacer } from '../machine/pacer';
 import type { PathOptions } from '../paths/simulate';
 import { stepTimes } from '../paths/steps';
 import { type Plan, planOf, walk } from '../paths/walk';
 import { exercised } from '../products/fields';
+import { processIn, withJumpsFor } from '../products/world';
 import { type Pricing, worldOf } from './pricing';
 
 /** Put deltas without their sign: 0.9 is the call's 0.1. */
@@ -23,6 +24,8 @@ const DELTAS = range(1, 10).map((i) => i / 10);
 /** So many sets of so many particles each give a leverage, and the mean of their squares is taken. */
 const [SYSTEMS, PARTICLES] = [3, 65_536];
 const STEPS = 64;
+/** In years. The jumps are those that a product of this term keeps. */
+const JUMP_TERM = 0.5;
 const FRESH = { paths: 2 ** 20, batch: 4096 };
 /** The leverage is given at these numbers of at-the-money deviations from the forward. */
 const DEVIATIONS = evenGrid(-3, 2, 41);
@@ -59,7 +62,7 @@ function calibrateLeverage(plan: Plan, seed: number): LeverageStep[] {
         return { width, table };
       };
     };
-    walk({ ...plan, leverage: recorded }, [], { seed, index, paths: PARTICLES });
+    walk({ plan: { ...plan, leverage: recorded }, payoffs: [], draw: { seed, index, paths: PARTICLES } });
     return steps;
   });
   return systems[0].map(({ width, values }, step) => ({
@@ -74,8 +77,8 @@ export async function repriceMarks(
   { paths = FRESH.paths, seed = 1, signal }: Pick<PathOptions, 'paths' | 'seed' | 'signal'> = {},
 ): Promise<Repricing> {
   const started = performance.now();
-  const { setting, timeOf, mixing, vols } = worldOf({ ...pricing, source: 'marks' });
-  const model = { process: diffusionOf(processOf(setting, timeOf), mixing), carry: noCarry, vols };
+  const world = await withJumpsFor(worldOf({ ...pricing, source: 'marks' }), JUMP_TERM);
+  const model = { process: processIn(world), carry: noCarry, vols: world.vols };
   const lastExpiry = pricing.market.slices.at(-1)!.T;
   const tenors = Object.entries(TENOR_DAYS).filter((_, i, all) => i === 0 || all[i - 1][1] / 365 < lastExpiry);
   const expiries = tenors.map(([, days]) => days / 365);
@@ -99,15 +102,22 @@ export async function repriceMarks(
   const found = calibrateLeverage(plan, seed);
   const elapsedMs = performance.now() - started;
 
-  // Fresh paths need no shift.
-  const tables = found.map(({ values }) => Float32Array.of(...values, 0));
+  // Fresh paths need no shift for noise, but only the drift that makes up for the jumps.
+  const drift = plan.process.jumps ? compensation(plan.process.jumps) : 0;
+  const tables = found.map(({ values }, step) =>
+    Float32Array.of(...values, drift * (plan.clock[step + 1] - plan.clock[step])),
+  );
   const leverage: Leverage =
     ({ machine }) =>
     (step) => ({ width: found[step].width, table: machine.constant(tables[step]) });
   const [fixed, pause] = [{ ...plan, leverage }, pacer(signal)];
   const batches: number[][] = [];
   while (batches.length * FRESH.batch < paths) {
-    const payments = walk(fixed, payoffs, { seed, index: SYSTEMS + batches.length, paths: FRESH.batch });
+    const payments = walk({
+      plan: fixed,
+      payoffs,
+      draw: { seed, index: SYSTEMS + batches.length, paths: FRESH.batch },
+    });
     batches.push(payments.map(meanOf));
     await pause();
   }

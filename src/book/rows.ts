@@ -2,6 +2,7 @@
 import { sum } from 'd3-array';
 import type { ListedQuote } from '../analytics/listed';
 import { InputError } from '../errors';
+import type { JumpShares } from '../paths/jump-room';
 import { NO_FINITE_VALUE } from '../products/check';
 import type { End } from '../products/product';
 import { type ProductTerms, termOf } from '../products/registry';
@@ -85,6 +86,9 @@ const NO_VALUE = {
   exotic: `kind: ${NO_FINITE_VALUE}`,
 };
 
+const jumpNote = ({ down, up }: JumpShares): string =>
+  `At this term the marks have room for ${Math.floor(100 * down)}% of the model’s jumps down and ${Math.floor(100 * up)}% of those up.`;
+
 function rowOf(entry: Entry, index: number, facts: Facts, found?: UnitRisk): BookRow {
   if (!entry) return { status: 'not yet traded' };
   if (entry instanceof InputError) return { fault: `Row ${index + 1}: ${entry.message}` };
@@ -100,7 +104,7 @@ function rowOf(entry: Entry, index: number, facts: Facts, found?: UnitRisk): Boo
     ended,
     product,
     description,
-    notes,
+    notes: unit?.jumpShares ? [...(notes ?? []), jumpNote(unit.jumpShares)] : notes,
     size,
     price: unit && price,
     error: errors?.value,

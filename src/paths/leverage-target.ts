@@ -1,8 +1,11 @@
 /** What a surface of vols asks of each step of local-stochastic vol, at nodes in ln(S/F). */
 import { pairs } from 'd3-array';
 import { InputError } from '../errors';
-import { blackPrice, logBlackVega, normalCdf } from '../math/black';
+import { blackPrice, impliedDeviation, logBlackVega, normalCdf } from '../math/black';
 import { evenGrid } from '../math/interpolate';
+import type { Jumps } from '../models/jumps/parameters';
+import { jumpGains } from './jump-room';
+import type { Process } from './process';
 import { densityRatio } from '../surface/density';
 import type { VolPricer } from '../surface/vol-surface';
 import { CELLS, MIDDLE, TARGETS } from '../machine/kernels/leverage-table';
@@ -21,7 +24,7 @@ export const nodesOf = (width: number): Float64Array =>
 export interface StepTarget {
   readonly width: number;
   /**
-   * Each node has the total implied variance that the step adds, and the density ratio over which that is Dupire's local
+   * Each node has the total implied variance that the step's diffusion adds, and the density ratio over which that is Dupire's local
    * variance. Then come K/F and, as the step begins, the put's price, its delta without the sign, and 1 over its
    * derivative in total variance.
    */
@@ -33,7 +36,31 @@ const NO_TARGET = [-1, 1, 0, 0, 0, 0];
 /** These keep the kernel's products within single precision. */
 const LARGEST = { logMoneyness: 40, perVega: 1e18 };
 
-function stepTarget(width: number, ks: Float64Array, before: Float64Array, after: Float64Array): StepTarget {
+/** However much the jumps take, a step keeps this share of its variance. Later steps make up for it. */
+const LEAST_DIFFUSION = 0.02;
+
+/** The total implied variances once the jumps of a step have been made, which is before its diffusion. */
+function afterJumps(
+  jumps: Jumps,
+  years: number,
+  ks: Float64Array,
+  before: Float64Array,
+  after: Float64Array,
+): Float64Array {
+  return jumpGains(jumps, ks, before).map((gain, i) => {
+    const price = blackPrice(ks[i], Math.sqrt(before[i])) + years * gain;
+    const variance = impliedDeviation(ks[i], Math.log(price)) ** 2 || before[i];
+    return Math.min(variance, after[i] - LEAST_DIFFUSION * Math.max(0, after[i] - before[i]));
+  });
+}
+
+function stepTarget(
+  width: number,
+  ks: Float64Array,
+  before: Float64Array,
+  jumped: Float64Array,
+  after: Float64Array,
+): StepTarget {
   const nodes = new Float32Array(TARGETS * (CELLS + 1));
   for (let node = 0; node <= CELLS; node++) nodes.set(NO_TARGET, TARGETS * node);
   const midway = before.map((variance, i) => (variance + after[i]) / 2);
@@ -42,9 +69,9 @@ function stepTarget(width: number, ks: Float64Array, before: Float64Array, after
     const [leftSlope, rightSlope] = [(midway[i] - midway[i - 1]) / left, (midway[i + 1] - midway[i]) / right];
     const slope = (right * leftSlope + left * rightSlope) / (left + right);
     const curvature = (2 * (rightSlope - leftSlope)) / (left + right);
-    const deviation = Math.sqrt(before[i]);
+    const deviation = Math.sqrt(jumped[i]);
     const target = [
-      Math.max(0, after[i] - before[i]),
+      Math.max(0, after[i] - jumped[i]),
       Math.max(LEAST_DENSITY_RATIO, densityRatio({ value: midway[i], slope, curvature }, k)),
       Math.exp(k),
       blackPrice(k, deviation) + Math.max(0, Math.expm1(k)),
@@ -57,7 +84,11 @@ function stepTarget(width: number, ks: Float64Array, before: Float64Array, after
 }
 
 /** `price` and `times` are in calendar years. */
-export async function leverageTargets(price: VolPricer, times: readonly number[]): Promise<StepTarget[]> {
+export async function leverageTargets(
+  price: VolPricer,
+  times: readonly number[],
+  { jumps, timeOf }: Process,
+): Promise<StepTarget[]> {
   const ends = times.slice(1);
   const variancesAt = async (Ts: readonly number[], strikes: readonly Float64Array[]): Promise<Float64Array[]> =>
     (await price(Ts.map((T, i) => ({ T, logMoneyness: strikes[i] })))).map((vols, i) =>
@@ -75,5 +106,9 @@ export async function leverageTargets(price: VolPricer, times: readonly number[]
   const nodes = widths.map(nodesOf);
   const afters = await variancesAt(ends, nodes);
   const befores = [nodes[0].map(() => NO_VARIANCE), ...(await variancesAt(ends.slice(0, -1), nodes.slice(1)))];
-  return widths.map((width, step) => stepTarget(width, nodes[step], befores[step], afters[step]));
+  return widths.map((width, step) => {
+    const years = timeOf(times[step + 1]) - timeOf(times[step]);
+    const jumped = jumps ? afterJumps(jumps, years, nodes[step], befores[step], afters[step]) : befores[step];
+    return stepTarget(width, nodes[step], befores[step], jumped, afters[step]);
+  });
 }

@@ -5,10 +5,11 @@
 import { CELLS, SHIFT, SUMS, THREADS } from '../machine/kernels/leverage-table';
 import type { StepTarget } from './leverage-target';
 import type { Address } from '../machine/machine';
-import type { Batch, Stepper } from '../models/laws/process';
+import type { Batch } from '../models/laws/process';
+import type { ModelSteps } from './model-steps';
 
 /** Starts a batch. The function that it returns gives the coming step's table of L, and the width of its nodes. */
-export type Leverage = (batch: Batch, stepper: Stepper) => (step: number) => { width: number; table: Address };
+export type Leverage = (batch: Batch, stepper: ModelSteps) => (step: number) => { width: number; table: Address };
 
 /** The leverage under which whatever batch it is given follows the targets. */
 export const particleLeverage =
@@ -28,12 +29,12 @@ export const particleLeverage =
   };
 
 /** Takes the stepper's steps, with their vol multiplied by the leverage. */
-export function levered(stepper: Stepper, leverage: Leverage, batch: Batch): Stepper['take'] {
+export function levered(stepper: ModelSteps, leverage: Leverage, batch: Batch): ModelSteps['take'] {
   const { machine, bytes, logSpots, moves, variances } = batch;
   const leverageOf = leverage(batch, stepper);
-  return (step, normals) => {
+  return (step) => {
     const { width, table } = leverageOf(step);
-    stepper.take(step, normals);
+    stepper.take(step);
     machine.kernels.applyLeverage(bytes, logSpots, moves, variances, table, width);
   };
 }

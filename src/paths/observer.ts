@@ -1,7 +1,7 @@
 /** Keeps what the payoffs read of a batch's paths. */
 import type { Carry } from '../market/carry';
 import type { Address } from '../machine/machine';
-import type { Batch, Scheme } from '../models/laws/process';
+import type { Batch } from '../models/laws/process';
 import { type Corridor, expiryOf, type Payoff } from './payoff';
 
 /** The arrays that one payoff reads. A list is empty where the payoff does not read it. */
@@ -42,7 +42,6 @@ export class Observer {
   readonly realised: Address | undefined;
   /** For each payoff. Its arrays are filled once it has expired. */
   readonly seen: readonly Seen[];
-  private readonly tilts: Address | undefined;
   /** The paths' spots at each time that a payoff reads. */
   private readonly spots = new Map<number, Address>();
   private readonly watches = new Map<string, Watch>();
@@ -53,9 +52,10 @@ export class Observer {
     payoffs: readonly Payoff[],
     private readonly carry: (T: number) => Carry,
     private readonly batch: Batch,
+    /** Each step's, if a payoff has a corridor. */
+    private readonly tilts: Address | undefined,
   ) {
     this.realised = payoffs.some(({ varianceFrom }) => varianceFrom !== undefined) ? this.array() : undefined;
-    this.tilts = payoffs.some(({ corridor }) => corridor) ? this.array() : undefined;
     this.seen = payoffs.map((payoff) => ({
       spots: payoff.times.map((time) => this.spots.get(time) ?? this.spots.set(time, this.array()).get(time)!),
       survivals: this.survivalsOf(payoff),
@@ -93,12 +93,6 @@ export class Observer {
     if (payoff.varianceFrom === undefined) return [];
     const times = [expiryOf(payoff), payoff.varianceFrom].filter((time) => time > 0);
     return times.map((time) => this.sumAt([time], this.realised!));
-  }
-
-  /** Call it when the batch holds the model's own variances for a step. */
-  tilt(scheme: Scheme, step: number): void {
-    const { machine, bytes, variances } = this.batch;
-    if (this.tilts) machine.kernels.findTilts(bytes, variances, this.tilts, ...scheme.tilt(step));
   }
 
   /** Call it when the batch holds a step's moves, before they are made. `drift` is what they will be made with. */

@@ -116,8 +116,11 @@ export async function simulate(
     const estimates = (): Estimate[] => tallies.map((tally) => tally.estimate());
     const [onWhole, onHalves] = [whole, halves].map((plan) =>
       walkEach(
-        range(batches).map((index) => [plan, { seed, index, paths: size, isHalved: plan === halves }]),
-        payoffs,
+        range(batches).map((index) => ({
+          plan,
+          payoffs,
+          draw: { seed, index, paths: size, halvings: plan === halves ? 1 : 0 },
+        })),
       ),
     );
     for (let index = 0, needsGap = true; index < batches; index++) {

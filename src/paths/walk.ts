@@ -2,16 +2,17 @@
 import type { Carry } from '../market/carry';
 import { Random } from '../math/random';
 import { compensation } from '../models/jumps/parameters';
-import type { Scheme } from '../models/laws/process';
+import type { Batch, Scheme } from '../models/laws/process';
 import type { VolPricer } from '../surface/vol-surface';
 import { jumper } from './jumps';
 import { type Leverage, levered, particleLeverage } from './leverage';
 import { leverageTargets } from './leverage-target';
-import { freshProcessor, type Machine } from '../machine/machine';
+import { type Address, freshProcessor, type Machine } from '../machine/machine';
 import { drawNoise, halved } from '../machine/noise';
 import { Observer, type Seen } from './observer';
 import type { Payoff } from './payoff';
 import type { Process } from './process';
+import { type ModelSteps, type Tape, taped } from './model-steps';
 import { settle } from './settle';
 
 /** What paths are drawn under. Times are calendar years. */
@@ -32,11 +33,16 @@ export interface Plan extends Omit<PathModel, 'vols'> {
   readonly leverage?: Leverage;
 }
 
-export async function planOf({ process, carry, vols }: PathModel, times: readonly number[]): Promise<Plan> {
+/** `made` is the process's scheme for these times, if there is one already. */
+export async function planOf(
+  { process, carry, vols }: PathModel,
+  times: readonly number[],
+  made?: Scheme,
+): Promise<Plan> {
   const clock = times.map((time) => process.timeOf(time));
   const carries = new Map(times.map((time) => [time, carry(time)]));
-  const leverage = vols && particleLeverage(await leverageTargets(vols, times));
-  const scheme = process.scheme(process.curve, clock);
+  const leverage = vols && particleLeverage(await leverageTargets(vols, times, process));
+  const scheme = made ?? process.scheme(process.curve, clock);
   return { process, carry: (time) => carries.get(time)!, times, clock, scheme, leverage };
 }
 
@@ -46,33 +52,56 @@ export interface Draw {
   readonly index: number;
   /** A power of two. */
   readonly paths: number;
-  /** Whether the plan has each step halved. The paths then follow those that the same draw gives on whole steps. */
-  readonly isHalved?: boolean;
+  /** How often the plan has each step halved. The paths then follow those that the same draw gives on whole steps. */
+  readonly halvings?: number;
 }
 
-export type Walk = readonly [plan: Plan, draw: Draw];
+export interface Walk {
+  readonly plan: Plan;
+  readonly draw: Draw;
+  /** The plan's times must include theirs. */
+  readonly payoffs: readonly Payoff[];
+  /** For walks on the processor that have the same draw and scheme, and differ in their leverage. */
+  readonly tape?: Tape;
+}
 
-/** Takes every step, and returns what each payoff reads. The plan's times must include the payoffs'. Jumps need the processor. */
-export function takeSteps(machine: Machine, plan: Plan, payoffs: readonly Payoff[], draw: Draw): readonly Seen[] {
-  const { seed, index, paths: count, isHalved } = draw;
-  const { process, times, clock, scheme, leverage } = plan;
-  const [forNoise, forHalves, forJumps] = [0, 1, 2].map((use) => new Random(seed, 3 * index + use));
+/** Draws the model's own steps. */
+function modelSteps({ plan: { scheme, times }, draw }: Walk, batch: Batch, tilts: Address | undefined): ModelSteps {
+  const { seed, index, halvings = 0 } = draw;
+  const { machine, bytes, variances } = batch;
+  let noise = drawNoise(batch, (times.length - 1) / 2 ** halvings, scheme.motions, new Random(seed, 3 * index));
+  const forHalves = new Random(seed, 3 * index + 1);
+  for (let i = 0; i < halvings; i++) noise = halved(noise, batch, scheme.motions, forHalves);
+  const { expect, take } = scheme.start(batch, new Random(seed, -1 - index));
+  return {
+    expect,
+    take(step) {
+      take(step, noise());
+      if (tilts) machine.kernels.findTilts(bytes, variances, tilts, ...scheme.tilt(step));
+    },
+  };
+}
+
+/** Takes every step, and returns what each payoff reads. Jumps need the processor. */
+export function takeSteps(machine: Machine, walk: Walk): readonly Seen[] {
+  const { plan, draw, payoffs, tape } = walk;
+  const { process, times, clock, leverage } = plan;
+  const count = draw.paths;
   const [logSpots, moves, variances] = [0, 0, 0].map(() => machine.allocate(count));
   const batch = { machine, count, bytes: 4 * count, logSpots, moves, variances };
-  const whole = drawNoise(batch, (times.length - 1) / (isHalved ? 2 : 1), scheme.motions, forNoise);
-  const noise = isHalved ? halved(whole, batch, scheme.motions, forHalves) : whole;
-  const observer = new Observer(payoffs, plan.carry, batch);
-  const { expect, take } = scheme.start(batch, new Random(seed, -1 - index));
-  const takeAndTilt: typeof take = (step, normals) => {
-    take(step, normals);
-    observer.tilt(scheme, step);
-  };
-  const diffuse = leverage ? levered({ expect, take: takeAndTilt }, leverage, batch) : takeAndTilt;
-  const jump = process.jumps && jumper(process.jumps, batch, observer.realised, forJumps);
+  const tilts = tape || payoffs.some(({ corridor }) => corridor) ? machine.allocate(count) : undefined;
+  const drawn = (): ModelSteps => modelSteps(walk, batch, tilts);
+  const steps = tape ? taped(tape, drawn, batch, tilts!) : drawn();
+  const diffuse = leverage ? levered(steps, leverage, batch) : steps.take;
+  const observer = new Observer(payoffs, plan.carry, batch, tilts);
+  const forJumps = new Random(draw.seed, 3 * draw.index + 2);
+  const jump = process.jumps && jumper(process.jumps, batch, observer.realised, forJumps, !!leverage);
+  // A leverage keeps the paths' mean at the forward by itself.
+  const driftRate = process.jumps && !leverage ? compensation(process.jumps) : 0;
   for (let step = 0; step + 1 < times.length; step++) {
-    const drift = process.jumps ? compensation(process.jumps) * (clock[step + 1] - clock[step]) : 0;
+    const drift = driftRate * (clock[step + 1] - clock[step]);
     jump?.(clock[step + 1]);
-    diffuse(step, noise());
+    diffuse(step);
     observer.during(times[step], times[step + 1], drift);
     machine.kernels.move(batch.bytes, logSpots, moves, variances, drift);
     observer.at(times[step + 1]);
@@ -81,8 +110,7 @@ export function takeSteps(machine: Machine, plan: Plan, payoffs: readonly Payoff
 }
 
 /** Each payoff's discounted payments, by path, from the processor. */
-export function walk(plan: Plan, payoffs: readonly Payoff[], draw: Draw): Float64Array[] {
-  const processor = freshProcessor();
-  const seen = takeSteps(processor, plan, payoffs, draw);
-  return payoffs.map((payoff, i) => settle(payoff, seen[i], draw.paths, plan.carry));
+export function walk(given: Walk): Float64Array[] {
+  const seen = takeSteps(freshProcessor(), given);
+  return given.payoffs.map((payoff, i) => settle(payoff, seen[i], given.draw.paths, given.plan.carry));
 }

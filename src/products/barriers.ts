@@ -1,6 +1,6 @@
 /** Products that depend on whether the spot touches a level. */
 import type { Corridor } from '../paths/payoff';
-import { EXPIRING, type Expiring, exercised, OPTION, optionInWords, type OptionTerms } from './fields';
+import { EXPIRING, type Expiring, OPTION, optionInWords, type OptionTerms, payOption } from './fields';
 import { europeanValue } from './options';
 import type { End, Field, Product, State, Wording } from './product';
 
@@ -63,13 +63,12 @@ export const barrier: Product<Barrier> = {
     kinks: [terms.strike, terms.barrier],
     pay({ spots: [last], discounts: [discount], survivals, touches }, payments) {
       const { rebate = 0 } = terms;
+      payOption(terms, last, discount, payments);
       if (knocksOut(terms)) {
-        for (let i = 0; i < payments.length; i++) payments[i] = discount * survivals[i] * exercised(terms, last[i]);
+        for (let i = 0; i < payments.length; i++) payments[i] *= survivals[i];
         if (rebate > 0) for (let i = 0; i < payments.length; i++) payments[i] += rebate * touches[i];
-        return;
-      }
-      for (let i = 0; i < payments.length; i++) {
-        payments[i] = discount * ((1 - survivals[i]) * exercised(terms, last[i]) + survivals[i] * rebate);
+      } else {
+        for (let i = 0; i < payments.length; i++) payments[i] += survivals[i] * (discount * rebate - payments[i]);
       }
     },
   }),

@@ -1,5 +1,6 @@
 /** Fields and payments that several products share. */
 import type { Side } from '../market/surface';
+import type { Column } from '../paths/payoff';
 import type { Field, Wording } from './product';
 
 export interface OptionTerms {
@@ -37,6 +38,16 @@ export const positivePart = (value: number): number => (value + Math.abs(value))
 
 export const exercised = ({ type, strike }: OptionTerms, price: number): number =>
   positivePart(signOf(type) * (price - strike));
+
+/** Fills in so many times what an option pays at each price. */
+export function payOption({ type, strike }: OptionTerms, prices: Column, times: number, payments: Float64Array): void {
+  const sign = signOf(type);
+  for (let i = 0; i < payments.length; i++) payments[i] = times * positivePart(sign * (prices[i] - strike));
+}
+
+export function addColumn(column: Column, sums: Float64Array): void {
+  for (let i = 0; i < sums.length; i++) sums[i] += column[i];
+}
 
 export const optionInWords = ({ type, strike }: OptionTerms, say: Wording): string =>
   `A ${type} struck at ${say.level(strike)}`;

@@ -1,5 +1,4 @@
 /** Structured notes, on a notional of 1. */
-import { meanOf } from '../math/statistics';
 import type { Paths } from '../paths/payoff';
 import { type Fixed, FIXING_TIMES, FIXINGS, positivePart, REFERENCE } from './fields';
 import type { Product, Wording } from './product';
@@ -60,59 +59,50 @@ interface Autocall extends Note {
   readonly memory?: 'yes' | 'no';
 }
 
-const triggersOf = ({ trigger = [] }: Autocall): readonly number[] => [trigger].flat();
+const triggersOf = ({ trigger = [] }: Autocall): readonly number[] =>
+  typeof trigger === 'number' ? [trigger] : trigger;
 
 function triggerAt(terms: Autocall, fixing: number): number {
   const triggers = triggersOf(terms);
   return triggers[triggers.length > 1 ? fixing : 0] ?? Infinity;
 }
 
-/** A step from 0 below a level to 1 at it. With a blur it rises evenly from that share below the level to that share above. */
-function stepAt(level: number, blur = 0): [start: number, slope: number] {
-  const halfWidth = level < Infinity ? blur * level : 0;
-  // Without a blur the step lies just below the level, so that a spot at the level is past it.
-  return halfWidth > 0 ? [level - halfWidth, 0.5 / halfWidth] : [level * (1 - 1e-12) - 1e-300, 1e300];
+/** How much of a spot counts as at or above a level: 0 or 1, or a share where it lies within the blur of the level. */
+function shareAbove(spot: number, level: number, blur: number): number {
+  if (spot >= level * (1 + blur)) return 1;
+  return spot < level * (1 - blur) ? 0 : (spot / level - 1 + blur) / (2 * blur);
 }
 
-/** How far up such a step a spot is, from 0 to 1. */
-const upStep = (spot: number, start: number, slope: number): number => Math.min(1, Math.max(0, (spot - start) * slope));
-
-/** Follows each path from fixing to fixing. Adds to the payments, and returns the share that is called at each fixing. */
-function followNote(terms: Autocall, { spots, discounts, blurs }: Paths, payments: Float64Array): number[] {
-  const { coupon, couponBarrier, protection, reference = 1 } = terms;
-  const count = payments.length;
-  const alive = new Float64Array(count).fill(1);
-  const missedCoupons = new Float64Array(couponBarrier === undefined ? 0 : count);
+/** Follows each path from fixing to fixing. Fills in the payments, and returns the share that is called at each fixing. */
+function followNote(terms: Autocall, paths: Paths, payments: Float64Array): number[] {
+  const { coupon, couponBarrier = Infinity, protection, reference = 1 } = terms;
+  const { spots } = paths;
+  const last = spots.length - 1;
+  const discounts = Float64Array.from(paths.discounts);
+  const blurs = Float64Array.from(spots, (_, fixing) => paths.blurs?.[fixing] ?? 0);
+  const triggers = Float64Array.from(spots, (_, fixing) => triggerAt(terms, fixing));
+  const couponAtCall = couponBarrier === Infinity ? coupon : 0;
   const remembered = terms.memory === 'yes' ? 1 : 0;
-  const shares = [1];
-  spots.forEach((fixings, fixing) => {
-    const discount = discounts[fixing];
-    if (couponBarrier !== undefined) {
-      const [start, slope] = stepAt(couponBarrier, blurs?.[fixing]);
-      for (let i = 0; i < count; i++) {
-        const isPaid = upStep(fixings[i], start, slope);
-        const due = coupon + missedCoupons[i];
-        payments[i] += discount * alive[i] * isPaid * due;
-        missedCoupons[i] = remembered * (1 - isPaid) * due;
-      }
+  const calls = new Float64Array(spots.length);
+  for (let i = 0; i < payments.length; i++) {
+    let alive = 1;
+    let missedCoupons = 0;
+    let paid = 0;
+    for (let fixing = 0; fixing <= last && alive > 0; fixing++) {
+      const spot = spots[fixing][i];
+      const due = coupon + missedCoupons;
+      const earned = couponAtCall === 0 ? shareAbove(spot, couponBarrier, blurs[fixing]) : 0;
+      const called = shareAbove(spot, triggers[fixing], blurs[fixing]);
+      paid += alive * discounts[fixing] * (earned * due + called * (1 + (fixing + 1) * couponAtCall));
+      missedCoupons = remembered * (1 - earned) * due;
+      calls[fixing] += alive * called;
+      alive *= 1 - called;
     }
-    const repaid = discount * (couponBarrier === undefined ? 1 + (fixing + 1) * coupon : 1);
-    const [start, slope] = stepAt(triggerAt(terms, fixing), blurs?.[fixing]);
-    for (let i = 0; i < count; i++) {
-      const called = alive[i] * upStep(fixings[i], start, slope);
-      payments[i] += called * repaid;
-      alive[i] -= called;
-    }
-    shares.push(meanOf(alive));
-  });
-  const last = spots.at(-1)!;
-  const discount = discounts.at(-1)!;
-  const [start, slope] = stepAt(protection, blurs?.at(-1));
-  for (let i = 0; i < count; i++) {
-    const isWhole = upStep(last[i], start, slope);
-    payments[i] += discount * alive[i] * (isWhole + ((1 - isWhole) * last[i]) / reference);
+    const spot = spots[last][i];
+    const whole = shareAbove(spot, protection, blurs[last]);
+    payments[i] = paid + alive * discounts[last] * (whole + ((1 - whole) * spot) / reference);
   }
-  return spots.map((_, fixing) => shares[fixing] - shares[fixing + 1]);
+  return Array.from(calls, (called) => called / payments.length);
 }
 
 function autocallInWords(terms: Autocall, say: Wording): string {
@@ -172,7 +162,7 @@ export const autocall: Product<Autocall> = {
   }),
   earlyEnd(terms, { fixings }) {
     // After a fixing that is not known, nothing is.
-    const first = fixings.findIndex((fixing, i) => !(fixing < stepAt(triggerAt(terms, i))[0]));
+    const first = fixings.findIndex((fixing, i) => !(fixing < triggerAt(terms, i)));
     return fixings[first] > 0 ? { T: terms.times[first], how: 'called' } : undefined;
   },
   callChances: (terms, paths) => followNote(terms, paths, new Float64Array(paths.spots[0].length)),

@@ -6,15 +6,16 @@ import { invertCumulant } from '../models/fourier/invert';
 import { curveFor } from '../models/own-curve';
 import { modelById } from '../models/registry';
 import {
+  addColumn,
   EXPIRING,
   type Expiring,
-  exercised,
   type Fixed,
   FIXING_TIMES,
   FIXINGS,
   OPTION,
   optionInWords,
   type OptionTerms,
+  payOption,
   signOf,
 } from './fields';
 import type { Product, WholePayoff } from './product';
@@ -30,7 +31,7 @@ export const vanillaPayoff = (terms: Vanilla): WholePayoff => ({
   times: [terms.T],
   kinks: [terms.strike],
   pay({ spots: [last], discounts: [discount] }, payments) {
-    for (let i = 0; i < payments.length; i++) payments[i] = discount * exercised(terms, last[i]);
+    payOption(terms, last, discount, payments);
   },
 });
 
@@ -83,7 +84,8 @@ export const digital: Product<Vanilla & { kind: 'digital' }> = {
   payoff: (terms) => ({
     times: [terms.T],
     pay({ spots: [last], discounts: [discount] }, payments) {
-      for (let i = 0; i < payments.length; i++) payments[i] = discount * Math.sign(exercised(terms, last[i]));
+      payOption(terms, last, 1, payments);
+      for (let i = 0; i < payments.length; i++) payments[i] = discount * Math.sign(payments[i]);
     },
   }),
   async replicated(terms, _state, world) {
@@ -112,7 +114,8 @@ export const forwardStart: Product<Vanilla & { kind: 'forward-start'; start: num
   payoff: (terms) => ({
     times: [terms.start, terms.T],
     pay({ spots: [first, last], discounts: [, discount] }, payments) {
-      for (let i = 0; i < payments.length; i++) payments[i] = discount * exercised(terms, last[i] / first[i]);
+      for (let i = 0; i < payments.length; i++) payments[i] = last[i] / first[i];
+      payOption(terms, payments, discount, payments);
     },
   }),
   underModel(terms, _state, { model: id, params, curve: given }, timeOf) {
@@ -142,10 +145,9 @@ export const asian: Product<OptionTerms & Fixed & { kind: 'asian'; times: readon
     times: terms.times,
     kinks: [terms.strike],
     pay({ spots, discounts }, payments) {
-      for (const column of spots) for (let i = 0; i < payments.length; i++) payments[i] += column[i];
-      const discount = discounts.at(-1)!;
-      const weight = 1 / spots.length;
-      for (let i = 0; i < payments.length; i++) payments[i] = discount * exercised(terms, weight * payments[i]);
+      for (const column of spots) addColumn(column, payments);
+      const { length } = spots;
+      payOption({ type: terms.type, strike: length * terms.strike }, payments, discounts.at(-1)! / length, payments);
     },
   }),
 };

@@ -3,6 +3,7 @@ import erfcx from '@stdlib/math-base-special-erfcx';
 import { range, sum } from 'd3-array';
 import { meanDecay, totalVariance } from '../curves/curve';
 import { Complex } from '../math/complex';
+import { logContractRate } from '../models/jumps/parameters';
 import { modelById } from '../models/registry';
 import type { Setting } from '../models/setting';
 import type { Paths } from '../paths/payoff';
@@ -10,6 +11,7 @@ import { type Process, processOf } from '../paths/process';
 import { logContracts } from './log-contract';
 import { EXPIRING, type Expiring } from './fields';
 import type { Product, State, WholePayoff, Wording } from './product';
+import { processIn } from './world';
 
 interface Swap extends Expiring {
   /** A vol. The default is 0. */
@@ -97,12 +99,14 @@ const sidesOf = ({ jumps }: Process): [rate: number, size: number][] =>
       ]
     : [];
 
+/** A year's mean sum of the squared jumps. */
+const jumpVariance = (process: Process): number => sum(sidesOf(process), ([rate, size]) => 2 * rate * size * size);
+
 /** It is infinite where the spot can reach zero, as it can when its vol rises without bound on the way down. */
 function meanVariance(process: Process, T: number): number {
   const { curve, growth = 0, elasticity = 0 } = process;
   if (elasticity < 0) return Infinity;
-  const fromJumps = sum(sidesOf(process), ([rate, size]) => 2 * rate * T * size * size);
-  return totalVariance(curve, T) * meanDecay(-growth * T) + fromJumps;
+  return totalVariance(curve, T) * meanDecay(-growth * T) + T * jumpVariance(process);
 }
 
 export const varianceSwap: Product<Swap & { kind: 'variance-swap' }> = {
@@ -129,7 +133,12 @@ export const varianceSwap: Product<Swap & { kind: 'variance-swap' }> = {
     const { T, start = 0, strike = 0 } = terms;
     const [total, before = 0] = await logContracts(world.vols, start > 0 ? [T, start] : [T]);
     const sinceClose = state.realised ? Math.log(world.spot / state.realised.close) ** 2 : 0;
-    const value = world.carry(T).discount * (annual(terms, state, sinceClose + total - before) - strike ** 2);
+    // A jump adds its square to the variance, and something else to the log contract.
+    const process = processIn(world);
+    const years = world.timeOf(T) - world.timeOf(Math.max(0, start));
+    const fromJumps = years * (jumpVariance(process) - logContractRate(process.jumps));
+    const value =
+      world.carry(T).discount * (annual(terms, state, sinceClose + total - before + fromJumps) - strike ** 2);
     return Number.isNaN(value) ? undefined : value;
   },
 };

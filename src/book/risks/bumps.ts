@@ -8,13 +8,13 @@ import type { Bumps } from './risk';
 
 /** The spot's bump is a share of its deviation, and the vols' a share of the at-the-money vol. On paths, smaller ones would drown in noise. */
 const SHARES = {
-  listed: { spot: 0.02, vol: 0.02, rate: 1e-4 },
-  others: { spot: 0.15, vol: 0.07, rate: 1e-3 },
+  listed: { spot: 0.02, vol: 0.02, dividendYield: 1e-4 },
+  others: { spot: 0.15, vol: 0.07, dividendYield: 0.01 },
 };
 /** However near a note's next fixing is, its bump is that of this share of its term. */
 const SOONEST = 1 / 64;
 /** No vol bears on shares, futures and cash, so any bumps will do. */
-const LINEAR: Bumps = { spots: [1 / 64, -1 / 64], vol: 0.01, rate: 1e-4 };
+const LINEAR: Bumps = { spots: [1 / 64, -1 / 64], vol: 0.01, dividendYield: 1e-4 };
 
 /** Units whose bumps are nearly the same then have just the same, and share their scenarios. */
 const rounded = (bump: number): number => 2 ** Math.round(Math.log2(bump));
@@ -61,9 +61,9 @@ export async function bumpsOf(world: World, units: readonly Unit[]): Promise<Siz
     if (isListed && ofExpiry.has(T)) return ofExpiry.get(T)!;
     const atTheMoney = vols.get(T) ?? NaN;
     if (!(atTheMoney > 0)) return { bumps: LINEAR, atTheMoney };
-    const { spot, vol, rate } = SHARES[isListed ? 'listed' : 'others'];
+    const { spot, vol, dividendYield } = SHARES[isListed ? 'listed' : 'others'];
     const size = Math.min(0.25, rounded(spot * atTheMoney * Math.sqrt(T)));
-    const bumps = { spots: spotBumps(unit, world.spot, size), vol: rounded(vol * atTheMoney), rate };
+    const bumps = { spots: spotBumps(unit, world.spot, size), vol: rounded(vol * atTheMoney), dividendYield };
     const key = JSON.stringify(bumps);
     const sized = { bumps: shared.get(key) ?? shared.set(key, bumps).get(key)!, atTheMoney };
     if (isListed) ofExpiry.set(T, sized);

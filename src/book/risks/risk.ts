@@ -1,4 +1,5 @@
 /** The risks of a position, as differences between its values under shocks. */
+import type { JumpShares } from '../../paths/jump-room';
 import type { Shock } from '../valuation/shocks';
 
 /** In the strike's currency. Vols and rates are decimals, so a vega is a hundred times that of a vol point. */
@@ -66,18 +67,21 @@ export interface UnitRisk {
   readonly vegas?: readonly (readonly number[])[];
   /** For a note that can be called: the chance of a call at each of its fixings. */
   readonly callChances?: readonly number[];
+  /** For an exotic, where the vols have no room for all the model's jumps: the shares of them that it keeps. */
+  readonly jumpShares?: JumpShares;
 }
 
 export interface Bumps {
   /** Two relative moves of the spot: one each way, or both the same way where a barrier is near. */
   readonly spots: readonly [number, number];
   readonly vol: number;
-  readonly rate: number;
+  readonly dividendYield: number;
 }
 
 const DAY = 1 / 365;
+const RATE_BUMP = 1e-4;
 
-export const riskShocks = ({ spots: [first, second], vol, rate }: Bumps): Shock[] => [
+export const riskShocks = ({ spots: [first, second], vol, dividendYield }: Bumps): Shock[] => [
   {},
   { spot: first },
   { spot: second },
@@ -86,8 +90,10 @@ export const riskShocks = ({ spots: [first, second], vol, rate }: Bumps): Shock[
   { spot: first, vol },
   { spot: second, vol: -vol },
   { elapsed: DAY },
-  { rate },
-  { dividendYield: rate },
+  { dividendYield },
+  { dividendYield: -dividendYield },
+  // This leaves the forwards as they are, and so brings no noise.
+  { rate: RATE_BUMP, dividendYield: RATE_BUMP },
 ];
 
 /** A difference below this share of the value is rounding. */
@@ -109,11 +115,13 @@ export function parabola(
 /** From the values under `riskShocks`. `volEffect` is what the vols' response to the spot adds to its delta. */
 export function riskFrom(
   values: readonly number[],
-  { spots, vol, rate }: Bumps,
+  { spots, vol, dividendYield }: Bumps,
   spot: number,
   volEffect: (vega: number) => number,
 ): Risk {
-  const [value, atFirst, atSecond, volUp, volDown, firstAndUp, secondAndDown, tomorrow, rateUp, yieldUp] = values;
+  const [value, atFirst, atSecond, volUp, volDown, firstAndUp, secondAndDown, tomorrow, yieldUp, yieldDown, bothUp] =
+    values;
+  const dividendRisk = (yieldUp - yieldDown) / (2 * dividendYield);
   const inSpot = parabola(value, spots, atFirst, atSecond);
   const inVol = parabola(value, [vol, -vol], volUp, volDown);
   const crossUp = (firstAndUp - atFirst - (volUp - value)) / spots[0];
@@ -128,7 +136,7 @@ export function riskFrom(
     vanna: (crossUp - crossDown) / (2 * vol * spot),
     volga: inVol.curvature,
     theta: tomorrow - value,
-    rho: (rateUp - value) / rate,
-    dividendRisk: (yieldUp - value) / rate,
+    rho: (bothUp - value) / RATE_BUMP - dividendRisk,
+    dividendRisk,
   };
 }

@@ -1,5 +1,5 @@
 /** The value and risks of one unit of each position. */
-import { mean, min, range } from 'd3-array';
+import { mean, range } from 'd3-array';
 import { productOf, termOf } from '../../products/registry';
 import type { Unit } from '../../products/unit';
 import type { World } from '../../products/world';
@@ -9,14 +9,14 @@ import { type Pricing, responseOf, worldOf } from '../pricing';
 import { atStrikesOf, type ListedOption } from '../valuation/listed';
 import type { Shock } from '../valuation/shocks';
 import { tabulated } from '../valuation/tabulated';
-import { errorOf, meanValue, type Value } from '../valuation/estimate';
+import { average, byRound, errorAmong, errorOf, gainOver, meanValue } from '../valuation/estimate';
 import { type Valued, type ValuesOptions, valuesUnder } from '../valuation/values';
 import { type VixContract, vixLevels } from '../valuation/vix';
 import { bumpsOf } from './bumps';
-import { type Bumps, riskFrom, riskOf, riskShocks, type UnitRisk } from './risk';
+import { type Bumps, type Risk, riskFrom, riskOf, riskShocks, type UnitRisk } from './risk';
 import { bucketExpiries, VegaShocks } from './vega-buckets';
 
-export interface RiskOptions extends Omit<ValuesOptions, 'onProgress' | 'rough'> {
+export interface RiskOptions extends Omit<ValuesOptions, 'onProgress' | 'shareOf'> {
   /** Further responses of the vols to the spot, in calendar time. Each adds a delta to `deltas`. */
   readonly responses?: readonly VolPricer[];
   /** Called with the risks so far, and the share of the work that is done. */
@@ -71,11 +71,8 @@ function responseShock({ vols }: World, response: VolPricer): Shock {
   };
 }
 
-/** The values of each round that all of them have had. Exact values make one round. */
-function byRound(values: readonly Value[]): number[][] {
-  const rounds = min(values, (value) => (typeof value === 'number' ? undefined : value.length)) ?? 1;
-  return range(rounds).map((round) => values.map((value) => (typeof value === 'number' ? value : value[round])));
-}
+/** The shares of a value's paths that its risks take. */
+const SHARES = { bumps: 1 / 2, buckets: 1 / 8 };
 
 /** Products that rest on the whole surface, or on none of it. */
 async function otherRisks(
@@ -96,7 +93,7 @@ async function otherRisks(
     return { unit, shocks: [...shocksOf(sizes[i].bumps), ...ofVols] };
   });
 
-  function unitRisk({ values, callChances }: Valued, i: number): UnitRisk {
+  function unitRisk({ values, callChances, jumpShares }: Valued, i: number): UnitRisk {
     const { bumps } = sizes[i];
     const first = shocksOf(bumps).length;
     const last = first + responses.length;
@@ -104,26 +101,26 @@ async function otherRisks(
     const volEffect = (round: readonly number[], response: number): number =>
       ((round[first + response] ?? round[0]) - round[0]) / (MOVE * world.spot);
     const risks = rounds.map((round) => riskFrom(round, bumps, world.spot, () => volEffect(round, 0)));
-    const risk = riskOf((name) => meanValue(risks.map((found) => found[name])));
-    const roughRounds = byRound([values[0], ...values.slice(last)]);
-    const gains = range(last, values.length).map(
-      (_, bucket) => mean(roughRounds, (round) => round[bucket + 1] - round[0]) ?? NaN,
-    );
+    const estimatesOf = (name: keyof Risk): number[] => risks.map((found) => found[name]);
+    const risk = { ...riskOf((name) => average(estimatesOf(name))), value: meanValue(values[0]) };
+    const gains = values.slice(last).map((value) => gainOver(values[0], value));
     const isExact = values.every((value) => typeof value === 'number');
     return {
       risk,
-      errors: isExact ? undefined : riskOf((name) => errorOf(risks.map((found) => found[name]))),
+      errors: isExact ? undefined : { ...riskOf((name) => errorAmong(estimatesOf(name))), value: errorOf(values[0]) },
       deltas: range(1, responses.length).map(
         (r) => risk.stickyStrikeDelta + mean(rounds, (round) => volEffect(round, r))!,
       ),
       vegas: buckets.split(gains, risk.vega),
       callChances,
+      jumpShares: jumpShares && Math.min(jumpShares.down, jumpShares.up) < world.mixing ? jumpShares : undefined,
     };
   }
 
+  const ofBuckets = new Set(buckets.upTo(Infinity));
   const valued = await valuesUnder(world, requests, {
     ...options,
-    rough: new Set(buckets.upTo(Infinity)),
+    shareOf: (shock) => (shock === requests[0].shocks[0] ? 1 : ofBuckets.has(shock) ? SHARES.buckets : SHARES.bumps),
     onProgress: onProgress && ((found, done) => onProgress(found.map(unitRisk), done)),
   });
   const risks = valued.map(unitRisk);

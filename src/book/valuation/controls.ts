@@ -6,7 +6,7 @@ import { premium } from '../../analytics/greeks';
 import { regress } from '../../math/regression';
 import { meanOf } from '../../math/statistics';
 import { expiryOf, type Payoff } from '../../paths/payoff';
-import { positivePart, signOf } from '../../products/fields';
+import { type OptionTerms, payOption } from '../../products/fields';
 import { volAt, type World } from '../../products/world';
 
 /** So many paths are enough to find the amounts. */
@@ -19,11 +19,11 @@ export async function controlled(payoff: Payoff, world: World, deviation: number
   const T = expiryOf(payoff);
   const { forward } = world.carry(T);
   // A call struck at 0 is the forward.
-  const controls = [{ sign: 1, strike: 0, mean: forward }];
+  const controls: (OptionTerms & { mean: number })[] = [{ type: 'call', strike: 0, mean: forward }];
   for (const strike of new Set(payoff.kinks?.filter(Boolean))) {
     const type = strike < forward ? 'put' : 'call';
     const mean = premium({ type, strike, T, forward, discount: 1 }, await volAt(world, T, strike));
-    if (mean >= 0) controls.push({ sign: signOf(type), strike, mean });
+    if (mean >= 0) controls.push({ type, strike, mean });
   }
   const ridge = (RIDGE * deviation * forward) ** 2;
   return {
@@ -31,13 +31,19 @@ export async function controlled(payoff: Payoff, world: World, deviation: number
     pay(paths, payments) {
       payoff.pay(paths, payments);
       const last = paths.spots.at(-1)!;
-      const columns = controls.map(({ sign, strike, mean }) => {
-        const column = new Float64Array(last.length);
-        for (let i = 0; i < column.length; i++) column[i] = positivePart(sign * (last[i] - strike)) - mean;
+      const sample = last.subarray(0, SAMPLE);
+      const columns = controls.map((control) => {
+        const column = new Float64Array(sample.length);
+        payOption(control, sample, 1, column);
         return column;
       });
       const [, ...amounts] = regress(columns, payments.subarray(0, SAMPLE), undefined, ridge).coefficients;
-      payments.fill(columns.reduce((value, column, i) => value - amounts[i] * meanOf(column), meanOf(payments)));
+      let value = meanOf(payments);
+      controls.forEach((control, i) => {
+        payOption(control, last, 1, payments);
+        value -= amounts[i] * (meanOf(payments) - control.mean);
+      });
+      payments.fill(value);
     },
   };
 }

@@ -1,12 +1,12 @@
 /** Values on paths, under the model with a leverage that is fitted anew to each shock's vols, on the same random numbers. */
-import { group, groups, pairs, sort } from 'd3-array';
+import { group, pairs, sort } from 'd3-array';
 import { expiryOf, type Paths, type Payoff } from '../../paths/payoff';
-import { diffusionOf, processOf } from '../../paths/process';
-import { type Scenario, type ScenarioOptions, type Simulation, simulateScenarios } from '../../paths/scenarios';
-import { productOf, termOf } from '../../products/registry';
+import type { Scenario, Simulation } from '../../paths/scenarios';
+import { productOf } from '../../products/registry';
 import { payoffLeft, type Unit } from '../../products/unit';
-import type { World } from '../../products/world';
-import { volsAtForward } from '../../surface/vol-surface';
+import { processIn, type World } from '../../products/world';
+import { noCarry } from '../../market/carry';
+import { type VolPricer, volsAtForward } from '../../surface/vol-surface';
 import { controlled } from './controls';
 import { type Shock, shocked } from './shocks';
 
@@ -17,12 +17,9 @@ export interface OnPaths {
   /** The unit after the shock. */
   readonly moved: Unit;
   onEstimate(value: number): void;
+  /** Only under a unit's first shock. */
+  onCorrection?(correction: number): void;
   onCallChances?(chances: number[]): void;
-}
-
-export interface PathsOptions extends ScenarioOptions {
-  /** Shocks that need only a few rounds of paths. */
-  readonly rough?: ReadonlySet<Shock>;
 }
 
 /** Products share paths if their terms lie within one power of this, so that none takes its steps from a very different one. */
@@ -33,7 +30,7 @@ const YEAR = 1.05;
 const BLUR = 0.15;
 
 /** The middle of the range of terms that a term lies in. */
-const typicalTerm = (T: number): number =>
+export const typicalTerm = (T: number): number =>
   YEAR * TERM_FACTOR ** (Math.ceil(Math.log(T / YEAR) / Math.log(TERM_FACTOR)) - 0.5);
 
 /** Returns a function that keeps the mean of a note's chances of a call over the batches that it is shown. */
@@ -56,36 +53,37 @@ async function payoffOf(item: OnPaths, world: World, vol: number): Promise<Payof
   return controlled(blurred, world, vol * Math.sqrt(expiryOf(payoff)));
 }
 
-async function simulationOf(
+/** `term` is the items' typical one. */
+export async function simulationOf(
   world: World,
   term: number,
   items: readonly OnPaths[],
-  rough?: ReadonlySet<Shock>,
+  shareOf: (shock: Shock) => number,
 ): Promise<Simulation> {
   const [vol] = await volsAtForward(world.vols, [term]);
   const scenarios: Scenario[] = [];
   for (const [shock, members] of group(items, ({ shock }) => shock)) {
     const after = shocked(world, shock);
     scenarios.push({
-      process: diffusionOf(processOf(after.setting, after.timeOf), after.mixing),
+      process: processIn(after),
       carry: after.carry,
       vols: after.vols,
       elapsed: shock.elapsed ?? 0,
-      isRough: rough?.has(shock),
+      share: shareOf(shock),
       payoffs: await Promise.all(members.map((item) => payoffOf(item, after, vol))),
       onRound: (values) => members.forEach(({ onEstimate }, i) => onEstimate(values[i])),
+      onCorrections: members.some(({ onCorrection }) => onCorrection)
+        ? (corrections) => members.forEach(({ onCorrection }, i) => onCorrection?.(corrections[i]))
+        : undefined,
     });
   }
   const units = new Set(items.map(({ unit }) => unit));
-  return { term, fixings: sort(new Set([...units].flatMap((unit) => payoffLeft(unit, world.spot).times))), scenarios };
-}
-
-export async function valueOnPaths(
-  world: World,
-  items: readonly OnPaths[],
-  { rough, ...options }: PathsOptions,
-): Promise<void> {
-  const byTerm = groups(items, ({ unit }) => typicalTerm(termOf(unit.terms)));
-  const simulations = await Promise.all(byTerm.map(([term, members]) => simulationOf(world, term, members, rough)));
-  await simulateScenarios(simulations, options);
+  const withoutCarry = { ...world, spot: 1, carry: () => ({ ...noCarry(), yield: 0 }) };
+  const volsAfter = (elapsed: number): VolPricer => shocked(withoutCarry, { elapsed }).vols;
+  return {
+    term,
+    volsAfter,
+    fixings: sort(new Set([...units].flatMap((unit) => payoffLeft(unit, world.spot).times))),
+    scenarios,
+  };
 }

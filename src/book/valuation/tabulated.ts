@@ -32,6 +32,7 @@ export function tabulated(price: VolPricer, vols = price): VolPricer {
     return (await price(strips)).map((values, i) => curveThrough(deviations[i], values));
   }
   return (strips) => {
+    if (strips.every(({ logMoneyness }) => logMoneyness.length === 1 && logMoneyness[0] === 0)) return price(strips);
     const unknown = [...new Set(strips.map(({ T }) => T))].filter((T) => !curves.has(T));
     const made = unknown.length > 0 ? tabulate(unknown) : undefined;
     unknown.forEach((T, i) =>

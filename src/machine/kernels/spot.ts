@@ -1,5 +1,5 @@
 /** The spot's move over a step, and what is read of it. */
-import { add, all, atLeast, exp, mul, sub, times, within } from '../../math/simd/vector';
+import { add, all, atLeast, exp, isAnyBelow, mul, sub, times, within } from '../../math/simd/vector';
 
 /** A spot below this log share of its forward has reached zero, for all purposes. */
 const LOWEST: f32 = -40;
@@ -30,6 +30,8 @@ export function findTilts(bytes: usize, variances: usize, out: usize, fixed: f32
 
 /** A tilt is a first-order effect, and changes the log of a step's variance by no more than this. */
 const MOST_TILT: f32 = 1.5;
+/** Where the product of the two distances to a level is so many variances, a touch has a chance below 1e-4 at any tilt. */
+const OUT_OF_REACH: f32 = 21;
 
 /**
  * Multiplies each survival by the chance that the coming step keeps clear of a level, which is that of a Brownian
@@ -51,11 +53,17 @@ export function watch(
     const start = v128.load(logSpots + at);
     const variance = atLeast(v128.load(variances + at), 1e-20);
     const end = add(start, sub(v128.load(moves + at), times(0.5, variance)));
-    const perDeviation = f32x4.div(all(side), f32x4.sqrt(variance));
-    const before = within(mul(perDeviation, sub(start, all(from))), 0, 1e6);
-    const after = within(mul(perDeviation, sub(end, all(to))), 0, 1e6);
-    const tilt = within(mul(times(side / 2, v128.load(tilts + at)), add(before, after)), -MOST_TILT, MOST_TILT);
-    const touch = exp(mul(times(-2, mul(before, after)), exp(tilt)));
-    v128.store(survivals + at, mul(v128.load(survivals + at), sub(all(1), touch)));
+    const roomBefore = atLeast(times(side, sub(start, all(from))), 0);
+    const roomAfter = atLeast(times(side, sub(end, all(to))), 0);
+    const survival = v128.load(survivals + at);
+    // Most paths are far from the level or have touched it already, and the chance takes ten times as long as this test.
+    if (isAnyBelow(mul(survival, mul(roomBefore, roomAfter)), mul(survival, times(OUT_OF_REACH, variance)))) {
+      const perDeviation = f32x4.div(all(1), f32x4.sqrt(variance));
+      const before = within(mul(perDeviation, roomBefore), 0, 1e6);
+      const after = within(mul(perDeviation, roomAfter), 0, 1e6);
+      const tilt = within(mul(times(side / 2, v128.load(tilts + at)), add(before, after)), -MOST_TILT, MOST_TILT);
+      const touch = exp(mul(times(-2, mul(before, after)), exp(tilt)));
+      v128.store(survivals + at, mul(survival, sub(all(1), touch)));
+    }
   }
 }

@@ -32,6 +32,11 @@ export function between(from: v128, to: v128, share: v128): v128 {
   return add(from, mul(share, sub(to, from)));
 }
 
+/** Whether any of a's numbers lies below b's. @processor */
+export function isAnyBelow(a: v128, b: v128): boolean {
+  return v128.any_true(f32x4.gt(b, a));
+}
+
 /** Added to a small number, it rounds that to a whole one, which then stands in the sum's lowest bits. */
 const ROUNDER: f32 = 12582912;
 

@@ -48,6 +48,7 @@ fn Math_log(a: f32) -> f32 {
   let u = (a - 1) / (a + 1);
   return select(log(a), 2 * u * (1 + u * u / 3), abs(u) < 0.02);
 }
+fn isAnyBelow_(a: f32, b: f32) -> bool { return a < b; }
 fn exp_(x: f32) -> f32 { return exp(clamp(x, -40, 40)); }
 
 fn lookUp_(table: u32, index: f32, share: f32) -> f32 {

@@ -4,7 +4,6 @@ import { compute, MOST_SCRATCH } from '../../math/gpu';
 import { THREADS } from '../../machine/kernels/leverage-table';
 import { type Address, freshProcessor } from '../../machine/machine';
 import { movedSeen } from '../observer';
-import type { Payoff } from '../payoff';
 import { settle } from '../settle';
 import { takeSteps, type Walk, walk } from '../walk';
 import { Recorder, Recording } from './recorder';
@@ -27,15 +26,13 @@ class Load {
   private scratch = 0;
   private results = 0;
 
-  constructor(private readonly payoffs: readonly Payoff[]) {}
-
   /** Returns whether there was room. */
-  add([plan, draw]: Walk): boolean {
-    const { recording, payoffs } = this;
+  add({ plan, draw, payoffs }: Walk): boolean {
+    const { recording } = this;
     const recorder = new Recorder(recording);
     const first = recording.calls.length;
     const count = draw.paths;
-    const seen = takeSteps(recorder, plan, payoffs, draw);
+    const seen = takeSteps(recorder, { plan, draw, payoffs });
     this.work += recorder.callCount * Math.max(count, FEWEST_PATHS);
     if (this.work > MOST_WORK || this.scratch + recorder.size > MOST_SCRATCH) return false;
 
@@ -82,16 +79,13 @@ class Load {
   }
 }
 
-export async function* walkOnDevice(
-  device: GPUDevice,
-  walks: readonly Walk[],
-  payoffs: readonly Payoff[],
-): AsyncGenerator<Float64Array[], void> {
+export async function* walkOnDevice(device: GPUDevice, walks: readonly Walk[]): AsyncGenerator<Float64Array[], void> {
   for (let next = 0; next < walks.length;) {
-    const [load, first] = [new Load(payoffs), next];
+    const load = new Load();
+    const first = next;
     while (next < walks.length && load.add(walks[next])) next++;
     if (next > first) yield* load.run(device);
     // A batch with thousands of steps or fixings is too large for any dispatch.
-    else yield walk(walks[next][0], payoffs, walks[next++][1]);
+    else yield walk(walks[next++]);
   }
 }
