@@ -191,6 +191,12 @@ describe('flags', () => {
     expect(flagged(fit, 'thin-market')).toEqual([]);
   });
 
+  test('many quotes on one smile are counted as they are, and are still too little', async () => {
+    const quotes = await quotesFrom(network, TRUTH, { expiries: [0.25], strikes: 125 });
+    const { flags } = await calibrate(await loadNetwork('bergomi2f'), quotes);
+    expect(flags.find(({ code }) => code === 'too-few-quotes').message).toMatch(/^125 quotes lie on too few smiles/);
+  });
+
   test('five quotes are too few', async () => {
     const fit = await calibrate(network, await quotesFrom(network, TRUTH, { expiries: [0.25], strikes: 5 }));
     expect(flagged(fit, 'too-few-quotes')).toHaveLength(1);
@@ -253,6 +259,17 @@ describe('variance swaps', () => {
     expect(curve.times).toEqual([0.1, 0.2, 0.5]);
     for (const level of curve.levels) expect(level).toBeCloseTo(0.04, 6);
   });
+});
+
+test('a curve of variance swaps leaves out the jumps, whose variance the swaps hold already', async () => {
+  const withJumps = await loadNetwork('rheston+jumps');
+  const params = { H: 0.2, nu: 0.2, rho: -0.6, downRate: 1, downSize: 0.08, upRate: 0.3, upSize: 0.03 };
+  const truth = { params, curve: { kind: 'flat', level: 0.04 } };
+  const quotes = await quotesFrom(withJumps, truth, { expiries: [0.1, 0.25, 0.5, 1], strikes: 80, z: [-12, 4] });
+  const fit = await calibrate(withJumps, quotes, { curve: 'variance-swap' });
+  // The swaps themselves are at 0.052.
+  for (const level of fit.curve.levels) expect(Math.abs(level - 0.04)).toBeLessThan(0.002);
+  expect(fit.misfit.error).toBeLessThan(5e-4);
 });
 
 test('progress is reported, and aborting rejects', async () => {

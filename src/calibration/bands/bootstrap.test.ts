@@ -34,7 +34,7 @@ test('bands are centred on the mids, however lopsided the spreads are', async ()
   expect(Math.abs((level.low + level.high) / 2 - fit.curve.level)).toBeLessThan(0.15 * width(level));
 });
 
-test('where the model is wrong, bands reach most of the way to the fit under other weights, spreads or not', async () => {
+test('where the model is wrong, bands reach the fit under other weights, spreads or not', async () => {
   const bergomi = await loadNetwork('rbergomi');
   const surface = await quotesFrom(bergomi, { ...FLAT, params: { H: 0.2, eta: 2.5, rho: -0.7 } }, { z: [-10, 2] });
   const [fit, plain] = await Promise.all(
@@ -44,7 +44,7 @@ test('where the model is wrong, bands reach most of the way to the fit under oth
   const { low, high } = bands.nu;
   const gap = plain.params.nu - fit.params.nu;
   expect(Math.abs(gap)).toBeGreaterThan(3 * fit.standardErrors.nu);
-  expect((gap > 0 ? high - fit.params.nu : low - fit.params.nu) / gap).toBeGreaterThan(0.75);
+  expect((gap > 0 ? high - fit.params.nu : low - fit.params.nu) / gap).toBeGreaterThan(0.99);
   for (const name of NAMES)
     expect(bands[name].low <= fit.params[name] && fit.params[name] <= bands[name].high).toBe(true);
 });

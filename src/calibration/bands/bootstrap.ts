@@ -21,6 +21,8 @@ import { Problem } from '../problem';
 import { FitSpace, type Point } from '../search/space';
 import { MAX_STARTS, type CalibrationOptions } from '../types';
 import { baseWeights, normalise, weightsAtFit } from '../quotes/weights';
+import { stripExpiries } from '../quotes/variance-swap';
+import { settle } from '../rounds/settle';
 import { VixQuotes } from '../vix/vix-quotes';
 
 /**
@@ -45,14 +47,14 @@ export interface BootstrapOptions extends Pick<
   readonly onProgress?: (done: number) => void;
 }
 
-/** The 5% and 95% points of the draws, widened to the fit where it lies beyond them. */
+/** The 5% and 95% points of the draws, widened to the first two where those lie beyond them. */
 export interface Band<T> {
   readonly low: T;
   readonly high: T;
 }
 
 export interface Bootstrap {
-  /** The first is the fit itself. */
+  /** The first is the fit itself, and the second the fit under the other choice of weights. */
   readonly draws: readonly Point[];
   /** By the names that `fixed` takes. */
   readonly bands: Readonly<Record<string, Band<number>>>;
@@ -60,8 +62,8 @@ export interface Bootstrap {
 
 function bandOf(values: readonly number[]): Band<number> {
   if (values.includes(NaN)) return { low: NaN, high: NaN };
-  const [fit] = values;
-  return { low: Math.min(fit, quantile(values, TAIL)!), high: Math.max(fit, quantile(values, 1 - TAIL)!) };
+  const held = values.slice(0, 2);
+  return { low: Math.min(...held, quantile(values, TAIL)!), high: Math.max(...held, quantile(values, 1 - TAIL)!) };
 }
 
 /** One draw's weights and misses at each pool's quotes. */
@@ -102,7 +104,7 @@ export async function bootstrap(
   const { model } = network;
   const fit = { params, curve: checkCase(model, params, curve) };
   const isHeld = options.curve === 'variance-swap';
-  const space = new FitSpace(model, fit.curve, fixed, expiries.at(-1)!.T, isHeld);
+  const space = new FitSpace(model, isHeld ? stripExpiries(expiries) : fit.curve, fixed, expiries.at(-1)!.T, isHeld);
   const problemOf = (quotes: readonly ExpiryQuotes[], events: readonly MarketEvent[]): Problem =>
     new Problem(model, network, quotes, { curve: options.curve, weights, signal }, events, vix);
   const vix = VixQuotes.of(network, surface, { ...options, onProgress: undefined });
@@ -113,6 +115,16 @@ export async function bootstrap(
   whole.weigh(priced);
   whole.handOver(fit, priced);
   await whole.solve(space, [fit], Infinity);
+
+  async function underOtherWeights(): Promise<Point> {
+    const other = { curve: options.curve, weights: weights === 'equal' ? 'spread' : 'equal', signal } as const;
+    const ownVix = VixQuotes.of(network, surface, { ...options, ...other, onProgress: undefined });
+    const problem = new Problem(model, network, expiries, other, whole.events, ownVix);
+    problem.continueFrom(whole);
+    problem.weigh(priced);
+    await ownVix?.weigh(fit);
+    return (await settle(network, problem, space, [fit])).point;
+  }
 
   // A step that is held must keep its own expiry.
   const hasOwnSteps = !isHeld && (fit.curve.kind === 'adjusted' || options.curve === 'per-expiry');
@@ -138,9 +150,10 @@ export async function bootstrap(
 
   const ratio = space.size / sum(whole.targets, (target) => target.vols.length);
   const tolerance = TOLERANCE.share * Math.min(ratio, TOLERANCE.largestRatio);
-  let done = 1;
+  const knownFits = [fit, await underOtherWeights()];
+  let done = knownFits.length;
   const refit = async (draw: number): Promise<Point> => {
-    if (draw === 0) return fit;
+    if (draw < knownFits.length) return knownFits[draw];
     const { weights, misses } = drawQuotes(pools, expiries.length, new Random(seed, draw));
     const drawn = misses.map((own, i) => own.map((miss, place) => centre[i].vols[place] + miss || 0));
     const problem = pooled.withVols(
@@ -157,7 +170,7 @@ export async function bootstrap(
   return { draws, bands: Object.fromEntries(bands) };
 }
 
-/** The band of the draws' vols at each point, which holds the first draw's. It is NaN where a draw leaves the network's domain. */
+/** The band of the draws' vols at each point, which holds the first two draws'. It is NaN where a draw leaves the network's domain. */
 export async function smileBands(
   network: Network,
   draws: readonly Point[],

@@ -1,5 +1,5 @@
 /** How far a fit can be trusted: standard errors, and flags in plain words. */
-import { group } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { totalVariance } from '../../curves/curve';
 import { PARAMETRIC_PARAMETERS } from '../../curves/parameters';
 import type { Params } from '../../math/parameter';
@@ -113,10 +113,9 @@ export function diagnose(
   const errorWith = (variance: number, floor: number): number =>
     Math.sqrt(variance * Math.max(misfit, floor ** 2 / evidence));
   if (freedom <= 0) {
-    flags.push({
-      code: 'too-few-quotes',
-      message: `${evidence} quotes are too few to determine ${unknowns} parameters.`,
-    });
+    const quotes = sum(problem.expiries, ({ mid }) => mid.length);
+    const lack = quotes > unknowns ? 'lie on too few smiles' : 'are too few';
+    flags.push({ code: 'too-few-quotes', message: `${quotes} quotes ${lack} to determine ${unknowns} parameters.` });
   }
 
   const standardErrors: Record<string, number> = {};

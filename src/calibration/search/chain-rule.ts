@@ -3,7 +3,6 @@ import { groups, sort } from 'd3-array';
 import { type AdjustedCurve, backboneOf, stepMeans } from '../../curves/curve';
 import { coefficients, withCoefficients } from '../../curves/parameters';
 import type { Params } from '../../math/parameter';
-import { curveFor, takesCurve } from '../../models/own-curve';
 import { backboneMeans, type FitSpace, type Point } from './space';
 
 /** One derivative of a model parameter or curve coefficient (`row`, in that order) in a coordinate. */
@@ -45,15 +44,9 @@ export function derivativesOf(space: FitSpace, point: Point): Derivative[] {
     if (baseCoordinate >= 0) derivatives.push({ row, coordinate: baseCoordinate, slope: -1 });
   });
   if (point.curve.kind === 'adjusted') return derivatives.concat(factorDerivatives(space, point.curve, derivatives));
-  return takesCurve(space.model)
-    ? derivatives
-    : [
-        ...derivatives,
-        ...sort(
-          derivatives.flatMap((derivative) => ownCurveDerivatives(space, point, derivative)),
-          ({ row }) => row,
-        ),
-      ];
+  if (!space.derivesCurve) return derivatives;
+  const ofCurve = derivatives.flatMap((derivative) => ownCurveDerivatives(space, point, derivative));
+  return [...derivatives, ...sort(ofCurve, ({ row }) => row)];
 }
 
 /** A parameter at a share of its open range moves with that share, and with the `earlier` ones that set the range. */
@@ -102,7 +95,7 @@ function factorDerivatives(space: FitSpace, curve: AdjustedCurve, earlier: reado
   return derivatives;
 }
 
-/** A model's own curve is a plain formula in its parameters, which a central difference differentiates to 1e-10. */
+/** Such a curve is a plain formula in the parameters, which a central difference differentiates to 1e-10. */
 function ownCurveDerivatives(
   space: FitSpace,
   { params, curve }: Point,
@@ -111,7 +104,7 @@ function ownCurveDerivatives(
   const { name } = space.parameters[row];
   const bump = 1e-5 * Math.abs(params[name]) || 1e-5;
   const [up, down] = [bump, -bump].map((change) =>
-    coefficients(curveFor(space.model, { ...params, [name]: params[name] + change }, curve)),
+    coefficients(space.curveAt({ ...params, [name]: params[name] + change }, curve)),
   );
   return up.flatMap((value, i) =>
     value === down[i]

@@ -4,8 +4,9 @@ import { coefficients, LEAST_BACKBONE_TAU, LEVEL, withCoefficients } from '../..
 import { InputError } from '../../errors';
 import type { Parameter, Params } from '../../math/parameter';
 import { checkParameter } from '../../models/check';
+import { jumpsIn, logContractRate } from '../../models/jumps/parameters';
 import type { Model } from '../../models/model';
-import { curveFor, curveParametersFor } from '../../models/own-curve';
+import { curveFor, curveParametersFor, takesCurve } from '../../models/own-curve';
 import type { Bounds } from '../solver/levenberg-marquardt';
 
 export interface Point {
@@ -33,6 +34,9 @@ interface Coordinate {
 /** An event's day may hold more variance than any level of a curve. */
 const STEP_LEVELS = { min: LEVEL.min, max: 10 * LEVEL.max };
 
+/** Jumps may have more variance than a weekend's step. Such a step keeps this share for the diffusion. */
+const LEAST_DIFFUSION = 0.1;
+
 /** The backbone's mean over each step of an adjusted curve. */
 export const backboneMeans = (curve: Curve): number[] =>
   curve.kind === 'adjusted' ? stepMeans(backboneOf(curve), curve.times) : [];
@@ -49,7 +53,7 @@ export class FitSpace implements Bounds {
   /** The number of coordinates that come before those of the curve's steps. */
   readonly beforeSteps: number;
 
-  /** `template` gives the curve's kind and times, and, if the curve is held, its values too. */
+  /** `template` gives the curve's kind and times, and, if the curve is held, the variance swaps' levels. */
   constructor(
     readonly model: Model,
     readonly template: Curve,
@@ -137,10 +141,20 @@ export class FitSpace implements Bounds {
       params[name] = range ? Math.min(range[1], range[0] + values[row] * (range[1] - range[0])) : values[row];
     });
     const fitted = values.slice(model.parameters.length);
-    return {
-      params,
-      curve: curveFor(model, params, this.holdCurve ? template : withCoefficients(template, fitted)),
-    };
+    return { params, curve: this.curveAt(params, this.holdCurve ? template : withCoefficients(template, fitted)) };
+  }
+
+  /** Whether the curve moves with the model's parameters. */
+  get derivesCurve(): boolean {
+    return !takesCurve(this.model) || (this.holdCurve && !!this.model.diffusion);
+  }
+
+  /** The model's curve at these parameters. A held one is that of the variance swaps, which hold the jumps' variance too. */
+  curveAt(params: Params, curve: Curve): Curve {
+    if (!this.holdCurve || !this.model.diffusion) return curveFor(this.model, params, curve);
+    const ofJumps = logContractRate(jumpsIn(params));
+    const left = coefficients(this.template).map((level) => Math.max(level - ofJumps, LEAST_DIFFUSION * level));
+    return withCoefficients(this.template, left);
   }
 
   /** The point a small `step` along one coordinate, inwards from a bound, for finite differences. */
