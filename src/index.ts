@@ -25,6 +25,7 @@ export {
   valueBook,
   valueProduct,
 } from './library/book';
+export { backtest, learnDynamics, modelRatios } from './library/dynamics';
 export {
   applyLimits,
   bootstrap,
@@ -70,6 +71,9 @@ export { UnclearError } from './quotes/errors';
 export type { Leg, QuoteViolation } from './analytics/arbitrage';
 export type { EuropeanOption, Greeks, Scenario } from './analytics/greeks';
 export type { TenorFigures, TenorQuote } from './analytics/tenors';
+export type { BacktestDay, BacktestOptions, DayParts, HedgedDay } from './backtest/backtest';
+export type { HedgeSummary } from './backtest/summary';
+export type { Roll } from './backtest/terms';
 export type { Repricing } from './book/leverage';
 export type { ForwardSmile, ModelValues } from './book/model-risk';
 export type { DailyLevel } from './market/levels';
@@ -83,6 +87,7 @@ export type { Shock } from './book/valuation/shocks';
 export type { Band, Bootstrap, BootstrapOptions } from './calibration/bands/bootstrap';
 export type { ManyOptions } from './calibration/many';
 export type { Misfits } from './calibration/quotes/misfit';
+export type { HeldRatios, RatioTarget } from './calibration/terms/ratio-term';
 export type {
   Anchoring,
   CalibrationOptions,
@@ -95,9 +100,14 @@ export type {
   StopReason,
 } from './calibration/types';
 export type { AdjustedCurve, Curve, FlatCurve, ParametricCurve, PiecewiseCurve } from './curves/curve';
+export type { SmileDynamics } from './dynamics/history';
+export type { RealisedRatio } from './dynamics/ratios';
+export type { LearnedRule, RuleChoice, SmileRule } from './dynamics/rule';
+export type { VarianceLeft } from './dynamics/variance-left';
 export type { VolGrids } from './export/grids';
 export type { Changes, MarkedDay } from './timeline/changes';
 export type { SliceInput } from './library/checked';
+export type { Backtest } from './library/dynamics';
 export type { QuoteSource } from './library/timeline';
 export type { Carry } from './market/carry';
 export type { TradingClock } from './market/clock';
