@@ -1,6 +1,8 @@
 import { createRoot } from 'react-dom/client';
+import { FEED_PATH } from '../live/wire';
 import { App } from './App';
 import { prepareReader } from './import/open-file';
+import { followServer } from './live/following';
 import { cacheSite } from './shell/offline';
 import { onShortcut } from './shell/shortcuts';
 import { startChecks } from './state/checks';
@@ -19,7 +21,7 @@ startMarking();
 startFitting();
 startPricing();
 startChecks();
-void startSession();
+void startSession().then(() => (location.search === `?${FEED_PATH}` ? followServer() : undefined));
 
 subscribe(
   (state) => state.theme,

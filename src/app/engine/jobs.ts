@@ -23,6 +23,7 @@ import { parameterRisk, type Sensitivity } from '../../pricing/sensitivities';
 import { modelSurface, networkSurface } from '../../pricing/surfaces';
 import type { Market, Surface } from '../../market/surface';
 import type { HedgingJobs } from '../hedging/jobs';
+import type { LiveJobs } from '../live/jobs';
 import type { MethodJobs } from '../methods/jobs';
 import { generateMarket, type SampleGrid } from '../samples/generate';
 import type { Sample } from '../samples/samples';
@@ -68,6 +69,7 @@ export class Jobs {
   readonly #loadNetwork: LoadNetwork;
   readonly #siteUrl: string;
   #methods?: MethodJobs;
+  #live?: LiveJobs;
   readonly #bookJobs = new Map<string, AbortController>();
 
   constructor(siteUrl: string) {
@@ -269,6 +271,12 @@ export class Jobs {
     const [{ MethodJobs }] = await Promise.all([import('../methods/jobs'), tensorHost().start()]);
     this.#methods ??= new MethodJobs(this.#siteUrl, this.#loadNetwork);
     return Reflect.apply(this.#methods[name], this.#methods, args);
+  }
+
+  async live(name: keyof LiveJobs, ...args: unknown[]): Promise<unknown> {
+    const { LiveJobs } = await import('../live/jobs');
+    this.#live ??= new LiveJobs(this.#loadNetwork);
+    return Reflect.apply(this.#live[name], this.#live, args);
   }
 
   async varianceSwaps(source: Source, expiries: readonly number[]): Promise<PiecewiseCurve> {

@@ -4,6 +4,8 @@ import { IconButton } from '../controls/IconButton';
 import { Menu, MenuItem } from '../controls/Menu';
 import { dateAndTime } from '../format';
 import { QuoteImport } from '../import/QuoteImport';
+import { LiveBar } from '../live/LiveBar';
+import { LiveMenu } from '../live/LiveMenu';
 import { SAMPLE_LIST, type SampleId } from '../samples/samples';
 import { selectSnapshot } from '../state/snapshot';
 import { loadSample } from '../state/timeline';
@@ -49,6 +51,7 @@ export function Header(): ReactElement {
             <MenuItem key={id} label={label} hint={description} onSelect={() => loadSample(id as SampleId)} />
           ))}
         </Menu>
+        <LiveMenu />
         <FileMenu />
         <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={undo} />
         <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={redo} />
@@ -59,6 +62,7 @@ export function Header(): ReactElement {
         />
         <Help />
       </div>
+      <LiveBar />
       <TimelineBar />
     </header>
   );

@@ -65,9 +65,10 @@ const scheduleCheck = latestOnly();
 /** It runs the exact pricer only where that is quick. */
 export const checkNetworkError = (): void => scheduleCheck(checkFit);
 
-/** Nothing is checked during a drag, or on the way to a fit. */
+/** Nothing is checked during a drag, while the quotes tick, or on the way to a fit. */
 const arbitrageInputs = (state: State) =>
   state.gesture === 'moved' ||
+  state.isTicking ||
   state.workspace.fitStatus === 'due' ||
   !hasQuotes(state.workspace) ||
   selectVixAlone(state)

@@ -13,7 +13,7 @@ import { amend } from './undo';
 const AT_ONCE = { wasm: 12, gpu: 128 };
 
 /** A result is kept even if the settings have changed meanwhile, since it says what it was made from. */
-async function fitSnapshots(engine: Engine, workspace: Workspace, indices: readonly number[]): Promise<void> {
+export async function fitSnapshots(engine: Engine, workspace: Workspace, indices: readonly number[]): Promise<void> {
   const standings = standingsOf(workspace);
   const tasks = indices.map((index) => orInputError(() => fitTask(workspace, index, standings[index])));
   const sound = tasks.filter((task): task is FitTask => !(task instanceof InputError));

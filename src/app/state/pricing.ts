@@ -4,13 +4,14 @@ import { shallow } from 'zustand/shallow';
 import { clockTime } from '../../market/clock';
 import { latestOnly } from '../engine/latest-only';
 import { type ShownMarket } from '../workspace/shown-market';
-import { type Frame, frameStrips, makeFrame, smileOf } from '../workspace/frame';
+import { type Frame, frameStrips, makeFrame, type MarksFrame, smileOf } from '../workspace/frame';
 import { type Setting, settingOf } from '../../models/setting';
 import type { Pin } from '../workspace/workspace';
 import { engine } from './engines';
 import { dismiss, messageOf, warnLastingly } from './notices';
-import { selectShownMarket, selectVixAlone } from './selectors';
+import { selectMadeMarksFrame, selectShownMarket, selectVixAlone } from './selectors';
 import { getState, setState, type State, subscribe } from './store';
+import type { Marks } from '../../marks/marks';
 import { marksOnClock, marksSurface } from '../../marks/surface';
 import { selectTrading } from './source';
 import { selectFit, selectMarks, selectMarksFault, selectSnapshot } from './snapshot';
@@ -33,7 +34,8 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
   const update = async (): Promise<void> => {
     const state = getState();
     const [shownMarket, setting] = [selectShownMarket(state), select(state)];
-    if (selectVixAlone(state)) return;
+    const isPriced = state[key]?.shownMarket === shownMarket && state[key].setting === setting;
+    if (isPriced || selectVixAlone(state)) return;
     // New quotes are not priced at the old parameters on the way to their own fit.
     if (
       shownMarket.slices.length === 0 ||
@@ -42,7 +44,9 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
       return;
     const started = performance.now();
     try {
-      setState({ [key]: setting && (await priceFrame(shownMarket, setting)) });
+      const frame = setting && (await priceFrame(shownMarket, setting));
+      // A live update may have come meanwhile, with a frame of its own.
+      if (selectShownMarket(getState()) === shownMarket) setState({ [key]: frame });
       dismiss(key);
       // A second drawing within one frame would never be seen, but a slow pricer must go on at once to keep up.
       const isQuick = performance.now() - started < HALF_A_FRAME_MS;
@@ -60,15 +64,17 @@ function follow(key: 'frame' | 'fitFrame' | 'pinnedFrame', select: (state: State
 }
 
 /** The marks need no network, so they are priced here, and appear without waiting for a fit in the worker. */
+export async function marksFrameOf(shownMarket: ShownMarket, marks: Marks, isTrading: boolean): Promise<MarksFrame> {
+  const vols = await marksSurface(marksOnClock(marks, isTrading)).price(stripsOf(shownMarket));
+  return { shownMarket, marks, smiles: shownMarket.slices.map((expiry, i) => smileOf(expiry, vols[i])) };
+}
+
 async function priceMarks(): Promise<void> {
   const state = getState();
-  const shownMarket = selectShownMarket(state);
   const { marks, marksFault } = selectSnapshot(state);
   if (!marks) return void (marksFault && setState({ marksFrame: undefined }));
-  const vols = await marksSurface(marksOnClock(marks, selectTrading(state))).price(stripsOf(shownMarket));
-  setState({
-    marksFrame: { shownMarket, marks, smiles: shownMarket.slices.map((expiry, i) => smileOf(expiry, vols[i])) },
-  });
+  if (selectMadeMarksFrame(state)?.marks === marks) return;
+  setState({ marksFrame: await marksFrameOf(selectShownMarket(state), marks, selectTrading(state)) });
 }
 
 export function startPricing(): void {

@@ -101,7 +101,7 @@ async function saveChanges(): Promise<void> {
     try {
       await writeSlot(slot, workspace);
       if (!workspace.generated) askToKeepStorage();
-      if (getState().workspace !== workspace) continue;
+      if (getState().isTicking ? unsaved.size > 0 : getState().workspace !== workspace) continue;
       dismiss('saving');
       setState({ saveStatus: 'saved' });
     } catch (error) {
@@ -113,20 +113,27 @@ async function saveChanges(): Promise<void> {
   }
 }
 
+/** Live updates alone are saved no more often than this. What the user does meanwhile is saved at once. */
+const SAVE_TICKS_MS = 10_000;
+
 function startSaving(): void {
+  let lastSave = { time: -Infinity, past: getState().past };
   subscribe(({ workspace }) => workspace.slot!, restoreOnReload);
   subscribe(
-    ({ workspace, gesture }) => (gesture === 'moved' ? undefined : workspace),
+    ({ workspace, gesture, isTicking }) => [gesture === 'moved' ? undefined : workspace, isTicking],
     () => {
-      const { workspace, past, future, gesture, saveStatus } = getState();
+      const { workspace, past, future, gesture, saveStatus, isTicking } = getState();
+      if (isTicking && past === lastSave.past && performance.now() - lastSave.time < SAVE_TICKS_MS) return;
       const firstSample = saveStatus === 'untouched' && workspace.generated && past.length + future.length === 0;
       if (firstSample || !hasQuotes(workspace) || workspace === opened) return;
       opened = undefined;
       if (saveStatus !== 'failed') setState({ saveStatus: 'saving' });
       if (gesture === 'moved') return;
       unsaved.set(workspace.slot!, workspace);
+      lastSave = { time: performance.now(), past };
       saving = saving.then(saveChanges);
     },
+    { equalityFn: shallow },
   );
 }
 

@@ -34,6 +34,8 @@ export interface State extends Preferences {
   readonly focusIndex?: number;
   /** Whether the Smiles view shows the VIX. By default it does where there are quotes of it. */
   readonly showVix?: boolean;
+  /** Whether live updates, or a replay, are changing the quotes several times a second. */
+  readonly isTicking?: boolean;
   readonly progress?: Progress;
   /** How many earlier snapshots an anchored fit still waits for. */
   readonly fitsBefore?: number;

@@ -1,4 +1,5 @@
 import { shallow } from 'zustand/shallow';
+import { withLiveQuotes } from '../live/head';
 import {
   haveSameQuotes,
   hasQuotes,
@@ -67,7 +68,7 @@ export function undo(): void {
   const { workspace, past, future } = getState();
   if (past.length === 0) return;
   setState({
-    workspace: withResults(past.at(-1)!, workspace),
+    workspace: withResults(withLiveQuotes(past.at(-1)!, workspace), workspace),
     past: past.slice(0, -1),
     future: [workspace, ...future],
     gesture: 'none',
@@ -78,7 +79,7 @@ export function redo(): void {
   const { workspace, past, future } = getState();
   if (future.length === 0) return;
   setState({
-    workspace: withResults(future[0], workspace),
+    workspace: withResults(withLiveQuotes(future[0], workspace), workspace),
     past: [...past, workspace],
     future: future.slice(1),
     gesture: 'none',

@@ -39,10 +39,21 @@ export interface FitReport extends Omit<Fit, 'slices' | 'misfit'>, Partial<Pick<
   readonly inputs?: string;
 }
 
+/** It marks the snapshots that came from a live source, and is not saved. */
+export interface LiveMark {
+  /** It rises with every update, across all sessions. */
+  readonly serial: number;
+  /** The serial of its session's first update. */
+  readonly session: number;
+  /** Excluded strikes that are not quoted just now, by expiry. They are excluded again when they come back. */
+  readonly absent?: ReadonlyMap<string, readonly number[]>;
+}
+
 /** A snapshot with the app's work on it. */
 export interface WorkSnapshot extends Snapshot {
   /** Browser storage keeps it, and a saved file does not. */
   readonly origin?: Origin;
+  readonly live?: LiveMark;
   readonly fit?: FitReport;
   /** Where the sliders stood when the user left it, if that was away from its fit. */
   readonly setting?: Setting;

@@ -75,7 +75,8 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
     [marks, surface],
   );
   const { value, pending } = useJob(job);
-  const stripped = pending ? undefined : value;
+  // It would blink if it waited for each tick's own.
+  const stripped = useStore((state) => state.isTicking) || !pending ? value : undefined;
   const pinnedLevels = useMemo(() => pinned && trace(pinned, end).ys, [pinned, end]);
 
   const { xs, ys } = trace(curve, end);
