@@ -2,6 +2,7 @@
 import { group } from 'd3-array';
 import { parseNumber } from '../quotes/cells/numbers';
 import memoize from 'memoize-one';
+import type { Quote } from '../quotes/chain/chain';
 import type { RowMemory } from '../quotes/chain/written';
 import { hasField, type Layout } from '../quotes/table/layout';
 import { type Field, STRIKE_FIELDS, TERM_UNITS, UNIT_FIELDS } from '../quotes/table/roles';
@@ -12,6 +13,8 @@ type Key = string | number;
 export interface Entry extends RowMemory {
   readonly row: Row;
   readonly receivedAt: number;
+  /** The contract's row when the whole table was last read, and what the reader made of it. */
+  read?: { readonly row: Row; readonly writtenBid: number; readonly quote: Quote };
 }
 
 /** Together with the expiry, these tell one contract from another. */
@@ -23,7 +26,7 @@ const SAME_EXPIRY = 3 / 24 / 365;
 /** Programs write the same strike as 100 in one batch and as 100.0 in the next. */
 const plain = (cell = ''): Key => parseNumber(cell) || cell.trim();
 
-const entryOf = (row: Row, receivedAt: number): Entry => ({ row, receivedAt, written: undefined });
+const entryOf = (row: Row, receivedAt: number): Entry => ({ row, receivedAt, written: undefined, read: undefined });
 
 export class ContractRows {
   /** By expiry, and then by the rest of what names a contract. */
@@ -76,7 +79,9 @@ export class ContractRows {
       const entries = this.#entriesOf(own[0]);
       for (const row of own) {
         const entry = entryOf(row, receivedAt);
-        entries.set(this.#contractOf(row), entry);
+        const contract = this.#contractOf(row);
+        entry.read = entries.get(contract)?.read;
+        entries.set(contract, entry);
         added.push(entry);
       }
     }

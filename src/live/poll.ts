@@ -2,6 +2,7 @@
 import { InputError } from '../errors';
 import type { LiveOptions } from '../quotes/chain/written';
 import { type Copy, CopyReader } from './copies';
+import { sleep } from './sleep';
 import type { Delivery } from './update';
 
 export interface PolledSource {
@@ -25,8 +26,6 @@ export class RateLimitError extends InputError {
 /** A file is often caught while it is being written, which is no news unless it lasts. */
 const GRACE_MS = 500;
 const LONGEST_BACK_OFF_MS = 60_000;
-
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 function backOff(intervalMs: number, failures: number, error: InputError): number {
   const doubled = Math.min(intervalMs * 2 ** failures, LONGEST_BACK_OFF_MS);

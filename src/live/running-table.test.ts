@@ -23,10 +23,12 @@ function started(text = VOLS, settings = {}) {
   return { send, first: send(text) };
 }
 
-const priceRow = (o, factor = 1) => ['2025-03-14 15:00', o.expiry, o.side, o.strike, o.bid * factor, o.ask * factor].join();
+const priceRow = (o, factor = 1) =>
+  ['2025-03-14 15:00', o.expiry, o.side, o.strike, o.bid * factor, o.ask * factor].join();
 
 test.each([
   ['vols', HEAD, CALLS, volRow, [0, 0.4, 0.9, 1.1, 3]],
+  ['vols in percent', HEAD, CALLS, (option, factor = 1) => volRow(option, 100 * factor), [0.01, 0.9, 1.1]],
   ['prices', 'quote_date,expiry,type,strike,bid,ask', ALL, priceRow, [0, 0.999, 1.001]],
 ])('after any batches of %s, the market is that of a file of the newest rows', async (_, head, items, row, factors) => {
   const change = fc.tuple(fc.nat(items.length - 1), fc.constantFrom(...factors));

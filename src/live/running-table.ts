@@ -1,7 +1,6 @@
 /** A quote table that keeps coming, in batches. A row replaces the earlier one of its contract. */
 import { range } from 'd3-array';
-import { InputError, orInputError } from '../errors';
-import type { Market } from '../market/surface';
+import { InputError } from '../errors';
 import { checkRows } from '../quotes/limits';
 import type { LiveOptions } from '../quotes/chain/written';
 import type { DecimalMark } from '../quotes/options';
@@ -67,15 +66,10 @@ export class RunningTable {
     const last = this.#last;
     // After a reading that fails, the last market lacks a batch.
     this.#last = undefined;
-    const surface = last && stale === 0 ? this.#renew(last, renewed) : undefined;
-    this.#last = surface ? { ...last!, surface } : this.#readAll();
+    const surface =
+      last && !last.whole && stale === 0 && withNewVols(last.surface, renewed, table.layout, table.decimalMark);
+    this.#last = surface ? { ...last, surface } : this.#readAll();
     return updateOf(this.name, this.#withLosses(this.#last, stale), this.#receivedAt);
-  }
-
-  #renew({ surface, quotes }: Reading, renewed: readonly Entry[]): Market | undefined {
-    if (!quotesVols(this.#table!.layout.quoting!) || renewed.length > quotes.length / 2) return undefined;
-    const batch = orInputError(() => this.#readRows(renewed, this.#table!.decimalMark));
-    return batch instanceof InputError ? undefined : withNewVols(surface, batch);
   }
 
   #readAll(): Reading {
@@ -92,13 +86,20 @@ export class RunningTable {
     return this.#readAll();
   }
 
-  #readRows(entries: readonly Entry[], decimalMark = this.options.decimalMark): Reading {
+  #readRows(entries: readonly Entry[]): Reading {
     const { titles, layout, delimiter } = this.#table!;
     const sheet = { rows: entries.map(({ row }) => row), delimiter };
     const sections = [{ layout, titles, rows: range(entries.length) }];
-    const options: LiveOptions = { maxAge: DEFAULT_MAX_AGE, ...this.options, decimalMark, memory: entries };
+    const options: LiveOptions = { maxAge: DEFAULT_MAX_AGE, ...this.options, memory: entries };
     const opened = openTables(sheet, { main: layout, sections, footer: [], skippedRows: 0 }, options);
-    return readLive(opened, options.date, this.#receivedAt);
+    const reading = readLive(opened, options.date, this.#receivedAt);
+    for (const entry of entries) entry.read = undefined;
+    if (!quotesVols(layout.quoting!)) return reading;
+    for (const quote of reading.quotes) {
+      const entry = entries[quote.row - 1];
+      entry.read = { row: entry.row, writtenBid: entry.written![0]?.bid ?? NaN, quote };
+    }
+    return reading;
   }
 
   #start(sheet: Sheet, receivedAt: number): Table {

@@ -1,18 +1,12 @@
 /** What a live source delivers: updates, each of which is the whole market, and faults. */
 import { DAY_MINUTES, DAY_MS } from '../market/days';
-import type { Market } from '../market/surface';
 import { type InputError, orInputError } from '../errors';
 import type { OpenedQuotes, Reading } from '../quotes/reading';
-import { describeDropped } from '../quotes/reading';
+import { snapshotOf } from '../timeline/read';
+import type { Snapshot } from '../timeline/snapshot';
 
-export interface Update {
-  /** The name of the file, the address or the sample. */
-  readonly name: string;
-  readonly market: Market;
-  /** VIX options of the same moment. */
-  readonly vix?: Market;
-  /** What the reader assumed and dropped. */
-  readonly notes: readonly string[];
+/** Its name is that of the file, the address or the sample. */
+export interface Update extends Snapshot {
   /** When these quotes were written or arrived, in milliseconds since 1970. */
   readonly receivedAt: number;
 }
@@ -52,13 +46,7 @@ export function readLive({ readDay }: OpenedQuotes, date: string | undefined, re
   return own;
 }
 
-export function updateOf(name: string, { surface, vix, assumptions, dropped }: Reading, receivedAt: number): Update {
-  const summary = describeDropped(dropped);
-  return {
-    name,
-    market: surface,
-    vix,
-    notes: summary ? [...assumptions, `Dropped ${summary}.`] : assumptions,
-    receivedAt,
-  };
-}
+export const updateOf = (name: string, reading: Reading, receivedAt: number): Update => ({
+  ...snapshotOf(name, reading),
+  receivedAt,
+});

@@ -1,5 +1,5 @@
 /** How `smilefit serve --watch` and its page speak to each other. */
-import type { Market, Slice } from '../market/surface';
+import type { NamedQuotes } from '../timeline/snapshot';
 import type { Update } from './update';
 
 /** The page asks here, with `?after=` the last version that it has. The answer waits until there is a newer one. */
@@ -14,25 +14,25 @@ export interface FeedState {
   readonly fault?: string;
 }
 
-function mapSlices<M extends Market | undefined>(market: M, change: (slice: Slice) => object): M {
-  return market && { ...market, slices: market.slices.map(change) };
+type Convert = (values: Float64Array) => ArrayLike<number>;
+
+function convertQuotes<Q extends NamedQuotes>(quotes: Q, convert: Convert): Q {
+  const slices = quotes.market.slices.map((slice) => {
+    const { strikes, bid, mid, ask } = slice;
+    return { ...slice, strikes: convert(strikes), bid: convert(bid), mid: convert(mid), ask: convert(ask) };
+  });
+  return { ...quotes, market: { ...quotes.market, slices } };
 }
 
-function mapState(state: FeedState, change: (slice: Slice) => object): FeedState {
+/** JSON has plain arrays in the place of typed ones. */
+function convertArrays(state: FeedState, convert: Convert): FeedState {
   const { update } = state;
-  return {
-    ...state,
-    update: update && { ...update, market: mapSlices(update.market, change), vix: mapSlices(update.vix, change) },
-  };
-}
-
-function withArrays(slice: Slice, convert: (values: Float64Array) => ArrayLike<number>): object {
-  const { strikes, bid, mid, ask } = slice;
-  return { ...slice, strikes: convert(strikes), bid: convert(bid), mid: convert(mid), ask: convert(ask) };
+  const vix = update?.vix && convertQuotes(update.vix, convert);
+  return { ...state, update: update && { ...convertQuotes(update, convert), vix } };
 }
 
 export const writeFeed = (state: FeedState): string =>
-  JSON.stringify(mapState(state, (slice) => withArrays(slice, (values) => Array.from(values))));
+  JSON.stringify(convertArrays(state, (values) => Array.from(values)));
 
 export const readFeed = (text: string): FeedState =>
-  mapState(JSON.parse(text), (slice) => withArrays(slice, (values) => Float64Array.from(values)));
+  convertArrays(JSON.parse(text), (values) => new Float64Array(values));

@@ -4,7 +4,7 @@ import type { InputError } from '../../errors';
 import { DEFAULT_MAX_AGE, type Delivery, type Fault } from '../../live/update';
 import { checkOptions } from '../../quotes/options';
 import { decimal } from '../arguments';
-import { fileError, type QuoteFlags } from '../quotes/quote-options';
+import { fileError, type QuoteFlags, quoteOptionsOf } from '../quotes/quote-options';
 
 export type SourceFlags = QuoteFlags & {
   readonly interval?: number;
@@ -36,7 +36,7 @@ export const addSourceOptions = (command: Command): Command =>
 
 /** A source that can never work is refused. `maxLagMs` is how long a batch on standard input may wait for its turn. */
 export async function openSource(source: string, flags: SourceFlags, maxLagMs: number): Promise<Source> {
-  const options = { ...flags, columns: flags.column, dividends: flags.dividend };
+  const options = { ...quoteOptionsOf(flags), maxAge: flags.maxAge };
   checkOptions(options);
   const [{ batches, STANDARD_INPUT }, { addressName, addressSource, isAddress }, { diskSource }, { poll }] =
     await Promise.all([import('./batches'), import('./address'), import('./disk'), import('../../live/poll')]);

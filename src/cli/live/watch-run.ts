@@ -1,19 +1,21 @@
 import { type TenorFigures, tenorFigures } from '../../analytics/tenors';
 import { flagMessages } from '../../calibration/report/flag-messages';
+import { cannotFitVix, fitsVix } from '../../calibration/vix/joint';
 import { InputError } from '../../errors';
-import { follow, type Followed } from '../../live/follow';
+import { type Answer, follower } from '../../live/follower';
 import { isFault, type Update } from '../../live/update';
-import { clockRecord, clockTime, retime } from '../../market/clock';
-import { eventDates, marksClock } from '../../market/events';
-import { applyLimits, checkClock } from '../../market/limits';
-import { SHAPE_MODEL } from '../../marks/mark';
+import { clockRecord } from '../../market/clock';
+import { eventDates, findEvents, marksClock } from '../../market/events';
+import { checkClock } from '../../market/limits';
+import { isVix, NEEDS_INDEX } from '../../market/vix';
 import { marksSurface } from '../../marks/surface';
 import { modelById } from '../../models/registry';
 import { loadNetwork } from '../../node/load';
-import { type FitFlags, fitOptions, modelOf, vixOptions } from '../fit/calibrate';
-import { eventsUnder, fitRecord } from '../fit/fit-output';
+import { clockOf, fitOptionsFrom, quotesInFit, quotesInUse } from '../../timeline/snapshot';
+import { type FitFlags, fitOptions, modelOf } from '../fit/calibrate';
+import { fitRecord } from '../fit/fit-output';
 import { marksRecord } from '../marks/mark-run';
-import { tuningFor, tuningOf } from '../quotes/tuning-options';
+import { tuningOf } from '../quotes/tuning-options';
 import { Remarks } from './remarks';
 import { describeFault, openSource, type SourceFlags } from './source';
 
@@ -21,7 +23,7 @@ export type WatchFlags = FitFlags & SourceFlags & { readonly maxLag: number };
 
 const percent = (share: number): string => (Number.isFinite(share) ? `${(100 * share).toFixed(2)}%` : '–');
 
-function lineForPeople({ receivedAt }: Update, { marks, fit }: Followed, tenors: readonly TenorFigures[]): string {
+function lineForPeople({ receivedAt }: Update, { marks, fit }: Answer, tenors: readonly TenorFigures[]): string {
   return [
     new Date(receivedAt).toTimeString().slice(0, 8),
     `${marks.quotes} quotes`,
@@ -34,33 +36,31 @@ function lineForPeople({ receivedAt }: Update, { marks, fit }: Followed, tenors:
 
 /** Answers each update with a line, starting from its answer to the one before. */
 function answerer(flags: WatchFlags, remarks: Remarks): (update: Update) => Promise<string> {
-  let last: Followed | undefined;
+  const follow = follower(loadNetwork);
+  const { limits, clock: choice } = tuningOf(flags);
   let count = 0;
   return async (update) => {
     const { name, market, vix, notes, receivedAt } = update;
-    const networks = { model: await loadNetwork(modelOf(flags, vix)), shape: await loadNetwork(SHAPE_MODEL) };
-    const tuning = tuningFor(market, flags, false);
-    checkClock(market, tuning.clock);
-    const tradingClock = clockRecord(market, tuning.clock);
-    const fit = {
-      ...fitOptions(flags),
-      ...vixOptions(networks.model.model, vix, {}, tradingClock),
-      eventDates: eventDates(tuning.clock),
-    };
-    const marked = applyLimits(market, tuning.limits);
-    const fitted = retime(marked, clockTime(market, tuning.clock));
-    // An answer can be followed only once, even where that fails.
-    const before = last;
-    last = undefined;
-    last = await follow(networks, marked, { fit, fitted, marks: { clock: marksClock(tuning.clock) } }, before);
-    const tenors = await tenorFigures(marksSurface(last.marks));
-    remarks.say([...notes, ...flagMessages(last.fit)]);
-    if (!flags.json) return lineForPeople(update, last, tenors);
+    if (isVix(market)) throw new InputError('needs-index', NEEDS_INDEX);
+    const network = await loadNetwork(modelOf(flags, vix?.market));
+    const { model } = network;
+    const clock = clockOf(update, choice);
+    checkClock(market, clock);
+    const quotes = quotesInUse(update);
+    const answer = await follow(model.id, quotes, {
+      marks: { clock: marksClock(clock) },
+      fit: { ...fitOptions(flags), ...fitOptionsFrom(update, model, clock) },
+      fitted: quotesInFit(update, limits, clock),
+    });
+    const { marks, fit } = answer;
+    const tenors = await tenorFigures(marksSurface(marks));
+    remarks.say([...notes, ...flagMessages(fit), ...(vix && !fitsVix(model) ? [cannotFitVix(model)] : [])]);
+    if (!flags.json) return lineForPeople(update, answer, tenors);
     return JSON.stringify({
-      ...fitRecord(networks.model, last.fit),
-      events: eventsUnder(market, tuning),
-      tradingClock,
-      marks: marksRecord({ marks: last.marks, tenors }),
+      ...fitRecord(network, fit),
+      events: findEvents(quotes, eventDates(clock)),
+      tradingClock: clockRecord(market, clock),
+      marks: marksRecord({ marks, tenors }),
       update: ++count,
       quoteTime: market.quoteTime,
       receivedAt: new Date(receivedAt).toISOString(),

@@ -51,10 +51,11 @@ export function scaleVols(chain: Chain, options: QuoteOptions): void {
   if (unit !== 1) for (const quote of bare) [quote.bid, quote.ask] = [quote.bid / (1 / unit), quote.ask / (1 / unit)];
 }
 
+export const isPlaceholder = (vol: number): boolean => vol > VOL_RANGE[1] || (vol > 0 && vol < VOL_RANGE[0]);
+
 export function dropPlaceholders({ quotes }: Chain): void {
-  const isJunk = (vol: number) => vol > VOL_RANGE[1] || (vol > 0 && vol < VOL_RANGE[0]);
   for (const quote of quotes)
-    if (quote.series && quote.series.T > 0 && isJunk(midOf(quote))) quote.dropped ??= 'no-value';
+    if (quote.series && quote.series.T > 0 && isPlaceholder(midOf(quote))) quote.dropped ??= 'no-value';
 }
 
 /** A matrix does not say what its numbers are. */
