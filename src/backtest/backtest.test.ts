@@ -46,6 +46,19 @@ test('a day’s rows and parts are the book’s own', async () => {
   expect(sum(PART_NAMES, (part) => days[9].parts[part])).toBeCloseTo(days[9].total.value - days[8].total.value, 10);
 });
 
+test('options of one expiry, which are read together, each keep their own terms to their end', async () => {
+  const positions = [88, 90, 112].map((strike) => ({ ...SHORT_CALL, strike, type: strike > 100 ? 'put' : 'call' }));
+  const [together, ...alone] = await Promise.all(
+    [positions, ...positions.map((each) => [each])].map((held) => run(held, {}, history.slice(0, 11))),
+  );
+  together.forEach(({ rows }, day) => expect(rows).toEqual(alone.map((days) => days[day].rows[0])));
+});
+
+test('an expiry whose level is missing is said to be left out', async () => {
+  const days = await run([PUT, SHORT_CALL], {}, [history[8], history[10]]);
+  expect(days[1].leftOut).toEqual([2]);
+});
+
 test('nothing in a day rests on a later one', async () => {
   const [whole, early] = await Promise.all(
     [history, history.slice(0, 8)].map((timeline) => run([PUT, SHORT_CALL], {}, timeline)),

@@ -1,14 +1,14 @@
 /** Runs a book through a timeline, hedged at each snapshot by each of several rules. */
 import { sum } from 'd3-array';
-import { explainProfit } from '../book/explain';
-import { type Facts, factsOf } from '../book/facts';
+import { explainEntries } from '../book/explain';
+import { factsOfEntries } from '../book/facts';
 import { checkBookSize, type Position } from '../book/position';
 import { carryOf, responseOf } from '../book/pricing';
 import type { Risk } from '../book/risks/risk';
 import { unitRisks } from '../book/risks/unit-risks';
 import { assembleBook, type BookRow, type BookValue, inPlace } from '../book/rows';
 import { booked } from '../book/trades/booking';
-import { familyOf } from '../book/trades/holdings';
+import { type Entry, familyOf } from '../book/trades/holdings';
 import { failureOf } from '../dynamics/history';
 import { spotMove, yearsBetween } from '../dynamics/moves';
 import type { RealisedRatio } from '../dynamics/ratios';
@@ -18,6 +18,7 @@ import type { Networks } from '../timeline/fit';
 import type { Failure } from '../timeline/read';
 import { dayOf, quotesInUse, type Snapshot } from '../timeline/snapshot';
 import type { Timeline } from '../timeline/timeline';
+import { Entries } from './entries';
 import { type ByHedge, followingHedges, type HedgeName } from './hedges';
 import { type PricedSnapshot, type PricingOptions, Pricings, type TestedSnapshot } from './pricings';
 import { roller } from './roll';
@@ -67,32 +68,30 @@ export interface BacktestDay {
   readonly ratios: readonly RealisedRatio[];
   /** Absent where nothing was held since the snapshot before. */
   readonly parts?: DayParts;
+  /** The rows, from 1, whose profit is not known and is missing from those, as where the level at an expiry is. */
+  readonly leftOut?: readonly number[];
   readonly hedges: ByHedge<HedgedDay>;
 }
 
 interface Valued extends PricedSnapshot {
-  readonly positions: readonly Position[];
-  readonly facts: Facts;
+  readonly held: Entries;
+  readonly entries: readonly Entry[];
   readonly book: BookValue;
   readonly deltas: ByHedge<number>;
 }
 
-async function partsBetween(
-  before: Valued,
-  now: PricedSnapshot,
-  options: BacktestOptions,
-): Promise<DayParts | undefined> {
-  const live = before.positions.filter((_, i) => before.book.rows[i].status === 'live');
-  if (live.length === 0) return undefined;
+async function profitSince(before: Valued, now: Valued, options: BacktestOptions): Promise<Pick<BacktestDay, 'parts' | 'leftOut'>> {
+  const wasLive = (row: number): boolean => before.book.rows[row - 1].status === 'live';
+  if (!before.book.rows.some((_, i) => wasLive(i + 1))) return {};
   const { paths, seed, signal } = options;
-  const { delta, gamma, time, vol, rest, total } = await explainProfit(now.pricing, before.pricing, live, {
-    paths,
-    seed,
-    signal,
-  });
+  const { pricing } = now;
+  const entries = now.held === before.held ? now.entries : before.held.on(pricing.market, pricing.levels);
+  const explained = await explainEntries(pricing, before.pricing, before.entries, entries, { paths, seed, signal });
+  const { delta, gamma, time, vol, rest, total } = explained;
   const { discount } = carryOf(before.pricing.market).carry(yearsBetween(before.snapshot, now.snapshot));
   const interest = before.book.total.value * (1 - 1 / discount);
-  return { delta, gamma, time, vol, rest, interest, total: total + interest };
+  const leftOut = explained.leftOut.filter(wasLive);
+  return { parts: { delta, gamma, time, vol, rest, interest, total: total + interest }, ...(leftOut.length > 0 && { leftOut }) };
 }
 
 /** A roll pays the whole of the quoted spread when it buys, for both its trades. */
@@ -122,13 +121,14 @@ function hedgesAfter(
 async function valued(
   pricings: Pricings,
   marked: PricedSnapshot,
-  positions: readonly Position[],
+  held: Entries,
   options: BacktestOptions,
 ): Promise<Valued> {
   const { dynamics = 'learned', compareModel, paths, seed, signal } = options;
   const { snapshot, learned } = marked;
   const following = followingHedges(learned, dynamics, compareModel);
-  const facts = factsOf(positions, { ...marked.pricing, inUse: quotesInUse(snapshot), vix: snapshot.vix?.market });
+  const entries = held.on(snapshot.market, marked.pricing.levels);
+  const facts = factsOfEntries(entries, { ...marked.pricing, inUse: quotesInUse(snapshot), vix: snapshot.vix?.market });
   const needsModel =
     following.some(([name]) => name === 'model') ||
     facts.live.some((holding) => ['exotic', 'vix'].includes(familyOf(holding)));
@@ -139,7 +139,7 @@ async function valued(
   const book = assembleBook(facts, inPlace(facts.live, risks));
   const deltas: ByHedge<number> = { none: 0, stickyStrike: book.total.stickyStrikeDelta || 0 };
   following.forEach(([name], i) => (deltas[name] = book.deltas[i] ?? 0));
-  return { ...priced, positions, facts, book, deltas };
+  return { ...priced, held, entries, book, deltas };
 }
 
 const shownRow = (row: BookRow, date: string): BookRow | null =>
@@ -175,13 +175,15 @@ export async function* backtestDays(
     try {
       const marked = await pricings.at(index);
       if (daily && timeline[index + 1] && dayOf(timeline[index + 1]) === date) continue;
-      now = await valued(pricings, marked, positionsAt(snapshot), options);
+      const positions = positionsAt(snapshot);
+      const entries = positions === before?.held.positions ? before.held : new Entries(positions, snapshot.market);
+      now = await valued(pricings, marked, entries, options);
     } catch (error) {
       yield failureOf(snapshot, error);
       continue;
     }
-    const parts = before && (await partsBetween(before, now, options));
-    const spreads = 'roll' in held && now.positions !== before?.positions ? spreadsOf(now.book) : 0;
+    const profit = before ? await profitSince(before, now, options) : {};
+    const spreads = 'roll' in held && now.held !== before?.held ? spreadsOf(now.book) : 0;
     yield {
       date: date!,
       quoteTime: snapshot.market.quoteTime,
@@ -190,8 +192,8 @@ export async function* backtestDays(
       total: now.book.total,
       learned: now.learned,
       ratios: now.ratios,
-      parts,
-      hedges: hedgesAfter(before, now, parts?.total ?? 0, spreads, cost),
+      ...profit,
+      hedges: hedgesAfter(before, now, profit.parts?.total ?? 0, spreads, cost),
     };
     before = now;
   }

@@ -47,3 +47,9 @@ export function verdictOn({ label, left }: HedgeSummary): string {
   if (!isClear(left)) return `${found}, which does not tell the two apart.`;
   return `${found}, so it was clearly the ${share < 1 ? 'better' : 'worse'} hedge.`;
 }
+
+/** Says which positions have a profit that the day lacks. */
+export function leftOutText({ date, leftOut = [] }: Pick<BacktestDay, 'date' | 'leftOut'>): string {
+  const rows = leftOut.length > 1 ? `${leftOut.length} positions, of which the first is row ${leftOut[0]}` : `row ${leftOut[0]}`;
+  return `The profit up to ${date} leaves out ${rows}: a value or a daily level is missing.`;
+}

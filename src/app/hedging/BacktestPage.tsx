@@ -117,7 +117,7 @@ export function BacktestPage(): ReactElement {
         className="backtest"
       >
         <Setup />
-        <RuleChooser />
+        <RuleChooser isBare />
         {isEmpty && <p className="needs-history">The book is empty. Add positions in the Book tab.</p>}
         {!canRun && !isEmpty && <NeedsHistory what="A back-test takes two dated snapshots or more." />}
         {[error, ...(result?.remarks.slice(0, MOST_REMARKS) ?? [])].map(

@@ -7,12 +7,12 @@ import { edit } from '../state/undo';
 import './hedging.css';
 import { selectChoice, selectRuleText } from './selectors';
 
-const CHOICES = { learned: 'as the history shows', ratio: 'at my ratio', model: 'as the model expects' };
+const CHOICES = { learned: 'by the market’s rule', ratio: 'at a ratio of mine', model: 'by the model’s rule' };
 
 const choose = (choice: RuleChoice): void => edit({ dynamics: choice === 'learned' ? undefined : choice });
 
-/** Chooses the rule behind the minimum-variance delta, and says what it rests on. */
-export function RuleChooser(): ReactElement {
+/** Chooses the rule behind the minimum-variance delta, and unless `isBare` says what the open snapshot's rests on. */
+export function RuleChooser({ isBare = false }: { isBare?: boolean }): ReactElement {
   const choice = useStore(selectChoice);
   const text = useStore(selectRuleText);
   return (
@@ -30,7 +30,7 @@ export function RuleChooser(): ReactElement {
           <small>0 is sticky delta, 1 is sticky strike, and 2 is like local vol</small>
         </>
       )}
-      {choice === 'learned' && <small data-testid="rule">{text}</small>}
+      {choice === 'learned' && !isBare && <small data-testid="rule">That is, {text}.</small>}
     </div>
   );
 }

@@ -77,10 +77,10 @@ function useMovedSmiles(): readonly MovedSmile[] {
     const isOnGrid = move >= expiry.grid[0] && move <= expiry.grid.at(-1)!;
     return [{ series, label, vols, atTheMoney: isOnGrid ? interpolate(expiry.grid, vols, move) : NaN }];
   };
-  const name = rule.kind === 'ratio' ? 'Your ratio' : rule.moves > 0 ? 'Market’s rule' : 'Prior rule';
+  const name = rule.kind === 'ratio' ? 'Your ratio' : rule.moves > 0 ? 'Market' : 'Prior';
   return [
     ...moved(LOOKS.market, name, ofMarket),
-    ...moved(LOOKS.model, 'Model’s rule', value?.strip === strip ? value.responses : undefined),
+    ...moved(LOOKS.model, 'Model', value?.strip === strip ? value.responses : undefined),
   ];
 }
 
@@ -115,11 +115,11 @@ function Readout(): ReactElement {
     series,
     label: (
       <>
-        {label}, at the money <span>{percent(atTheMoney)}</span>
+        {label} <span>{percent(atTheMoney)}</span>
       </>
     ),
   }));
-  return <Legend items={items} />;
+  return (<>At the money:<Legend items={items} /></>);
 }
 
 export const SpotSlider = memo(function SpotSlider(): ReactElement {

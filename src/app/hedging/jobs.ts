@@ -1,6 +1,7 @@
 /** What the screens about smile moves and hedges ask of a worker. */
 import { type BacktestDay, backtestDays, type BacktestOptions } from '../../backtest/backtest';
 import type { TestedSnapshot } from '../../backtest/pricings';
+import { leftOutText } from '../../backtest/summary';
 import type { Roll } from '../../backtest/terms';
 import type { Position } from '../../book/position';
 import { modelGrid } from '../../dynamics/judge';
@@ -68,6 +69,6 @@ export class HedgingJobs {
       }
       onProgress((days.length + skipped.length) / timeline.length);
     }
-    return { days, remarks: [...skipped, ...faults.values()] };
+    return { days, remarks: [...skipped, ...faults.values(), ...days.filter(({ leftOut }) => leftOut).map(leftOutText)] };
   }
 }

@@ -3,7 +3,7 @@ import type { Tenor } from '../../analytics/tenors';
 import { standingOf, termSlope } from '../../dynamics/context';
 import type { Marks } from '../../marks/marks';
 import { Figure } from '../controls/Figure';
-import { counted, percent, points } from '../format';
+import { percent, points, whole } from '../format';
 import { useStore } from '../state/store';
 import type { HistoryDay } from './days';
 
@@ -44,8 +44,8 @@ export function Context({ days, tenor }: { days: readonly HistoryDay[]; tenor: T
             key={label}
             label={label}
             value={format(now)}
-            note={isKnown && `above ${percent(percentile, 0)} of ${counted(earlier.length, 'earlier snapshot')}`}
-            title={isKnown ? `They ran from ${format(earlier[0])} to ${format(earlier.at(-1)!)}.` : undefined}
+            note={isKnown && `above ${percent(percentile, 0)} of ${whole(earlier.length)} earlier`}
+            title={isKnown ? `The earlier snapshots ran from ${format(earlier[0])} to ${format(earlier.at(-1)!)}.` : undefined}
           />
         );
       })}

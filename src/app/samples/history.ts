@@ -14,10 +14,10 @@ const STRIKES = 21;
 const SEED = 3;
 const TRADING_DAY = 1 / 261;
 
-/** Of the logs of the short and the long variance. They give a skew-stickiness ratio of about 1.6 at three months. */
+/** Of the logs of the short and the long variance. They give a skew-stickiness ratio of about 1.7 at three months. */
 const FACTORS = [
-  { level: 0.017, reversion: 9, volOfVol: 3.3, correlation: -0.85 },
-  { level: 0.04, reversion: 2, volOfVol: 0.75, correlation: -0.8 },
+  { level: 0.024, reversion: 8, volOfVol: 4, correlation: -0.9 },
+  { level: 0.04, reversion: 2, volOfVol: 0.45, correlation: -0.8 },
 ];
 
 /** Fridays: the next two, and then every fourth, every thirteenth and every fifty-second, counted back from the last day. */
@@ -39,7 +39,7 @@ export async function generateHistory(network: Network): Promise<Snapshot[]> {
   const snapshots: Snapshot[] = [];
   for (const daysBack of weekdays) {
     const [short, long] = FACTORS.map(({ level }, i) => level * Math.exp(logs[i]));
-    const curve = { kind: 'parametric', beta0: long, beta1: short - long, beta2: 0, tau1: 0.4, tau2: 0.08 } as const;
+    const curve = { kind: 'parametric', beta0: long, beta1: short - long, beta2: 0, tau1: 0.25, tau2: 0.08 } as const;
     const sample = { ...SAMPLES.calm, ...HISTORY_SAMPLE, spot, curve };
     const grid = { days: listedDays(daysBack), strikes: STRIKES };
     const snapshot = await generateMarket(network, sample, grid, isoDate(lastDay - daysBack), random);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { sum } from 'd3-array';
 import { type BacktestDay, backtestDays } from '../../backtest/backtest';
 import { hedgeNamed } from '../../backtest/hedges';
-import { summariseHedges, verdictOn } from '../../backtest/summary';
+import { leftOutText, summariseHedges, verdictOn } from '../../backtest/summary';
 import { backtestTable, PART_LABELS, PART_NAMES } from '../../backtest/table';
 import type { Roll } from '../../backtest/terms';
 import type { Position } from '../../book/position';
@@ -134,6 +134,7 @@ export async function runBacktest(files: string[], flags: BacktestFlags): Promis
     }
     const { rows, ...day } = found;
     days.push(day);
+    if (day.leftOut) console.error(leftOutText(day));
     rows.forEach((row, i) => {
       if (!row?.fault || faultyRows.has(i)) return;
       faultyRows.add(i);
