@@ -1,4 +1,4 @@
-import { blackPrice, normalCdf, normalDensity } from '../math/black';
+import { blackValue, normalCdf, normalDensity } from '../math/black';
 import type { Carry } from '../market/carry';
 import type { VolPricer } from '../surface/vol-surface';
 
@@ -26,9 +26,7 @@ export interface Greeks {
 }
 
 export function premium({ type, strike, T, forward, discount }: EuropeanOption, vol: number): number {
-  const intrinsic = Math.max(0, type === 'call' ? forward - strike : strike - forward);
-  const timeValue = forward * blackPrice(Math.log(strike / forward), vol * Math.sqrt(T));
-  return Number.isNaN(vol) ? NaN : discount * (intrinsic + timeValue);
+  return discount * blackValue(type, strike, forward, vol * Math.sqrt(T));
 }
 
 /** The step of the differences in strike, in deviations. It is far above a pricer's rounding, and far below the width of any bend in a smile. */

@@ -1,8 +1,7 @@
 /** What a caller values a book with, and the world that it makes. */
 import { volResponse } from '../dynamics/response';
 import type { SmileRule } from '../dynamics/rule';
-import { americanFinancing } from '../market/american';
-import { carryAt } from '../market/carry';
+import { carryCurve } from '../market/borrow';
 import { DEFAULT_CLOCK, type RunningClock, timeOn, type TradingClock } from '../market/clock';
 import { marksClock } from '../market/events';
 import { expiryAfter } from '../market/expiry-dates';
@@ -40,21 +39,11 @@ export interface Pricing {
   readonly mixing?: number;
 }
 
-/** The reader takes a forward this near, in years, for a better guide to the share's price than a quoted spot. */
-const SOON = 0.05;
-
 /** A market's spot, dividends, forwards and discount factors. */
 export function carryOf(market: Market): Pick<World, 'spot' | 'dividends' | 'carry'> {
-  const { slices, dividends = [] } = market;
+  const { dividends = [] } = market;
   const spot = spotOf(market);
-  const [first] = slices;
-  const isGuide = first.T < SOON && !(dividends[0]?.T <= first.T);
-  const stock = { dividends, ...(isGuide ? { price: first.forward, T: first.T } : { price: spot, T: 0 }) };
-  const carryTo = (T: number): Carrying => {
-    const { discount, forward: listed } = carryAt(market, T);
-    const forward = T < first.T ? spot * (listed / spot) ** (T / first.T) : listed;
-    return { forward, discount, yield: americanFinancing(T, forward, -Math.log(discount) / T, stock).yield! };
-  };
+  const carryTo = carryCurve(market);
   // Every scenario asks for the same times.
   const known = new Map<number, Carrying>();
   return { spot, dividends, carry: (T) => known.get(T) ?? known.set(T, carryTo(T)).get(T)! };

@@ -92,6 +92,7 @@ const quoteValues: Record<Exclude<keyof QuoteOptions, keyof typeof CHOICES>, z.Z
   rate: number,
   roughRate: z.boolean(),
   dividendYield: number,
+  borrow: number,
   dividends: named,
   spot: number,
   forward: z.union([number, named], 'expected a number, or numbers by expiry date'),

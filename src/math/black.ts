@@ -36,6 +36,16 @@ export function blackPrice(k: number, deviation: number): number {
   return deviation > 0 ? Math.exp(logBlackPrice(k, deviation)) : 0;
 }
 
+export function intrinsicValue(side: 'call' | 'put', strike: number, price: number): number {
+  return Math.max(0, side === 'call' ? price - strike : strike - price);
+}
+
+/** The undiscounted price of a call or a put, in the strike's currency. NaN where the deviation is. */
+export function blackValue(side: 'call' | 'put', strike: number, forward: number, deviation: number): number {
+  if (Number.isNaN(deviation)) return NaN;
+  return intrinsicValue(side, strike, forward) + forward * blackPrice(Math.log(strike / forward), deviation);
+}
+
 /** The deviation at which the option has this log price, or NaN where the price breaks its no-arbitrage bounds. */
 export function impliedDeviation(k: number, logPrice: number): number {
   const belowBound = Math.min(k, 0) - logPrice;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { blackScholes, expectMarket, longTable, trueVol, withColumn, withDividends } from './market.test.data';
 import { readQuotes } from './read';
-import { latticePremium } from '../market/dividends';
+import { exercisePremium } from '../market/early-exercise';
 
 const RATE = 0.04;
 const EXPIRIES = { '2025-03-28': 14, '2025-04-25': 42, '2025-06-27': 105, '2025-09-19': 189 };
@@ -54,7 +54,7 @@ test.each([
       withDividends(dividends, 1500)(side, 100, strike, 0.5, RATE, 0, 0.25) -
       blackScholes(side, rest, strike, 0.5, RATE, 0, 0.25);
     // A cent and a half on 100 is a twentieth of a vol point.
-    expect(Math.abs(latticePremium(side === 'C' ? 'call' : 'put', strike, financing, 0.25) - exact)).toBeLessThan(
+    expect(Math.abs(exercisePremium(side === 'C' ? 'call' : 'put', strike, financing, 0.25) - exact)).toBeLessThan(
       0.015,
     );
   }
@@ -62,11 +62,12 @@ test.each([
 
 describe('American options over cash dividends', () => {
   // The quotes give the date only roughly, and it matters most to calls at the first expiry after it.
+  // A share goes ex-dividend at midnight, a third of a day after the quotes' time of day.
   const implied = { forwardError: 5e-4, volError: 3e-3 };
 
   test.each([
     ['one of 5%', [[30 / 365, 5]]],
-    ['one before the first expiry', [[6 / 365, 3]]],
+    ['one before the first expiry', [[6.33 / 365, 3]]],
     [
       'one of 1.5% a quarter',
       [
@@ -78,7 +79,7 @@ describe('American options over cash dividends', () => {
     const items = chain(dividends);
     for (const file of [longTable(items), withColumn(items, 'spot', () => 100)]) {
       const { assumptions } = await expectMarket(file, {}, { items, ...implied });
-      expect(assumptions.join()).toMatch(/imply a cash dividend/);
+      expect(assumptions.join()).toMatch(dividends.length > 1 ? /imply 2 cash dividends/ : /imply a cash dividend/);
     }
   });
 

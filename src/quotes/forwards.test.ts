@@ -14,7 +14,7 @@ import {
 } from './market.test.data';
 import { readQuotes } from './read';
 import { atmVol, quoteCount } from '../market/surface';
-import { exercisePremium } from '../market/american';
+import { exercisePremium } from '../market/early-exercise';
 
 const ratesOf = ({ surface }) => surface.slices.map(({ discount, T }) => -Math.log(discount) / T);
 

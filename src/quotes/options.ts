@@ -30,7 +30,9 @@ export interface QuoteOptions {
   /** Where only calls or only puts are quoted, accepts the rough rate that they imply instead of asking for one. */
   readonly roughRate?: boolean;
   readonly dividendYield?: number;
-  /** Cash dividends by ISO ex-dividend date. Those before the quote time are passed over. */
+  /** The yearly cost of borrowing the share. Unlike a dividend yield, it leaves the cash dividends to be implied. */
+  readonly borrow?: number;
+  /** All cash dividends by ISO ex-dividend date, so `{}` is none. Those before the quote time are passed over. */
   readonly dividends?: Readonly<Record<string, number>>;
   readonly spot?: number;
   /** One forward for every expiry, or forwards by ISO expiry date. */
@@ -53,7 +55,7 @@ export interface QuoteOptions {
 
 /** Catches a percentage given as a decimal, above all: 4.5 for 4.5%. */
 export function checkOptions(options: QuoteOptions): void {
-  const { rate, dividendYield, spot, forward, dividends = {} } = options;
+  const { rate, dividendYield, borrow, spot, forward, dividends = {} } = options;
   for (const [setting, words] of Object.entries<readonly unknown[]>(CHOICES)) {
     const word = options[setting as keyof typeof CHOICES];
     if (word !== undefined && !words.includes(word)) {
@@ -63,6 +65,7 @@ export function checkOptions(options: QuoteOptions): void {
   for (const [name, value] of [
     ['rate', rate],
     ['dividend yield', dividendYield],
+    ['borrow cost', borrow],
   ] as const) {
     if (value !== undefined && !(Math.abs(value) < 1)) {
       throw new InputError(

@@ -1,6 +1,6 @@
 /** Calls and puts, from their strikes' vols. Early exercise is valued just as the reader took it out of the quotes. */
 import { group } from 'd3-array';
-import { europeanPrice, exercisePremium } from '../../market/american';
+import { europeanPrice, optionPrice } from '../../market/american';
 import { paidBy } from '../../market/dividends';
 import { exercised } from '../../products/fields';
 import type { TermsOf } from '../../products/registry';
@@ -27,9 +27,8 @@ export function valuer(
     if (Number.isNaN(given)) return NaN;
     const { kind, type, strike } = option;
     const vol = Math.max(LEAST_VOL, given);
-    const european = europeanPrice(type, strike, financing, vol);
-    if (kind === 'european') return european;
-    return Math.max(european + exercisePremium(type, strike, financing, vol), exercised(option, spot));
+    if (kind === 'european') return europeanPrice(type, strike, financing, vol);
+    return Math.max(optionPrice(type, strike, financing, vol), exercised(option, spot));
   };
 }
 

@@ -1,4 +1,5 @@
 /** A world after a shock. */
+import { dividendValue } from '../../market/dividends';
 import type { Carrying, World } from '../../products/world';
 import type { VolPricer } from '../../surface/vol-surface';
 
@@ -19,14 +20,18 @@ export interface Shock {
 }
 
 /** The carry to an expiry that was `T` years away before the shock. */
-export function shockedCarry({ spot, carry }: Pick<World, 'spot' | 'carry'>, shock: Shock, T: number): Carrying {
+export function shockedCarry(world: Pick<World, 'spot' | 'dividends' | 'carry'>, shock: Shock, T: number): Carrying {
   const { spot: move = 0, elapsed = 0, rate = 0, dividendYield = 0 } = shock;
-  const before = carry(T);
+  const { spot, dividends } = world;
+  const before = world.carry(T);
   const years = Math.max(0, T - elapsed);
   const left = elapsed === 0 ? 1 : years / T;
-  const forward = left === 1 ? before.forward : spot * (before.forward / spot) ** left;
+  // Cash dividends do not move with the spot, so it is the spot less their value that grows into the forward.
+  const interest = T > 0 ? -Math.log(before.discount) / T : 0;
+  const growth = (before.forward / (spot - dividendValue(dividends, interest, 0, T))) ** left;
+  const rest = spot * (1 + move) - dividendValue(dividends, interest + rate, elapsed, T);
   return {
-    forward: forward * (1 + move) * Math.exp((rate - dividendYield) * years),
+    forward: rest * growth * Math.exp((rate - dividendYield) * years),
     discount: before.discount ** left * Math.exp(-rate * years),
     yield: before.yield + dividendYield,
   };

@@ -26,6 +26,7 @@ const USAGE: Record<keyof QuoteOptions, string> = {
   exercise: '--exercise european|american',
   rate: '--rate RATE or --forward EXPIRY=PRICE',
   dividendYield: '--dividend-yield YIELD',
+  borrow: '--borrow RATE',
   spot: '--spot PRICE or --forward PRICE',
   forward: '--forward PRICE or --forward EXPIRY=PRICE',
   dateOrder: '--date-order dmy|mdy',
@@ -52,9 +53,10 @@ function forward(text: string, earlier: QuoteOptions['forward']): QuoteOptions['
 }
 
 function dividend(text: string, earlier: QuoteOptions['dividends']): QuoteOptions['dividends'] {
+  if (text === 'none') return { ...earlier };
   const [date, amount] = text.split('=');
   if (!amount || amount.endsWith('%'))
-    throw new InvalidArgumentError('Write the ex-dividend date and the cash amount, as in 2025-04-11=1.25.');
+    throw new InvalidArgumentError('Write the ex-dividend date and the cash amount, as in 2025-04-11=1.25, or "none".');
   return { ...earlier, [date]: (earlier?.[date] ?? 0) + number(amount) };
 }
 
@@ -74,7 +76,8 @@ export function addQuoteOptions(command: Command): Command {
     .addOption(choice('--exercise <style>', 'exercise style', CHOICES.exercise))
     .option('--rate <rate>', 'interest rate, continuously compounded: 0.04 or 4%', number)
     .option('--dividend-yield <yield>', 'dividend yield, where put-call parity gives no forward', number)
-    .option('--dividend <date=amount>', 'a cash dividend, by its ex-dividend date (repeatable)', dividend)
+    .option('--dividend <date=amount>', 'a cash dividend, by its ex-dividend date (repeatable), or none', dividend)
+    .option('--borrow <rate>', 'yearly cost of borrowing the share', number)
     .option('--spot <price>', 'spot, where put-call parity gives no forward', number)
     .option('--forward <[expiry=]price>', 'forward of every expiry, or of one (repeatable)', forward)
     .addOption(choice('--date-order <order>', 'how to read dates like 03/04/2025', CHOICES.dateOrder))

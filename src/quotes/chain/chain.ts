@@ -60,6 +60,8 @@ export interface Chain {
   readonly underlying?: string;
   /** As the user, the file or the exchange states it. Failing those, the prices decide it later. */
   exercise?: Exercise;
+  /** The file's cash dividends, as its cell lists them. */
+  readonly dividendSchedule?: string;
   dividends?: readonly Dividend[];
   /** The user's or the file's, or NaN. Quotes that contradict the file's correct it. */
   spot: number;

@@ -88,6 +88,7 @@ export function gather(
   const deliverables = new Deliverables();
   const underlyings = new Set<string>();
   let exercise: Exercise | undefined;
+  let dividendSchedule: string | undefined;
 
   function addRun(run: Run): void {
     const { section, facts } = run;
@@ -106,6 +107,7 @@ export function gather(
         if (named) underlyings.add(named);
         if (named && named !== ticker) continue;
         exercise ??= written.exercise;
+        dividendSchedule ||= written.dividendSchedule;
 
         const found = index.find(written, row, legs[leg], run);
         const series = found === CONTRADICTORY ? undefined : found;
@@ -156,6 +158,7 @@ export function gather(
     exchange,
     underlying,
     exercise: options.exercise ?? exercise ?? exchange.exercise,
+    dividendSchedule,
     spot: options.spot ?? fileSpot(quotes),
     quoteTime,
     assumptions: [

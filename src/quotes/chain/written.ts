@@ -28,6 +28,7 @@ export interface WrittenQuote extends Readonly<Pick<Quote, OwnFields>> {
   readonly contract?: OptionSymbol;
   readonly names: Names;
   readonly exercise?: Exercise;
+  readonly dividendSchedule?: string;
   readonly deliverable: Deliverable;
   /** All that decides its series, as one text. */
   readonly term: string;
@@ -127,6 +128,7 @@ function legReader(
       contract,
       names,
       exercise: columns.exercise === undefined ? undefined : parseExercise(cell.exercise(row)),
+      dividendSchedule: columns.dividends === undefined ? undefined : cell.dividends(row),
       deliverable: deliverableOf(cell.special(row), cell.size(row), facts, names),
       term: termOf(
         cell.expiry(row),

@@ -33,6 +33,7 @@ export const SHARED_FIELDS = {
   forward: 'Forward',
   rate: 'Interest rate',
   yield: 'Dividend yield',
+  dividends: 'Dividend schedule',
   discount: 'Discount factor',
   exercise: 'Exercise style',
   settlement: 'AM or PM settlement',

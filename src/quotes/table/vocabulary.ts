@@ -99,6 +99,7 @@ const NAMES: readonly (readonly [Field, ...string[]])[] = [
   ],
   ['rate', 'r|rf|rd|rate|irate|(?:zero|interest|riskfree|domestic)rate|riskfree'],
   ['yield', 'q|div(?:idend)?(?:yield|rate)|foreignrate'],
+  ['dividends', 'dividendschedule'],
   ['discount', 'df|discount(?:factor)?'],
   ['exercise', '(?:exercise|option)?style|exercise(?:type)?'],
   ['settlement', 'amsettlement|ampm|settlement(?:type|time)?|expirationtype', 'amsetflag'],

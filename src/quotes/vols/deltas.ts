@@ -6,6 +6,7 @@ import { normalCdf, normalDensity } from '../../math/black';
 import { type Chain, type Series, inPlay, midOf, type Quote } from '../chain/chain';
 import type { QuoteOptions } from '../options';
 import { deltaConventions, describeConventions } from './delta-conventions';
+import { userYield } from './dividends';
 import { fileForward, rateOf } from './stated';
 
 /** A ln(K/F) beyond this comes from a vol or a term that is no real one. */
@@ -58,7 +59,7 @@ function sidesOf(quotes: readonly Quote[], usual: Side): Side[] {
 /** The dividend yield or foreign rate, by which a spot delta is smaller than a forward delta. NaN where unknown. */
 function yieldOf(chain: Chain, series: Series, options: QuoteOptions): number {
   const implied = rateOf(series, options) - Math.log(fileForward(series) / chain.spot) / series.T;
-  return options.dividendYield ?? (Number.isNaN(series.yield) ? implied : series.yield);
+  return userYield(options) ?? (Number.isNaN(series.yield) ? implied : series.yield);
 }
 
 export function placeDeltas(chain: Chain, options: QuoteOptions): void {

@@ -7,7 +7,7 @@ import { sum } from 'd3-array';
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { type Series, inPlay, midOf, type Quote } from '../chain/chain';
 import { median, spread } from '../statistics';
-import { europeanPrice, europeanVol, exercisePremium } from '../../market/american';
+import { europeanVol, optionPrice } from '../../market/american';
 import type { Dividend } from '../../market/surface';
 import { type Financing, paidBy } from '../../market/dividends';
 import { grownForward } from './dividends';
@@ -106,8 +106,7 @@ export function fitGrowth(
       return samples[n].map(({ quote, level, shape }) => {
         const { side, strike } = quote;
         const vol = level * Math.exp(sum(shape, (term, i) => term * values[places[3 + i]]));
-        const priceAt = (financing: Financing, at = vol) =>
-          europeanPrice(side!, strike, financing, at) + exercisePremium(side!, strike, financing, at);
+        const priceAt = (financing: Financing, at = vol) => optionPrice(side!, strike, financing, at);
         const price = priceAt(here);
         const vega = (priceAt(here, vol * (1 + BUMP)) - price) / BUMP;
         const error = errorOf(quote) + SHAPE_ERROR * vega + 1e-5 * strike;

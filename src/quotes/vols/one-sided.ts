@@ -15,7 +15,7 @@ export function joiningForward({ quotes, T }: Series, rate: number): number {
   const [puts, calls] = ['put', 'call'].map((side) => quotes.filter((quote) => inPlay(quote) && quote.side === side));
   if (puts.length < 2 || calls.length < 2 || puts.at(-1)!.strike >= calls[0].strike) return NaN;
   const [a, b, c, d] = [...puts.slice(-2), ...calls.slice(0, 2)];
-  const discount = discountOf({ T, rate, forward: NaN });
+  const discount = discountOf({ T, rate });
   const isTooLow = (forward: number): boolean => {
     const financing = { T, rate, forward };
     const slope = (from: Quote, to: Quote) =>

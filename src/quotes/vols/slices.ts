@@ -3,7 +3,7 @@ import { inPlay, midOf, type Quote, type Series } from '../chain/chain';
 import type { Contract, Slice } from '../../market/surface';
 import { discountOf, europeanVol, exerciseValue, premiumIn, timeValue } from '../../market/american';
 import { inconsistentQuotes } from './arbitrage';
-import type { Financing } from '../../market/dividends';
+import { type Financing, shareBehind } from '../../market/dividends';
 
 interface Point {
   readonly quote: Quote;
@@ -15,8 +15,11 @@ interface Point {
 /** Prices within this share of the forward of each other may differ only by rounding to the tick. */
 const ROUNDING = 2e-5;
 
-const isInTheMoney = ({ side, strike }: Quote, forward: number) =>
-  side === 'call' ? strike < forward : side === 'put' && strike >= forward;
+/** An American option can be exercised against the spot, so that is its money. Its twin then has the smaller premium. */
+function isInTheMoney({ side, strike }: Quote, financing: Financing): boolean {
+  const money = financing.yield === undefined ? financing.forward : shareBehind(financing);
+  return side === 'call' ? strike < money : side === 'put' && strike >= money;
+}
 
 /** Drops each quote in the money whose twin is sound. Returns the rest, each with its twin if it has one. */
 function chooseSides({ quotes }: Series, financing: Financing, inPrices: boolean): { quote: Quote; twin?: Quote }[] {
@@ -25,7 +28,7 @@ function chooseSides({ quotes }: Series, financing: Financing, inPrices: boolean
     const quote = quotes[i];
     if (!inPlay(quote)) continue;
     const other = quotes[quote.side === 'call' ? i + 1 : i - 1];
-    const twin = other?.strike === quote.strike && isInTheMoney(quote, financing.forward) ? other : undefined;
+    const twin = other?.strike === quote.strike && isInTheMoney(quote, financing) ? other : undefined;
     if (inPrices && timeValue(quote.side!, quote.strike, financing, quote.ask) < 0) quote.dropped = 'below-intrinsic';
     else if (twin && inPlay(twin)) quote.dropped = 'in-the-money';
     else chosen.push({ quote, twin });
@@ -40,7 +43,7 @@ function invert(
 ): (Point & { premium: number }) | undefined {
   const { strike, bid, ask } = quote;
   const side = quote.side!;
-  const inTheMoney = isInTheMoney(quote, financing.forward);
+  const inTheMoney = isInTheMoney(quote, financing);
   const { vol: mid, premium } = premiumIn(side, strike, financing, midOf(quote));
   if (inTheMoney) {
     // A time value that is lost in the spread or the premium, or is above the twin's offer, says nothing about vol.

@@ -4,8 +4,8 @@ import { UnclearError } from '../errors';
 import type { QuoteOptions } from '../options';
 import { median } from '../statistics';
 import { hasField, type Layout } from '../table/layout';
-import type { Financing } from '../../market/dividends';
-import { grownForward, userDividends } from './dividends';
+import { type Financing, paidBy } from '../../market/dividends';
+import { grownForward, statedDividends, userYield } from './dividends';
 import { fileForward, fillForwards, needsFutures, noteUnusedSpot, rateOf, userForwards } from './stated';
 
 /** The price of an underlying that the file gives only relative to itself. */
@@ -28,8 +28,8 @@ export function forwardsFromVols(chain: Chain, relative: boolean, options: Quote
   const { series, layout, assumptions } = chain;
   const given = userForwards(chain, options);
   const rates = series.map((each) => rateOf(each, options));
-  const growths = series.map((each, i) => (rates[i] || 0) - (options.dividendYield ?? (each.yield || 0)));
-  const dividends = userDividends(chain, options);
+  const growths = series.map((each, i) => (rates[i] || 0) - (userYield(options) ?? (each.yield || 0)));
+  const dividends = statedDividends(chain, options) ?? [];
   const listed = series.map(fileForward);
   const stated = listed.map((forward, i) => given[i] || forward);
   const hasForwards = stated.filter(Boolean).length > (chain.spot && !listed.some(Boolean) ? series.length - 1 : 0);
@@ -67,5 +67,6 @@ export function forwardsFromVols(chain: Chain, relative: boolean, options: Quote
     }
     quotes.sort((a, b) => a.strike - b.strike);
   });
-  return series.map(({ T }, i) => ({ T, forward: forwards[i], rate: rates[i] }));
+  const early = chain.exercise === 'american' ? dividends : [];
+  return series.map(({ T }, i) => ({ T, forward: forwards[i], rate: rates[i], dividends: paidBy(early, T) }));
 }

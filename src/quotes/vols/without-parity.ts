@@ -4,9 +4,9 @@ import { UnclearError } from '../errors';
 import type { QuoteOptions } from '../options';
 import { median } from '../statistics';
 import { hasField } from '../table/layout';
-import { americanFinancing } from '../../market/american';
+import { americanFinancing } from '../../market/borrow';
 import type { Financing } from '../../market/dividends';
-import { grownForward, userDividends } from './dividends';
+import { grownForward, statedDividends, userYield } from './dividends';
 import { fitGrowth, type GrowthFit } from './growth';
 import { joiningForward, roughSpot } from './one-sided';
 import { fileForward, fillForwards, needsFutures, rateOf, userForwards } from './stated';
@@ -37,9 +37,10 @@ function question(setting: 'rate' | 'spot', error: number): UnclearError {
 export function forwardsWithoutParity(chain: Chain, american: boolean, options: QuoteOptions): Financing[] {
   const { series, spot, assumptions } = chain;
   const given = userForwards(chain, options);
-  const dividends = userDividends(chain, options);
+  const listed = statedDividends(chain, options);
+  const dividends = listed ?? [];
   const statedRate = median(series.map((each) => rateOf(each, options)));
-  const statedYield = options.dividendYield ?? (options.dividends ? 0 : median(series.map((each) => each.yield)));
+  const statedYield = userYield(options) ?? (listed ? 0 : median(series.map((each) => each.yield)));
   const [hasRate, hasYield] = [statedRate, statedYield].map((value) => !Number.isNaN(value));
   const stated = series.map((each, i) => given[i] || fileForward(each));
   let known = series.map((each, i) => stated[i] || joiningForward(each, statedRate || 0));
@@ -92,13 +93,13 @@ export function forwardsWithoutParity(chain: Chain, american: boolean, options: 
     );
   }
 
-  return series.map((each, i) => {
+  const terms = series.map((each, i) => {
     const { T } = each;
     const own = rateOf(each, options);
     const rate = Number.isNaN(own) ? growth.rate : own;
-    const q = options.dividendYield ?? (Number.isNaN(each.yield) ? growth.yield : each.yield);
+    const q = userYield(options) ?? (Number.isNaN(each.yield) ? growth.yield : each.yield);
     const forward = known[i] || grownForward(growth.spot, T, rate, q, dividends);
-    const stock = { price: chain.spot, T: 0, yield: options.dividendYield, dividends };
-    return american ? americanFinancing(T, forward, rate, stock) : { T, forward, rate };
+    return { T, forward, rate };
   });
+  return american ? terms.map(americanFinancing(terms, { ...chain, dividends })) : terms;
 }
