@@ -1,7 +1,7 @@
 import { checked, pageHeap } from './session.mjs';
 
 /** All workers' heaps in MB, after a collection. Playwright has no session for a worker, so they are nested in the page's. */
-async function workerHeap(page) {
+export async function workerHeap(page) {
   const devtools = await page.context().newCDPSession(page);
   const sessions = [];
   const waiting = [];

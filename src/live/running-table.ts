@@ -1,7 +1,7 @@
 /** A quote table that keeps coming, in batches. A row replaces the earlier one of its contract. */
 import { range } from 'd3-array';
 import { InputError } from '../errors';
-import { checkRows } from '../quotes/limits';
+import { checkRows, checkSize } from '../quotes/limits';
 import type { LiveOptions } from '../quotes/chain/written';
 import type { DecimalMark } from '../quotes/options';
 import { openTables } from '../quotes/read';
@@ -48,6 +48,7 @@ export class RunningTable {
 
   /** Takes in a batch. Throws an InputError, and keeps the table as it was, if the batch is no part of it. */
   add(text: string, receivedAt: number): void {
+    checkSize(text.length);
     if (this.#table) {
       this.#replace(this.#table, splitBatch(text, this.#table.delimiter), receivedAt);
     } else {

@@ -1,6 +1,7 @@
 import { InputError } from '../errors';
 
 const MAX_MB = 150;
+export const MAX_BYTES = MAX_MB * 1e6;
 const MAX_WORKBOOK_MB = 400;
 const MAX_ROWS = 2_000_000;
 
@@ -18,7 +19,7 @@ function refuse(cause: string): never {
 
 /** Call it with a file's size before loading the file. */
 export function checkSize(bytes: number): void {
-  if (bytes > MAX_MB * 1e6) refuse(`The file is ${Math.ceil(bytes / 1e6)} MB and the limit is ${MAX_MB} MB`);
+  if (bytes > MAX_BYTES) refuse(`The file is ${Math.ceil(bytes / 1e6)} MB and the limit is ${MAX_MB} MB`);
 }
 
 /** A workbook's markup takes more room than its cells, so it may unpack to more than other archives. */

@@ -31,7 +31,7 @@ function duration(ms: number): string {
 }
 
 /** By the quotes' own time where that is clearly earlier than their arrival, as in a delayed feed. */
-function Age({ receivedAt }: { receivedAt: number }): ReactElement {
+function Age({ label, receivedAt }: { label: string; receivedAt: number }): ReactElement {
   const quotedAt = useStore(({ workspace }) =>
     workspace.generated ? NaN : instantOf(headOf(workspace) ?? openSnapshot(workspace)),
   );
@@ -44,7 +44,7 @@ function Age({ receivedAt }: { receivedAt: number }): ReactElement {
   const age = now - (isDelayed ? quotedAt : receivedAt);
   return (
     <span data-testid="quote-age" className={age > OLD_MS ? 'age doubtful' : 'age'}>
-      Quotes {duration(age)} old{isDelayed && `, received ${duration(now - receivedAt)} ago`}
+      {label} {duration(age)} old{isDelayed && `, received ${duration(now - receivedAt)} ago`}
     </span>
   );
 }
@@ -67,12 +67,11 @@ function SourceControls({ name }: { name: string }): ReactElement {
         choices={INTERVALS}
         onChange={(seconds) => useLive.setState({ keepEvery: Number(seconds) })}
       />
-      {isAway ? (
+      <Age label={isAway ? 'Newest quotes' : 'Quotes'} receivedAt={receivedAt} />
+      {isAway && (
         <button type="button" onClick={backToLive}>
-          Back to the newest
+          Show them
         </button>
-      ) : (
-        <Age receivedAt={receivedAt} />
       )}
     </>
   );

@@ -3,6 +3,7 @@ import { sum } from 'd3-array';
 import type { Update } from '../../live/update';
 import { marksClock } from '../../market/events';
 import { type Market, quoteCount } from '../../market/surface';
+import { areSameQuotes } from '../../timeline/add';
 import { clockOf, quotesInUse } from '../../timeline/snapshot';
 import { whole } from '../format';
 import { onOtherDay } from '../import/origin';
@@ -139,7 +140,8 @@ async function followSource(name: string, open: (signal: AbortSignal) => NextNew
       const { update, fault } = await nextNews();
       signal.throwIfAborted();
       useLive.setState({ fault });
-      if (!update || update.receivedAt === last?.receivedAt) continue;
+      // News of a fault, or of its end, may repeat the last update.
+      if (!update || (update.receivedAt === last?.receivedAt && areSameQuotes(update.market, last.market))) continue;
       if (!last) head.begin(update, isDemo);
       else
         do await until(isFree, signal);

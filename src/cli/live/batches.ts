@@ -6,6 +6,7 @@ import { InputError, orInputError } from '../../errors';
 import { RunningTable } from '../../live/running-table';
 import type { Delivery } from '../../live/update';
 import type { LiveOptions } from '../../quotes/chain/written';
+import { MAX_BYTES } from '../../quotes/limits';
 
 export const STANDARD_INPUT = 'standard input';
 
@@ -19,6 +20,7 @@ class Arrivals extends EventEmitter {
   readonly waiting: Batch[] = [];
   hasEnded = false;
   #lines: string[] = [];
+  #size = 0;
 
   constructor() {
     super();
@@ -32,12 +34,15 @@ class Arrivals extends EventEmitter {
   }
 
   #addLine(line: string): void {
-    this.#lines.push(line);
+    // A batch past the limit will be refused, so the rest of it need not be held.
+    if (this.#size <= MAX_BYTES) this.#lines.push(line);
+    this.#size += line.length + 1;
   }
 
   #endBatch(lineEnd: string): void {
     if (this.#lines.length > 0) this.waiting.push({ text: this.#lines.join('\n') + lineEnd, receivedAt: Date.now() });
     this.#lines = [];
+    this.#size = 0;
     this.emit('change');
   }
 }
