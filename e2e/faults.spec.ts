@@ -28,8 +28,8 @@ test.beforeEach(async ({ app, page, context, baseURL }) => {
 });
 
 for (const [fault, change, message] of [
-  ['damaged', ['"mid":[', '"mid":["x",'], 'is damaged at market.surface.slices.0.mid.0'],
-  ['from a newer version', ['"version":2', '"version":3'], 'comes from a newer version'],
+  ['damaged', ['"locks":[', '"locks":[7'], 'is damaged at locks.0'],
+  ['from a newer version', ['"version":3', '"version":4'], 'comes from a newer version'],
 ]) {
   test(`storage that is ${fault} is reported and left as it is`, async ({ app, page }) => {
     const [spoiled] = await storedTexts(page, change);

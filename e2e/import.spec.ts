@@ -28,7 +28,7 @@ test('a dropped file is fitted with no click, and its summary opens the kept and
     return transfer;
   }, text);
   await page.dispatchEvent('body', 'dragover', { dataTransfer });
-  await expect(page.getByText('Drop a quote file')).toBeVisible();
+  await expect(page.getByText('Drop quote files')).toBeVisible();
   await page.dispatchEvent('body', 'drop', { dataTransfer });
   await expectLoaded(page, '<b>chain.csv');
   await expect(page.locator('main')).toHaveAttribute('data-busy', 'false');
@@ -65,18 +65,17 @@ test('a spreadsheet’s cells are read past its picture and a blank last column'
   await expect(app.alert('clipboard holds no table')).toBeHidden();
 });
 
-test('a second dropped file and a cut-off one are named', async ({ app, page }) => {
+test('a cut-off file among those dropped is named', async ({ app, page }) => {
   const dataTransfer = await page.evaluateHandle(
     (text) => {
       const transfer = new DataTransfer();
-      for (const name of ['first.csv', 'second.csv']) transfer.items.add(new File([text], name));
+      transfer.items.add(new File([text], 'cut.csv'));
       return transfer;
     },
     longTable().slice(0, -12),
   );
   await page.dispatchEvent('body', 'drop', { dataTransfer });
   await expect(app.alert('may be cut off')).toBeVisible();
-  await expect(page.getByText('Opened only first.csv, the first of 2 files')).toBeVisible();
 });
 
 test('unknown words for calls and puts can be mapped, and Escape in a box keeps the mapping', async ({ page }) => {
@@ -178,13 +177,6 @@ test('JSON is read from a gzip or a zip', async ({ page }) => {
   }
 });
 
-test('a file of several days opens on the latest, and offers the others', async ({ page }) => {
-  await pick(page, 'days.csv', `${longTable(ALL, '2025-03-13')}\n${longTable()}`);
-  await expect(page.getByLabel('Day in the file')).toHaveValue('2025-03-14');
-  await page.getByLabel('Day in the file').selectOption('2025-03-13');
-  await expect(page.locator('header time')).toHaveAttribute('datetime', '2025-03-13T16:00-04:00');
-});
-
 test('a typed forward holds for its own day, and the preview and the days outlive a reload', async ({ app, page }) => {
   const forward = async () => Math.round((await app.exportedTable())[0].forward);
   await pick(page, 'days.csv', `${longTable(ALL.slice(0, 26), '2025-03-13')}\n${longTable(ALL.slice(0, 26))}`);
@@ -198,33 +190,25 @@ test('a typed forward holds for its own day, and the preview and the days outliv
   await expect(page.getByRole('textbox', { name: 'Forward, all expiries' })).toHaveValue('5016');
   await app.click('Cancel');
 
-  await app.tab('History');
-  await app.click('Fit all 2 days of days.csv');
-  await page.getByLabel('Day in the file').selectOption('2025-03-13');
-  await expect(page.getByText('The forward that you typed for 14 Mar 25 is not used')).toBeVisible();
-  await expect.poll(forward).toBe(5014);
-  for (const [day, expected] of [
-    ['14 Mar 25', 5016],
-    ['13 Mar 25', 5014],
-  ]) {
-    await app.tab('History');
-    await app.click(day);
-    expect(await forward()).toBe(expected);
-  }
+  await app.click('Earlier snapshot');
+  expect(await forward()).toBe(5014);
+
+  // A rate concerns the whole file, which is read again without losing the forward.
+  await summary(page).click();
+  await page.getByRole('textbox', { name: /^Rate|^Interest/ }).fill('3');
+  await use(page);
+  await expect.poll(async () => (await app.exportedTable())[0].discount).toBeCloseTo(Math.exp((-0.03 * 43) / 365), 4);
+  await app.click('Later snapshot');
+  expect(await forward()).toBe(5016);
+  await expect(page.getByTestId('timeline-place')).toHaveText('2 of 2');
 });
 
-test('History asks for the date of a file that has none', async ({ app, page }) => {
-  await app.tab('History');
-  await app.pick(
-    () => app.button('Choose files').click(),
-    [csv('dated.csv', longTable()), csv('undated.csv', NO_DATE)],
-  );
-  await app.click('Correct undated.csv');
+test('among several files, one without a date is asked about, and both join the timeline', async ({ app, page }) => {
+  await app.pick(() => app.button('Open quotes').click(), [csv('dated.csv', longTable()), csv('undated.csv', NO_DATE)]);
   await page.getByLabel('Quote date').fill('2025-03-13');
   await expect(page.getByRole('table', { name: 'Quotes in the file' })).toBeVisible();
   await use(page);
-  await expect(page.getByTestId('history-status')).toHaveText('Rough Heston: fitted 2 of 2 days');
-  expect((await app.table('Days')).map(({ Day }) => Day)).toEqual(['13 Mar 25', '14 Mar 25']);
+  await expect(app.field('Snapshot').locator('option')).toHaveText(['13 Mar 25 16:00', '14 Mar 25 16:00']);
 });
 
 test('a bad file costs nothing, and a later file supersedes a slow one', async ({ page }) => {

@@ -70,11 +70,11 @@ test('exported quotes read back as the same quotes', async ({ app, page }) => {
 
 test('exported quotes bring their exclusions, fit and marks to another workspace', async ({ app, page }) => {
   await app.load();
-  await app.type('Fewest days to expiry', 10);
+  await app.click('Exclude this expiry');
   const figures = () => Promise.all(['quote-count', 'error', 'marks-inside'].map((id) => app.figure(id)));
   const before = await figures();
   const buffer = Buffer.from(await app.exported('Quotes with model vols'));
-  await app.type('Fewest days to expiry', '');
+  await app.sample('Crisis');
   await app.pick(() => app.button('Open quotes').click(), { name: 'again.csv', mimeType: 'text/csv', buffer });
   await expect(page.getByTestId('market-name')).toHaveText('again.csv');
   await app.settled();
@@ -116,15 +116,14 @@ test('a version 1 file opens whole, and a newer or damaged one changes nothing',
   expect([await app.parameter('ν'), await app.figure('quote-count')]).toEqual([0.3, 19]);
   await expect(app.field('Weight of 29 Jan 25')).toHaveValue('3');
 
-  await openSaved(app, VERSION_1.replace('"version":1', '"version":3'));
+  await openSaved(app, VERSION_1.replace('"version":1', '"version":4'));
   await expect(app.alert('work.smilefit comes from a newer version')).toBeVisible();
   await openSaved(app, VERSION_1.slice(0, 500));
   await expect(app.alert('work.smilefit is cut short')).toBeVisible();
   const { version, workspace } = JSON.parse(await app.exported('Save workspace'));
-  expect([version, workspace]).toEqual([
-    2,
-    { ...JSON.parse(VERSION_1).workspace, marks: expect.objectContaining({ quotes: 19 }) },
-  ]);
+  const { setting, pinned, market, excluded } = JSON.parse(VERSION_1).workspace;
+  expect(version).toBe(3);
+  expect(workspace).toMatchObject({ setting, pinned, timeline: [{ market: market.surface, excluded }] });
 });
 
 test('a name that holds HTML stays text', async ({ app, page }) => {

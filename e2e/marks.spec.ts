@@ -92,10 +92,9 @@ test('axes open on the strikes that trade, follow the limits, and show the far w
   expectNear(await visible(), 17, 1);
   await app.type('Most standard deviations from the forward', 1.1);
   expect(await visible()).toBe(7);
-  expect((await app.exportedFit()).quotes.used).toBe(
-    JSON.parse(await app.exported('Save workspace')).workspace.marks.quotes,
-  );
-  await app.click('Restore all');
+  expect((await app.exportedFit()).quotes.used).toBe(await app.figure('fitted-count'));
+  expect(await app.figure('quote-count')).toBe(2 * 61);
+  await app.click('Clear limits');
   await app.field('Far wings').check();
   expect(await visible()).toBe(61);
 });

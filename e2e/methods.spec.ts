@@ -1,18 +1,7 @@
-import Papa from 'papaparse';
-import { formulaQuotes, formulaVol } from './market.mjs';
+import { formulaQuotes } from './market.mjs';
 import { expect, expectNear, test, toNumber } from './workbench';
 
 const WIDE = formulaQuotes({ days: [3, 7, 30, 91, 182, 365, 730], strikes: 21, from: -3.2, to: 2 });
-
-/** The vols of each day are the formula's, times its factor. */
-function daysFile(name, factors) {
-  const rows = Object.entries(factors).flatMap(([date, factor]) =>
-    formulaQuotes({ days: [30, 91, 365], strikes: 9, vol: (T, k) => factor * formulaVol(T, k) }).map(
-      ({ T, strike, forward, mid }) => [date, T, strike, forward, mid],
-    ),
-  );
-  return { name, mimeType: 'text/csv', buffer: Buffer.from(['date,T,strike,forward,iv', ...rows].join('\n')) };
-}
 
 test('the first fit fetches nothing of the methods', async ({ app, context }) => {
   const fetched = [];
@@ -20,61 +9,6 @@ test('the first fit fetches nothing of the methods', async ({ app, context }) =>
   await app.open();
   expect(fetched.some((url) => url.includes('rheston.json'))).toBe(true);
   expect(fetched.filter((url) => /methods|History|\/jobs/i.test(url))).toEqual([]);
-});
-
-test('history fits several files past a bad day, exports them and opens a day', async ({ app, page }) => {
-  await app.open();
-  await app.tab('History');
-  await app.pick(
-    () => app.button('Choose files').click(),
-    [
-      daysFile('late.csv', { '2025-03-05': 1.5, '2025-03-06': 0 }),
-      daysFile('early.csv', { '2025-03-03': 1, '2025-03-04': 1.2 }),
-    ],
-  );
-  await expect(page.getByTestId('history-status')).toHaveText('Rough Heston: fitted 3 of 4 days; 1 failed');
-  await app.settled();
-  await app.choose('Tenor', '1Y');
-  const days = await app.table('Days');
-  expect(days.map(({ Day }) => Day)).toEqual(['3 Mar 25', '4 Mar 25', '5 Mar 25', '6 Mar 25']);
-  expect(days[3].Remarks).toContain('No quote is usable');
-  const swapVols = days.slice(0, 3).map((day) => toNumber(day['Var swap, 1Y']));
-  expect(swapVols[1]).toBeGreaterThan(swapVols[0]);
-  expect(swapVols[2]).toBeGreaterThan(swapVols[1]);
-
-  const csv = (await app.download(() => app.button('Export CSV').click())).toString();
-  const { data } = Papa.parse(csv, { header: true, dynamicTyping: true, skipEmptyLines: true });
-  expect(data.map(({ file }) => file)).toEqual(['early.csv', 'early.csv', 'late.csv', 'late.csv']);
-
-  await app.panel('ρ').scrollIntoViewIfNeeded();
-  const points = await app.points(app.panel('ρ').locator('.chart .dot'));
-  await page.mouse.click(points[2].x, points[2].y);
-  await expect(page.getByTestId('market-name')).toHaveText('late.csv');
-  await app.settled();
-  expectNear(await app.parameter('ρ'), data[2].rho, 1e-3);
-  expectNear(await app.figure('error'), 1e4 * data[2].fit_error, 0.2);
-});
-
-test('history offers every day of the open file, and fits again under another model', async ({ app, page }) => {
-  await app.open();
-  await app.pick(() => app.button('Open quotes').click(), daysFile('two.csv', { '2025-03-03': 1, '2025-03-04': 1.2 }));
-  await app.tab('History');
-  await app.click('Fit all 2 days of two.csv');
-  await expect(page.getByTestId('history-status')).toHaveText('Rough Heston: fitted 2 of 2 days');
-  await app.choose('Model', 'Rough Bergomi');
-  await app.choose('Curve', 'Flat');
-  await app.type('Most days to expiry', 200);
-  await expect(page.getByTestId('history-inputs')).toContainText(
-    'two.csv · curve: adjusted · weights: by spread · all quotes',
-  );
-  await expect(page.getByText('have changed since')).toBeVisible();
-  await app.click('Fit again');
-  await expect(page.getByTestId('history-inputs')).toContainText(
-    'curve: flat · weights: by spread · quotes up to 200 days',
-  );
-  await expect(page.getByText('have changed since')).toBeHidden();
-  await expect(page.getByTestId('history-status')).toHaveText('Rough Bergomi: fitted 2 of 2 days');
-  await expect(app.panel('η')).toBeVisible();
 });
 
 test('the papers’ networks calibrate the loaded quotes, and say where they end', async ({ app, page }) => {

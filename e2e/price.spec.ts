@@ -80,12 +80,12 @@ test('quotes that the marks cannot meet stand apart from the marks against the m
     expectNear(toNumber(row['Gap, bp']), 100 * (toNumber(row.Mark) - toNumber(row.Model)), 1.1);
   }
   await page
-    .getByRole('checkbox', { name: `Fit ${QUOTES[75].strike}` })
+    .getByRole('checkbox', { name: `Use ${QUOTES[75].strike}` })
     .first()
     .click();
   await app.settled();
   expect([await app.figure('quote-count'), await app.figure('marks-missed')]).toEqual([QUOTES.length - 1, 1]);
-  await page.getByRole('radio', { name: 'Left out' }).check();
+  await page.getByRole('radio', { name: 'Excluded' }).check();
   expect(await unmet()).toMatchObject([{ Strike: String(QUOTES[75].strike) }]);
   await page.getByRole('radio', { name: 'Both' }).check();
   await app.choose('Expiries shown', '91d');

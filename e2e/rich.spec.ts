@@ -98,7 +98,7 @@ test('a fit can be anchored to the day before or to the pin, and a history to ea
     await expect(page.getByTestId('market-name')).toHaveText(file.name);
     await app.settled();
   }
-  await app.choose('Anchor to', 'The day before');
+  await app.choose('Anchor to', 'The day before, 3 Mar 25 16:00');
   await expect(page.getByTestId('anchoring')).toHaveText(/move \d+% less than a free fit’s.* bp against/);
 
   const free = await app.parameter('H');
@@ -111,6 +111,5 @@ test('a fit can be anchored to the day before or to the pin, and a history to ea
 
   await app.tab('History');
   await app.field('Anchor each day to the one before').check();
-  await app.pick(() => app.button('Choose files').click(), files);
   await expect(page.getByTestId('history-anchoring')).toHaveText(/% less than a free fit’s/);
 });

@@ -111,17 +111,17 @@ test('limits on expiry and strike choose the quotes', async ({ app }) => {
   await app.type('Highest strike, % of forward', 105);
   const kept = QUOTES.filter(({ T, strike }) => T > 0.05 && T < 0.6 && strike >= 3600 && strike <= 4200);
   expect((await app.exportedFit()).quotes.used).toBe(kept.length);
-  await app.click('Restore all');
+  await app.click('Clear limits');
   await app.type('Most standard deviations from the forward', 1);
-  expect(await app.figure('quote-count')).toBe(10 * DAYS.length);
+  expect(await app.figure('fitted-count')).toBe(10 * DAYS.length);
 
   await app.type('Fewest days to expiry', 999);
-  await expect(app.alert('Every quote is excluded')).toBeVisible();
+  await expect(app.alert('No quote in use lies within the limits')).toBeVisible();
   await app.click('Undo');
-  expect(await app.figure('quote-count')).toBe(10 * DAYS.length);
+  expect(await app.figure('fitted-count')).toBe(10 * DAYS.length);
 });
 
-test('newer quotes keep the locks and exclusions, and are compared with the pin', async ({ app, page }) => {
+test('newer quotes keep the locks, and are compared with the pin', async ({ app, page }) => {
   await app.load();
   await app.type('H value', 0.15);
   await app.click('Lock H');
@@ -135,9 +135,8 @@ test('newer quotes keep the locks and exclusions, and are compared with the pin'
     QUOTES.map((quote) => ({ ...quote, T: quote.T - 1 / 365, mid: quote.mid + 0.02 })),
     'tomorrow.csv',
   );
-  await expect(page.getByText('Kept 1 lock and 1 exclusion')).toBeVisible();
   expect(await app.parameter('H')).toBe(0.15);
-  expect((await app.exportedTable()).findIndex(({ used }) => !used)).toBe(23);
+  expect(await app.figure('quote-count')).toBe(QUOTES.length);
   const tip = await app.hover((await app.quotePoints())[11]);
   expectNear(tip.Pinned, before.vol, 0.1);
   expectNear(tip.Model - tip.Pinned, 2, 0.3);

@@ -46,7 +46,7 @@ test('the joint sample follows a drag, takes VIX positions, and outlives a reloa
   expect(await app.figure('vix-vol-error')).toBe(fitted);
 });
 
-test('a VIX file alone is marked, joins its index, and is refused beside another day’s', async ({ app, page }) => {
+test('a VIX file alone is marked, joins its index, and stays with its own day', async ({ app, page }) => {
   const open = async (files, name) => {
     await app.pick(() => app.button('Open quotes').click(), files);
     await expect(page.getByTestId('market-name')).toHaveText(name);
@@ -66,7 +66,9 @@ test('a VIX file alone is marked, joins its index, and is refused beside another
 
   await open(indexFile('2025-03-17'), 'spx-2025-03-17.csv');
   await app.pick(() => app.button('Open quotes').click(), VIX_FILE);
-  await expect(app.alert('vix.csv was not added')).toContainText(/2025-03-17T16:00.*2025-03-14T16:00/);
+  await expect(page.getByText('with the VIX')).toBeVisible();
+  await app.click('Later snapshot');
+  await expect(page.getByText('with the VIX')).toBeHidden();
   await page.getByRole('radio', { name: 'VIX' }).check();
   expectNear(await app.figure('cboe-vix'), 17, 3);
   await expect(app.panel('VIX futures')).toContainText('as the index implies');

@@ -111,7 +111,9 @@ export function retime<S extends Surface>(surface: S, timeOf: (T: number) => num
   const slices = surface.slices.map((slice) => {
     const T = timeOf(slice.T);
     const scale = Math.sqrt(slice.T / T);
-    const [bid, mid, ask] = [slice.bid, slice.mid, slice.ask].map((vols) => vols.map((vol) => vol * scale));
+    const [bid, mid, ask] = [slice.bid, slice.mid, slice.ask].map((vols) =>
+      scale === 1 ? vols : vols.map((vol) => vol * scale),
+    );
     return { ...slice, T, bid, mid, ask };
   });
   return { ...surface, slices };

@@ -42,6 +42,10 @@ export function withinLimits({ slices }: Market, limits: Limits): Uint8Array[] {
     const reach = maxDeviations === undefined ? Infinity : maxDeviations * deviationOf(slice, logMoneyness(slice));
     const [low, high] = [Math.max(minMoneyness, Math.exp(-reach)), Math.min(maxMoneyness, Math.exp(reach))];
     const isWithin = (moneyness: number) => days >= minDays && days <= maxDays && moneyness >= low && moneyness <= high;
+    // The strikes rise, so the outermost two often speak for all.
+    const { strikes, forward } = slice;
+    if (isWithin(strikes[0] / forward) && isWithin(strikes.at(-1)! / forward))
+      return new Uint8Array(strikes.length).fill(1);
     return new Uint8Array(slice.strikes.map((strike) => Number(isWithin(strike / slice.forward))));
   });
 }

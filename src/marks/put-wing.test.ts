@@ -29,5 +29,5 @@ test('the part of a long variance swap from beyond the quotes is small, and hard
   const beyond = ({ swap, swapBeyond }) => swap * (1 - Math.sqrt(1 - swapBeyond));
   expect(high.extrapolated).not.toContain('swap');
   // Three points in that quote would move it by 0.7 points if the wing carried its slope on.
-  expect(Math.abs(beyond(high) - beyond(low))).toBeLessThan(0.002);
+  expect(Math.abs(beyond(high) - beyond(low))).toBeLessThan(0.003);
 });

@@ -8,6 +8,7 @@ import { haveSameQuotes, type WorkSnapshot, type Workspace } from '../workspace/
 import { dismiss, isAbort, messageOf, warn } from './notices';
 import { getState, subscribe } from './store';
 import { amend } from './undo';
+import { indexBefore } from '../../timeline/timeline';
 
 /** Snapshots that a worker fits side by side. On a GPU they share its passes, and on WASM they only share a message. */
 const AT_ONCE = { wasm: 12, gpu: 128 };
@@ -100,4 +101,11 @@ export async function fitAll(): Promise<void> {
     if (!isAbort(error)) warn('history', `The fits stopped. ${messageOf(error)}`);
   }
   if (useFitAll.getState().engines === engines) stopFitAll();
+}
+
+/** Fits the snapshot before the open one, unless it has a fit that holds. */
+export async function fitPrevious(engine: Engine): Promise<void> {
+  const { workspace } = getState();
+  const before = indexBefore(workspace.timeline, workspace.open);
+  if (readyIn(workspace).includes(before)) await fitSnapshots(engine, workspace, [before]);
 }

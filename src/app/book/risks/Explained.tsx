@@ -12,6 +12,8 @@ import { Refining } from '../positions/Refining';
 import { selectHeld } from '../selectors';
 import { usePathJob } from '../usePathJob';
 import { clockOf, quotesInUse } from '../../../timeline/snapshot';
+import { usePreviousFit } from '../../history/usePreviousFit';
+import { settingOf } from '../../../models/setting';
 
 /** The total has no row number. */
 type Row = ProfitParts & { readonly row?: number };
@@ -19,15 +21,16 @@ type Row = ProfitParts & { readonly row?: number };
 export function Explained(): ReactElement {
   const previous = useStore(selectPrevious);
   const choice = useStore((state) => state.workspace.clock);
+  const { fit, isDue } = usePreviousFit();
   const held = useStore(selectHeld);
   const job = usePathJob(
     'explain',
     useMemo((): [EarlierInputs, Held] | undefined => {
-      if (!previous) return undefined;
+      if (!previous || isDue) return undefined;
       const { market, marks, vix } = previous;
       const clock = clockRecord(market, clockOf(previous, choice));
-      return [{ market, marks, vix: vix && quotesInUse(vix), clock }, held];
-    }, [previous, choice, held]),
+      return [{ market, marks, vix: vix && quotesInUse(vix), clock, setting: fit && settingOf(fit) }, held];
+    }, [previous, choice, fit, isDue, held]),
   );
   const { value, error } = job;
   const positions = job.answers?.args[1].positions ?? [];
