@@ -61,7 +61,7 @@ test('a spreadsheet’s cells are read past its picture and a blank last column'
   await expect(app.alert('clipboard holds no table')).toBeVisible();
   await paste(page, `${longTable()}\n`.replaceAll(',', '\t').replaceAll('\n', '\t\r\n'));
   await expectLoaded(page, 'Pasted cells');
-  await expect(summary(page)).toHaveText('39 kept, 39 dropped');
+  await expect(summary(page)).toHaveText('39 kept, 0 dropped');
   await expect(app.alert('clipboard holds no table')).toBeHidden();
 });
 
@@ -88,7 +88,7 @@ test('unknown words for calls and puts can be mapped, and Escape in a box keeps 
   for (const box of [rate, rate, page.getByLabel('Quote date')]) await box.press('Escape');
   await expect(rate).toHaveValue('');
   await use(page);
-  await expect(summary(page)).toHaveText('39 kept, 39 dropped');
+  await expect(summary(page)).toHaveText('39 kept, 0 dropped');
 });
 
 test('a missing date is asked for, by keyboard, on a phone', async ({ page }) => {
@@ -173,7 +173,7 @@ test('JSON is read from a gzip or a zip', async ({ page }) => {
   for (const [name, bytes] of Object.entries({ 'a.json.gz': gzipSync(json), 'b.zip': zipSync({ 'b.json': json }) })) {
     await pick(page, name, bytes);
     await expectLoaded(page, name);
-    await expect(summary(page)).toHaveText('39 kept, 39 dropped');
+    await expect(summary(page)).toHaveText('39 kept, 0 dropped');
   }
 });
 
@@ -217,7 +217,7 @@ test('a bad file costs nothing, and a later file supersedes a slow one', async (
   await pick(page, 'bad.json', '{"quotes": [');
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('JSON');
   await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
-  await expect(summary(page)).toHaveText('39 kept, 39 dropped');
+  await expect(summary(page)).toHaveText('39 kept, 0 dropped');
 
   await pick(page, 'slow.csv', longTable(Array(5000).fill(ALL).flat()));
   await expect(page.getByRole('progressbar', { name: 'Reading slow.csv' })).toBeVisible();
@@ -231,7 +231,7 @@ test('the template reads back', async ({ page }) => {
   await page.getByRole('button', { name: 'Download a template quote file' }).click();
   const chunks = await (await (await download).createReadStream()).toArray();
   await pick(page, (await download).suggestedFilename(), Buffer.concat(chunks));
-  await expect(summary(page)).toHaveText('28 kept, 28 dropped');
+  await expect(summary(page)).toHaveText('28 kept, 0 dropped');
 });
 
 test('markup and formulas in names and cells stay text', async ({ page }) => {

@@ -156,5 +156,7 @@ test('the checks keep network error apart from misfit, and find arbitrage in the
   quotes[54].mid += 0.03;
   await app.load(quotes, 'bumped.csv');
   const [worst] = await app.table('Arbitrage in the quotes');
-  expect(worst.Trade).toMatch(new RegExp(`^Sell 2 × ${quotes[54].strike} \\w+, 91dBuy .*, 91dBuy .*, 91d$`));
+  expect(worst.Trade).toMatch(
+    new RegExp(`^Sell \\d+ × ${quotes[54].strike} \\w+, 91d, at [\\d.]+Buy .*, 91d, at .*Buy .*, 91d, at .*$`),
+  );
 });

@@ -8,7 +8,7 @@ import { onShortcut } from './shell/shortcuts';
 import { startChecks } from './state/checks';
 import { engine, tuneBackends, warmUp } from './state/engines';
 import { startFitting } from './state/fitting';
-import { endGesture } from './state/undo';
+import { cancelGesture, endGesture } from './state/undo';
 import { startMarking } from './state/marking';
 import { startPricing } from './state/pricing';
 import { selectBusy } from './state/selectors';
@@ -30,7 +30,8 @@ subscribe(
 );
 addEventListener('keydown', onShortcut);
 // A drag ends here even if its control has gone meanwhile.
-for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, endGesture);
+for (const type of ['pointerup', 'blur']) addEventListener(type, endGesture);
+addEventListener('pointercancel', cancelGesture);
 
 // Caching and tuning both take their time, so they wait until the first fit is on screen.
 const stopWaiting = subscribe(selectBusy, () => {

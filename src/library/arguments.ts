@@ -6,6 +6,9 @@ import { checkCurve } from '../models/check';
 import { Network } from '../network/network';
 import { runningClockSchema, tradingClockSchema } from '../pricing/clock-schema';
 import { by, type Check, each, fields, numbersIn, optional, POSITIVE, withMethods } from './checked';
+import { type VolSurface } from '../surface/vol-surface';
+import { InputError, orInputError } from '../errors';
+import { parseIso } from '../market/days';
 
 const number = z.number();
 export const positive = number.check(z.positive());
@@ -61,7 +64,20 @@ export const curve: Check = (value) => {
 };
 export const point = fields({ params });
 export const points = by(z.array(z.looseObject({ params: named })).check(z.minLength(1)));
-export const volSurface = withMethods('a VolSurface', 'price', 'smiles');
+export const quotedRanges = z.array(z.object({ T: positive, low: number, high: number }));
+const hasPrices = withMethods('a VolSurface', 'price', 'smiles');
+export const volSurface: Check = (value, name) => {
+  const surface = hasPrices(value, name) as VolSurface;
+  by(z.optional(quotedRanges))(surface.quoted, `${name}.quoted`);
+  return surface;
+};
+export const isoTime = by(
+  z.custom(
+    (value) => typeof value === 'string' && !(orInputError(() => parseIso(value)) instanceof InputError),
+    'expected an ISO date and time',
+  ),
+  'bad-date',
+);
 
 export const option = by(
   z.looseObject({
@@ -75,5 +91,9 @@ export const option = by(
 
 const spline = z.looseObject({ T: positive, deviation: positive, firstKnot: number, coefficients: z.array(number) });
 export const marks = by(
-  z.looseObject({ splines: z.array(spline).check(z.minLength(1)), clock: z.optional(runningClockSchema) }),
+  z.looseObject({
+    splines: z.array(spline).check(z.minLength(1)),
+    clock: z.optional(runningClockSchema),
+    quoted: z.optional(quotedRanges),
+  }),
 );

@@ -9,7 +9,7 @@ import { dayWeight, runningClockSchema, tradingClockSchema } from '../pricing/cl
 import { CHOICES, type QuoteOptions } from '../quotes/options';
 import { ROLES } from '../quotes/table/roles';
 import { validate } from '../validate';
-import { aFunction, named, notNegative } from './arguments';
+import { aFunction, named, notNegative, quotedRanges } from './arguments';
 import { by, type Check, fields, optional } from './checked';
 import { surface } from './quotes';
 
@@ -77,8 +77,7 @@ export const exactOptions = optionsOf({
   signal,
   onProgress: aFunction,
 });
-const quotedRange = z.object({ T: number, low: number, high: number });
-export const gridOptions = optionsOf({ quoted: z.array(quotedRange), usualDeltas: z.boolean() });
+export const gridOptions = optionsOf({ quoted: quotedRanges, usualDeltas: z.boolean() });
 export const markOptions = optionsOf({ clock: z.extend(tradingClockSchema, { quoteDate: z.optional(z.string()) }) });
 
 export const quoteFile = by(z.union([z.string(), z.instanceof(Uint8Array)], 'expected text, or bytes in a Uint8Array'));

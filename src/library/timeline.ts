@@ -8,8 +8,8 @@ import { fitTimeline as coreFitTimeline } from '../timeline/fit';
 import { type Failure, readSnapshots } from '../timeline/read';
 import { quotesInUse as coreQuotesInUse } from '../timeline/snapshot';
 import type { Timeline } from '../timeline/timeline';
-import { marks, network, text } from './arguments';
-import { by, checked, checkedAsync, each, fields, optional } from './checked';
+import { isoTime, marks, network, text } from './arguments';
+import { by, type Check, checked, checkedAsync, each, fields, optional } from './checked';
 import { quoteFile, quoteOptions, timelineOptions } from './options';
 import { surface } from './quotes';
 
@@ -36,8 +36,11 @@ async function readFiles(files: readonly QuoteSource[]): Promise<{ timeline: Tim
   return { timeline, failures: read.flatMap(({ failures }) => failures) };
 }
 
+/** A snapshot's time gives it its place, so it must be readable. */
+const timed: Check = (value, name) => fields({ quoteTime: optional(isoTime) })(surface(value, name), name);
+
 const namedQuotes = {
-  market: surface,
+  market: timed,
   excluded: by(z.optional(z.array(z.array(z.number())))),
   excludedExpiries: by(z.optional(z.array(z.int()))),
 };

@@ -170,3 +170,10 @@ export const eventDates = (clock: Pick<Clock, 'events'>): string[] => eventsOf(c
 /** The clock that marks follow between expiries. Events count in calendar time too. */
 export const marksClock = (clock: Clock): Clock =>
   clock.trading ? clock : { ...DEFAULT_CLOCK, events: eventsOf(clock) };
+
+/** Why an event on this ISO date would count for nothing, if that is so. `today` is the date of the quotes. */
+export function faultInEventDate({ underlying }: Market, date: string, today = ''): string | undefined {
+  if (date < today) return `${date} is before these quotes.`;
+  const isClosed = isShut(parseIso(date).day, exchangeOf(underlying));
+  return isClosed ? `The exchange is shut on ${date}. Give the next trading day.` : undefined;
+}

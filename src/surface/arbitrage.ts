@@ -2,6 +2,7 @@
 import { range } from 'd3-array';
 import { quickCdf } from '../math/tabulated';
 import type { VolSurface } from './vol-surface';
+import { type Side } from '../market/surface';
 
 export interface Violation {
   readonly kind: 'butterfly' | 'vertical' | 'calendar';
@@ -10,6 +11,8 @@ export interface Violation {
   readonly logMoneyness: number;
   /** How far below zero the spread's price is, as a share of the forward. */
   readonly size: number;
+  /** For a vertical spread on a surface's grid: whose price is below zero. */
+  readonly side?: Side;
 }
 
 /** Smaller violations are within the noise of float32. */
@@ -64,8 +67,10 @@ export async function arbitrageOn(price: VolSurface['price'], days: readonly num
     return { T, first, logMoneyness: logStrikes.subarray(first, forward * (1 + ABOVE * Math.sqrt(T)) + 1) };
   });
   const violations: Violation[] = [];
-  const test = (kind: Violation['kind'], T: number, i: number, cost: number): void => {
-    if (cost < -ARBITRAGE_TOLERANCE) violations.push({ kind, T, logMoneyness: logStrikes[i], size: -cost });
+  const test = (kind: Violation['kind'], T: number, i: number, cost: number, isInCalls = false): void => {
+    if (!(cost < -ARBITRAGE_TOLERANCE)) return;
+    const side = kind === 'vertical' && { side: isInCalls ? ('call' as const) : ('put' as const) };
+    violations.push({ kind, T, logMoneyness: logStrikes[i], size: -cost, ...side });
   };
 
   const calls = logStrikes.map(() => NaN);
@@ -76,9 +81,32 @@ export async function arbitrageOn(price: VolSurface['price'], days: readonly num
       const below = calls[i - 1];
       const call = (calls[i] = callPrice(logStrikes[i], vols[i - first] * Math.sqrt(T), i / forward));
       test('calendar', T, i, call - yesterday);
-      if (i > first) test('vertical', T, i, verticalSpreadCost(below, below, call, call, STRIKE_STEP));
+      if (i > first) test('vertical', T, i, verticalSpreadCost(below, below, call, call, STRIKE_STEP), call > below);
       if (i > first + 1) test('butterfly', T, i - 1, calls[i - 2] - 2 * below + call);
     }
   });
   return violations.sort((a, b) => b.size - a.size);
+}
+
+export interface SpreadLeg {
+  /** Negative for the option that is sold. */
+  readonly lots: number;
+  readonly type: Side;
+  /** K/F. */
+  readonly moneyness: number;
+  readonly T: number;
+}
+
+/** The options behind one of `surfaceArbitrage`'s violations, the one that is sold first. */
+export function spreadOf({ kind, T, logMoneyness, side }: Violation): SpreadLeg[] {
+  const type = side ?? (logMoneyness < 0 ? 'put' : 'call');
+  const leg = (lots: number, steps: number, days = 0): SpreadLeg => ({
+    lots,
+    type,
+    moneyness: Math.exp(logMoneyness) + steps * STRIKE_STEP,
+    T: T + days / 365,
+  });
+  if (kind === 'butterfly') return [leg(-2, 0), leg(1, -1), leg(1, 1)];
+  if (kind === 'calendar') return [leg(-1, 0, -1), leg(1, 0)];
+  return type === 'call' ? [leg(-1, 0), leg(1, -1)] : [leg(-1, -1), leg(1, 0)];
 }

@@ -37,8 +37,12 @@ export function snapshotOf(file: string, reading: Reading): Snapshot {
   const { excluded, ...dropped } = reading.dropped;
   const name = member ? `${file}/${member}` : file;
   const summary = describeDropped(dropped);
+  const inconsistent = reading.quotes
+    .filter((quote) => quote.dropped === 'arbitrage')
+    .map(({ series, side, strike, bid, ask }) => ({ T: series!.T, side: side!, strike, bid, ask }));
   return {
     ...namedQuotes(name, reading),
+    ...(inconsistent.length > 0 && { inconsistent }),
     notes: [
       ...assumptions,
       ...(summary ? [`Dropped ${summary}.`] : []),

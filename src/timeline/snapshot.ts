@@ -10,6 +10,7 @@ import { isVix } from '../market/vix';
 import type { Marks } from '../marks/marks';
 import type { Model } from '../models/model';
 import { countExclusions, type Exclusions, includedQuotes } from './exclusions';
+import type { InconsistentQuote } from '../analytics/arbitrage-trades';
 
 export interface NamedQuotes extends Exclusions {
   /** The name of the file that they come from. */
@@ -23,6 +24,8 @@ export interface NamedQuotes extends Exclusions {
 export interface Snapshot extends NamedQuotes {
   /** VIX options of the same moment. */
   readonly vix?: NamedQuotes;
+  /** The quotes that the reader dropped as out of line with their neighbours. Only the list of arbitrage takes them. */
+  readonly inconsistent?: readonly InconsistentQuote[];
   /** The ISO date that the user gave, for quotes that have none. */
   readonly quoteDate?: string;
   /** Of the quotes in use, once they have been made. */

@@ -43,6 +43,7 @@ export function Pointer({ xs, ys, tip, onClick, onLasso, onDrag, onZoom }: Props
   const { x, y, host, holdY } = plot;
   const [hover, setHover] = useState<Pixel>();
   const [lasso, setLasso] = useState<Pixel[]>();
+  const tapped = useRef<number>(undefined);
   const trail = useRef<Pixel[]>(undefined);
 
   const pixelOf = ({ clientX, clientY }: { clientX: number; clientY: number }): Pixel => {
@@ -74,12 +75,15 @@ export function Pointer({ xs, ys, tip, onClick, onLasso, onDrag, onZoom }: Props
     setLasso(undefined);
     holdY(undefined);
   };
-  const release = (): void => {
+  const release = ({ pointerType }: PointerEvent): void => {
     const path = trail.current;
     finish();
     if (path?.length === 1) {
       const { point, distance } = nearest(plot, xs, ys, path[0]);
-      if (distance < CLICK_REACH) onClick?.(point);
+      // A finger has no hover, so its first tap on a point that could be excluded only shows that point's figures.
+      const isLook = pointerType === 'touch' && !!onLasso && tapped.current !== point;
+      tapped.current = isLook ? point : undefined;
+      if (distance < CLICK_REACH && !isLook) onClick?.(point);
     } else if (path) {
       const caught = Array.from(xs, (_, i) => i).filter((i) => polygonContains(path, [x(xs[i]), y(ys[i])]));
       if (caught.length > 0) onLasso?.(caught);
@@ -119,8 +123,11 @@ export function Pointer({ xs, ys, tip, onClick, onLasso, onDrag, onZoom }: Props
         onPointerDown={press}
         onPointerMove={move}
         onPointerUp={release}
-        onPointerCancel={finish}
-        onPointerLeave={() => setHover(undefined)}
+        onPointerCancel={() => {
+          finish();
+          setHover(undefined);
+        }}
+        onPointerLeave={({ pointerType }) => pointerType === 'touch' || setHover(undefined)}
       />
     </>
   );

@@ -1,7 +1,6 @@
 /** Everything that the page asks of the core. Each job takes all that it needs as arguments. */
 import { releaseProxy, type Remote } from 'comlink';
 import { least } from 'd3-array';
-import { quoteArbitrage } from '../../analytics/arbitrage';
 import { impliedDensity } from '../../surface/density';
 import type { EuropeanOption } from '../../analytics/greeks';
 import { localVols } from '../../analytics/local-vol';
@@ -195,10 +194,6 @@ export class Jobs {
   /** Up to the last of these quotes' expiries. */
   async surfaceArbitrage(source: Source, { slices }: Surface): Promise<Violation[]> {
     return surfaceArbitrage(await this.#surfaceOf(source), Math.min(slices.at(-1)?.T ?? 0, LONGEST_ARBITRAGE_CHECK));
-  }
-
-  async arbitrage(source: Source, surface: Surface): Promise<{ surface: Violation[]; quotes: Violation[] }> {
-    return { surface: await this.surfaceArbitrage(source, surface), quotes: quoteArbitrage(surface) };
   }
 
   async bands(

@@ -25,7 +25,8 @@ export function fileSnapshot(name: string, reading: Reading, place: Place, optio
   const notes = options.columns
     ? [...snapshot.notes, 'Used the column roles that you set for this header.']
     : snapshot.notes;
-  const dropped = sum(Object.values(reading.dropped)) - (reading.dropped.excluded ?? 0);
+  // Options in the money are only the unused sides of good strikes.
+  const dropped = sum(Object.values({ ...reading.dropped, excluded: 0, 'in-the-money': 0 }));
   return { ...snapshot, notes, origin: { place, options, dropped } };
 }
 

@@ -64,7 +64,7 @@ function Misfit(): ReactElement[] {
 }
 
 function ModelQuality(): ReactElement {
-  const violations = useStore((state) => selectArbitrage(state)?.found?.surface.length);
+  const violations = useStore((state) => selectArbitrage(state)?.found?.length);
   const fitted = useStore((state) => quoteCount(selectFitSurface(state)));
   const isLimited = useStore((state) => fitted < quoteCount(selectQuotesInUse(state)));
   return (

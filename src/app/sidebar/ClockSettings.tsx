@@ -6,7 +6,7 @@ import { DateField, DATES } from '../controls/DateField';
 import { IconButton } from '../controls/IconButton';
 import { NumberField } from '../controls/NumberField';
 import { shortDate } from '../format';
-import { removeEvent, setClock, setQuoteDate } from '../state/actions';
+import { removeEvent, setClock, setQuoteDate, weighDay } from '../state/actions';
 import { useStore } from '../state/store';
 import { selectClock, selectMarket } from '../state/snapshot';
 
@@ -43,9 +43,7 @@ export function ClockSettings(): ReactElement {
 
 function DayWeights({ choice: { weekendWeight, events }, sized }: { choice: ClockChoice; sized: Clock }): ReactElement {
   const [newDate, setNewDate] = useState({ value: '', valid: false });
-  const without = (date: string): ClockChoice['events'] => events.filter((event) => event.date !== date);
-  const put = (date: string, weight: number): void =>
-    setClock({ events: [...without(date), { date, weight }].sort((a, b) => a.date.localeCompare(b.date)) });
+  const [refusal, setRefusal] = useState<string>();
   return (
     <>
       <div className="form-row">
@@ -65,7 +63,7 @@ function DayWeights({ choice: { weekendWeight, events }, sized }: { choice: Cloc
             label={`Weight of ${shortDate(date)}`}
             value={weight ?? sized.events.find((event) => event.date === date)?.weight}
             {...DAY_WEIGHTS}
-            onCommit={(typed) => put(date, typed)}
+            onCommit={(typed) => weighDay(date, typed)}
           />
         </div>
       ))}
@@ -78,10 +76,19 @@ function DayWeights({ choice: { weekendWeight, events }, sized }: { choice: Cloc
           value={newDate.value}
           onChange={({ target }) => setNewDate({ value: target.value, valid: target.validity.valid })}
         />
-        <button type="button" disabled={!newDate.valid} onClick={() => put(newDate.value, NEW_EVENT_WEIGHT)}>
+        <button
+          type="button"
+          disabled={!newDate.valid}
+          onClick={() => setRefusal(weighDay(newDate.value, NEW_EVENT_WEIGHT))}
+        >
           Add event
         </button>
       </div>
+      {refusal && (
+        <small className="doubtful" role="alert">
+          {refusal}
+        </small>
+      )}
       <small>
         An ordinary weekday counts as 1, and a known exchange holiday as a weekend day. Give an event more. Vols are
         shown on this clock.

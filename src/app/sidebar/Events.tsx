@@ -20,6 +20,8 @@ export function Events(): ReactElement {
   const clock = useStore(selectClock);
   const isDated = useStore((state) => !!selectMarket(state).quoteTime && !!selectMarket(state).slices[0]?.expiry);
   const [refusal, setRefusal] = useState<string>();
+  const chosen = useStore((state) => state.workspace.clock.events);
+  const unseen = chosen.filter(({ date, weight }) => !weight && !events.some((event) => event.date === date));
   const given = eventDates(clock);
   const setDate = (date: string): void => setRefusal(date ? dateEvent(date) : undefined);
   return (
@@ -41,7 +43,7 @@ export function Events(): ReactElement {
               )}
             </div>
             <small>
-              The {expiry ? shortDate(expiry) : tenor(T)} expiry’s vol is {percent(vol, 1)}, and{' '}
+              The {expiry ? shortDate(expiry) : tenor(T)} expiry’s vol in calendar time is {percent(vol, 1)}, and{' '}
               <span data-testid="vol-without">{percent(volWithout, 1)}</span> without it.
             </small>
             {days && days[0] < days[1] && (
@@ -56,6 +58,12 @@ export function Events(): ReactElement {
           </div>
         );
       })}
+      {unseen.map(({ date }) => (
+        <div key={date} className="form-row">
+          <small>{shortDate(date)}: not among these quotes’ events</small>
+          <IconButton icon={X} label={`Forget the date ${shortDate(date)}`} onClick={() => removeEvent(date)} />
+        </div>
+      ))}
       {isDated && <DateField key={given.join()} label="Day of another event" onChange={setDate} />}
       <small className={refusal && 'doubtful'} role={refusal && 'alert'}>
         {refusal ?? 'The move is one standard deviation. For news after the close, give the next trading day.'}

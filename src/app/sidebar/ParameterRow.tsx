@@ -10,6 +10,7 @@ import { getState, useStore } from '../state/store';
 import { valueOf } from '../../models/setting';
 import { SLIDER_STEPS, sliderScale, valueAt } from './slider-scale';
 import { selectFit } from '../state/snapshot';
+import { selectTypicalVariance } from '../state/selectors';
 
 interface Props {
   readonly parameter: Parameter;
@@ -39,7 +40,11 @@ export const ParameterRow = memo(function ParameterRow({ parameter, value, locka
   const locked = useStore((state) => state.workspace.locks.includes(name));
   const fit = useStore(selectFit);
   const [refusal, setRefusal] = useState<string>();
-  const scale = useMemo(() => sliderScale(parameter), [parameter]);
+  const variance = useStore(selectTypicalVariance);
+  const scale = useMemo(
+    () => sliderScale(parameter, fit && { fitted: valueOf(fit, name), variance }),
+    [parameter, fit, name, variance],
+  );
   const onLock = useCallback(() => toggleLock(name), [name]);
 
   // Where the other parameters narrow this one's range, the thumb stops at its edge.

@@ -2,6 +2,8 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { describePin, stepSpans } from '../workspace/labels';
 import { FILES } from './markets.test.data';
 import { openPage } from './page.test.data';
+import { totalVariance } from '../../curves/curve';
+import { pinnedCurveOn } from '../workspace/pinned-curve';
 
 let page;
 beforeEach(async () => {
@@ -55,6 +57,14 @@ describe('a wide search', () => {
     expect(page.work().setting.params.H).toBe(0.31);
   });
 
+  test('gives the best fit with a new lock, even where the free fit was better', async () => {
+    page.before = undefined;
+    await page.do('requestFit');
+    await lockAt({ rho: 0.3 });
+    await page.do('searchWidely');
+    expect([page.open().fit.params.rho, page.said()]).toEqual([0.3, expect.stringContaining('with these locks')]);
+  });
+
   test('is a start of the fits that follow, also after a reload', async () => {
     await page.do('searchWidely');
     const found = page.open().fit;
@@ -84,6 +94,40 @@ test('cancelling an anchored fit takes the anchor away again', async () => {
   expect(page.work()).toMatchObject({ fitStatus: 'current', anchorTo: undefined });
 });
 
+test('a live refit is kept when the next click is a lock, and holds that lock', async () => {
+  const { H, nu, rho } = page.work().setting.params;
+  page.setState({ liveRefit: true });
+  page.setValues({ rho: rho / 2 });
+  await page.do('toggleLock', 'H');
+  expect(page.work().setting.params).toMatchObject({ H, rho: rho / 2 });
+  expect(page.work().setting.params.nu).not.toBe(nu);
+});
+
+test('a day that has passed or is shut takes no weight, and an event that gives way to another is named', async () => {
+  expect(page.weighDay('2025-03-13', 3)).toContain('before these quotes');
+  expect(page.weighDay('2025-03-15', 3)).toContain('shut');
+  expect(page.work().clock.events).toEqual([]);
+  page.dateEvent('2025-03-19');
+  await page.do('dateEvent', '2025-03-20');
+  expect(page.said()).toContain('replaces 19 Mar 25');
+});
+
+test('a pin from another clock is drawn with the total variance that it gives each expiry', async () => {
+  await page.do('pin');
+  await page.do('setClock', { trading: true });
+  const [shown, { pinned }] = [page.selectShownMarket(page.getState()), page.work()];
+  for (const { T, calendarT } of shown.slices)
+    expect(totalVariance(pinnedCurveOn(shown, pinned), T)).toBeCloseTo(totalVariance(pinned.curve, calendarT), 12);
+});
+
+test('a drag that the browser takes for a scroll changes nothing', async () => {
+  const { workspace, past } = page.getState();
+  page.beginGesture();
+  page.setValues({ H: 0.31 });
+  await page.do('cancelGesture');
+  expect([page.work().setting, page.getState().past, page.getState().future]).toEqual([workspace.setting, past, []]);
+});
+
 test('an error goes with the step that it is about', async () => {
   await page.do('setRange', { maxDays: 1 });
   expect(page.said()).toContain('No fit was made');
@@ -102,7 +146,7 @@ test('limits that cross are refused', () => {
 });
 
 test('arbitrage is checked where the sliders stand, once a drag has ended', async () => {
-  const violations = () => page.selectArbitrage(page.getState())?.found.surface.length;
+  const violations = () => page.selectArbitrage(page.getState())?.found.length;
   expect(violations()).toBe(0);
   page.beginGesture();
   await page.setValues({ nu: 1.2, beta1: 0.6, tau1: 0.03, beta2: 0, beta0: 0.005 });

@@ -1,14 +1,15 @@
 /** What the user can do to the workspace. Each action is one undo step. */
+import { sort } from 'd3-array';
 import { InputError, orInputError } from '../../errors';
 import type { ClockChoice } from '../../market/clock';
-import { withEventOn } from '../../market/events';
+import { faultInEventDate, withEventOn } from '../../market/events';
 import { daysTo, faultInLimits, type Limits } from '../../market/limits';
 import { isVix } from '../../market/vix';
 import type { Params } from '../../math/parameter';
 import { modelById } from '../../models/registry';
 import { faultOf, parametersOf, sameSetting, settingOf, valueOf, valuesOf, withValues } from '../../models/setting';
 import { NO_EXCLUSIONS, toggleExpiry, toggleStrikes } from '../../timeline/exclusions';
-import { listed } from '../format';
+import { listed, shortDate } from '../format';
 import { isOneExpiry } from '../workspace/fits';
 import { timelineOnLeaving, withOpen } from '../workspace/moving';
 import { inOrder } from '../../timeline/timeline';
@@ -20,6 +21,7 @@ import { selectClock, selectFit, selectQuotesInUse, selectSnapshot } from './sna
 import { selectTrading } from './source';
 import { getState, setState } from './store';
 import { edit, editSnapshot, replace } from './undo';
+import { dayOf } from '../../timeline/snapshot';
 
 export const setVixWeight = (vixWeight: number): void => edit({ vixWeight, fitStatus: 'due' });
 
@@ -83,8 +85,25 @@ export const setHeldRatios = (heldRatios: Workspace['heldRatios']): void => edit
 export function dateEvent(date: string): string | undefined {
   const clock = orInputError(() => withEventOn(selectQuotesInUse(getState()), getState().workspace.clock, date));
   if (clock instanceof InputError) return clock.message;
+  const replaced = getState().workspace.clock.events.filter(
+    (old) => !clock.events.some((kept) => kept.date === old.date),
+  );
   setClock(clock);
+  if (replaced.length > 0) {
+    const dates = listed(replaced.map((event) => shortDate(event.date)));
+    tell('events', `This replaces ${dates}, since the quotes cannot tell apart two events between the same expiries.`);
+  }
   return undefined;
+}
+
+/** Gives a day a weight of its own, or says why that would count for nothing. */
+export function weighDay(date: string, weight: number): string | undefined {
+  const snapshot = selectSnapshot(getState());
+  const { events } = getState().workspace.clock;
+  const others = events.filter((event) => event.date !== date);
+  const fault = others.length === events.length ? faultInEventDate(snapshot.market, date, dayOf(snapshot)) : undefined;
+  if (!fault) setClock({ events: sort([...others, { date, weight }], (event) => event.date) });
+  return fault;
 }
 
 export function removeEvent(date: string): void {

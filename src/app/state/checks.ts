@@ -78,7 +78,7 @@ const arbitrageInputs = (state: State) =>
 async function checkArbitrage(): Promise<void> {
   const inputs = arbitrageInputs(getState());
   if (!inputs || selectArbitrage(getState())) return;
-  const outcome = await checker.run('arbitrage', settingOf(inputs.setting), inputs.surface).then(
+  const outcome = await checker.run('surfaceArbitrage', settingOf(inputs.setting), inputs.surface).then(
     (found) => ({ found }),
     (error) => ({ error: messageOf(error) }),
   );

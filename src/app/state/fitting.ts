@@ -111,8 +111,11 @@ export function startFitting(): void {
 const scheduleRefit = latestOnly();
 
 async function refit(moving: readonly string[], from: State): Promise<void> {
+  // A later step that leaves the sliders alone, such as a lock, still wants the refit.
   const overtaken = (state = getState()): boolean =>
-    state.past !== from.past || selectMarket(state) !== selectMarket(from) || state.workspace.fitStatus === 'due';
+    (state.past !== from.past && (state.future.length > 0 || state.workspace.setting !== from.workspace.setting)) ||
+    selectMarket(state) !== selectMarket(from) ||
+    state.workspace.fitStatus === 'due';
   if (overtaken()) return;
   const { workspace } = getState();
   const { setting, locks } = workspace;
@@ -126,6 +129,7 @@ async function refit(moving: readonly string[], from: State): Promise<void> {
     start: setting,
   });
   if (overtaken()) return;
+  if (getState().workspace.locks !== locks) return refit(moving, from);
   // The pointer has moved on meanwhile, and must not be pulled back. The next refit follows it.
   const latest = valuesOf(getState().workspace.setting, moving);
   if (!faultOf(fit, latest)) amend({ setting: withValues(fit, latest) });

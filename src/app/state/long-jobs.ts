@@ -104,13 +104,17 @@ export const searchWidely = (): Promise<void> =>
       found.vix?.jointError ?? meter(await priceFrame(shownMarket, found)).total.error;
     const error = await errorOf(fit);
     const ratio = error / (await errorOf(holder));
-    if (!(ratio < BETTER)) return tell('long-job', `${WIDE_STARTS} starts found no better fit.`);
+    // The last fit is no rival if it does not hold the locks as they are now.
+    const isRival = holder.inputs === fitTask(workspace).record.inputs;
+    if (isRival && !(ratio < BETTER)) return tell('long-job', `${WIDE_STARTS} starts found no better fit.`);
     // What the user has locked or moved meanwhile stays, and the better fit is then the dashed line.
     const now = getState().workspace;
     const isUntouched = now.setting === workspace.setting && now.locks === locks;
     if (openSnapshot(now).fit !== holder || now.fitStatus !== 'current') return;
     const { timeline } = withSnapshot(now, { fit: { ...fit, ...task.record, searched: true } });
     edit({ timeline, method, ...(isUntouched && { setting: settingOf(fit) }) });
-    const found = `${WIDE_STARTS} starts found a better fit: its error is ${bp(error)} bp, ${percent(1 - ratio, 1)} lower.`;
+    const found = isRival
+      ? `${WIDE_STARTS} starts found a better fit: its error is ${bp(error)} bp, ${percent(1 - ratio, 1)} lower.`
+      : `${WIDE_STARTS} starts found the best fit with these locks: its error is ${bp(error)} bp.`;
     tell('long-job', isUntouched ? found : `${found} The sliders stay as you set them meanwhile.`);
   });

@@ -1,4 +1,5 @@
 /** What follows from the state. Each result keeps its identity until its inputs change. */
+import { median } from 'd3-array';
 import memoize from 'memoize-one';
 import { misfitMeter, type Misfits } from '../../calibration/quotes/misfit';
 import type { WeightChoice } from '../../calibration/types';
@@ -60,6 +61,11 @@ const atmsOf = memoize(({ slices }: ShownMarket, used: readonly Uint8Array[]) =>
 
 /** Each expiry's at-the-money vol and skew, from the mids of the quotes in use. */
 export const selectQuotedAtms = (state: State): AtTheMoney[] => atmsOf(selectShownMarket(state), selectIncluded(state));
+
+const typicalOf = memoize(({ slices }: ShownMarket) => median(slices, ({ deviation, T }) => deviation ** 2 / T) ?? NaN);
+
+/** The median over the expiries of the variance at the money. */
+export const selectTypicalVariance = (state: State): number => typicalOf(selectShownMarket(state));
 
 const eventsOf = memoize((market: Market, clock: Clock) => findEvents(market, eventDates(clock)));
 

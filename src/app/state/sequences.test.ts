@@ -110,7 +110,7 @@ async function expectModelOfFile(page, saved, shown) {
   expectSameVols(volsOf(page.selectFrame(state)), await volsFrom(saved.setting, shown));
   if (fitted.includes(1)) {
     const quotes = quotesInFit(snapshot, limits, clockOf(snapshot, saved.clock));
-    expect(page.selectArbitrage(state).found.surface).toEqual(await jobs.surfaceArbitrage(saved.setting, quotes));
+    expect(page.selectArbitrage(state).found).toEqual(await jobs.surfaceArbitrage(saved.setting, quotes));
   }
   if (saved.fitStatus !== 'current') return;
   const mids = shown.slices.flatMap(({ mid }) => [...mid]);

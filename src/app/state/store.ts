@@ -27,7 +27,7 @@ export interface State extends Preferences {
   readonly arbitrage?: {
     readonly setting: Setting;
     readonly surface: Surface;
-    readonly found?: JobResult<'arbitrage'>;
+    readonly found?: JobResult<'surfaceArbitrage'>;
     readonly error?: string;
   };
   /** The slice last chosen. It tells apart two expiries of one term. */

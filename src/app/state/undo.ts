@@ -51,6 +51,13 @@ export function endGesture(): void {
   if (getState().gesture !== 'none') setState({ gesture: 'none' });
 }
 
+/** Takes back a drag that the browser has turned into a scroll. */
+export function cancelGesture(): void {
+  if (getState().gesture !== 'moved') return endGesture();
+  undo();
+  setState({ future: [] });
+}
+
 /** The marks and fits that other snapshots have gained in the background since that step are not given up. */
 function withResults(step: Workspace, present: Workspace): Workspace {
   if (step.clock !== present.clock) return step;

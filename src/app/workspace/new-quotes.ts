@@ -4,7 +4,7 @@ import { addSnapshots, areSameQuotes } from '../../timeline/add';
 import { countExclusions } from '../../timeline/exclusions';
 import type { NamedQuotes } from '../../timeline/snapshot';
 import type { Timeline } from '../../timeline/timeline';
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { counted, listed } from '../format';
 import { timelineOnLeaving, withOpen } from './moving';
 import { hasLimits, openSnapshot, type WorkSnapshot, type Workspace } from './workspace';
@@ -16,6 +16,15 @@ const holds = ({ market, vix }: WorkSnapshot, quotes: NamedQuotes): boolean =>
 function withModelFor(workspace: Workspace, timeline: Timeline): Workspace {
   const isFirstVix = timeline.some(({ vix }) => vix) && !workspace.timeline.some(({ vix }) => vix);
   return isFirstVix ? { ...workspace, method: { ...workspace.method, model: JOINT_MODEL } } : workspace;
+}
+
+/** Quotes that are dropped again keep their work, and take the name and the file that they have now. */
+function withNewFiles(timeline: Timeline<WorkSnapshot>, snapshots: readonly WorkSnapshot[]): Timeline<WorkSnapshot> {
+  const byTime = group(snapshots, ({ market }) => market.quoteTime);
+  return timeline.map((old) => {
+    const again = byTime.get(old.market.quoteTime)?.find(({ market }) => areSameQuotes(market, old.market));
+    return again ? { ...old, name: again.name, notes: again.notes, origin: again.origin } : old;
+  });
 }
 
 /** Adds snapshots to a timeline of the same underlying, and opens `shown`, or the open one if that has gained its VIX. */
@@ -31,7 +40,7 @@ export function withAdded(
   const whole = kept.filter(
     ({ isOutline, market }) => !(isOutline && times.has(`${market.underlying} ${market.quoteTime}`)),
   );
-  const timeline = addSnapshots(whole, snapshots, open);
+  const timeline = addSnapshots(withNewFiles(whole, snapshots), snapshots, open);
   const gained = timeline.findIndex(
     ({ market, vix }) => market === open.market && snapshots.some((each) => each.market === vix?.market),
   );

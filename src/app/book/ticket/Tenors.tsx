@@ -3,7 +3,7 @@ import { clockRecord } from '../../../market/clock';
 import { Panel } from '../../controls/Panel';
 import { checker } from '../../state/engines';
 import { useJob, useSettled } from '../../state/hooks';
-import { selectSource, selectSourceName } from '../../state/source';
+import { selectSource, selectSourceName, selectTrading } from '../../state/source';
 import { useStore } from '../../state/store';
 import { TenorTable } from '../../views/TenorTable';
 import { selectClock, selectMarket } from '../../state/snapshot';
@@ -18,13 +18,18 @@ export const Tenors = memo(function Tenors(): ReactElement {
   const market = useStore(selectMarket);
   const quoted = useStore(selectSourceQuoted).ranges;
   const clock = useStore(selectClock);
+  const isTrading = useStore(selectTrading);
   const job = useCallback(
     async () => source && { name, rows: await checker.run('tenors', source, clockRecord(market, clock), quoted) },
     [source, name, market, clock, quoted],
   );
   const { value, error, pending } = useJob(job);
   return (
-    <Panel title="Fixed tenors" detail={`${value?.name ?? name} · in vol points`} busy={pending || source !== live}>
+    <Panel
+      title="Fixed tenors"
+      detail={`${value?.name ?? name} · in vol points and ${isTrading ? 'trading' : 'calendar'} time`}
+      busy={pending || source !== live}
+    >
       <TenorTable label="Fixed tenors" rows={value?.rows ?? []} note={error ?? NOTE} />
     </Panel>
   );

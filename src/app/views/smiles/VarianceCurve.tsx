@@ -27,6 +27,7 @@ import { Formula } from './Formula';
 import { selectMadeMarks } from '../../state/source';
 import { selectFit } from '../../state/snapshot';
 import { EXTRAPOLATED } from './series';
+import { pinnedCurveOn } from '../../workspace/pinned-curve';
 
 const POINTS = 120;
 /** The chart reaches this factor beyond the last expiry. */
@@ -55,7 +56,9 @@ function dragCurve(t: number, level: number): void {
 
 export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
   const curve = useStore((state) => state.workspace.setting.curve);
-  const pinned = useStore((state) => state.workspace.pinned?.curve);
+  const pin = useStore((state) => state.workspace.pinned);
+  const shownMarket = useStore(selectShownMarket);
+  const pinned = useMemo(() => pin && pinnedCurveOn(shownMarket, pin), [shownMarket, pin]);
   const ghost = useStore((state) => (selectMoved(state) ? selectFit(state)?.curve : undefined));
   const model = useStore((state) => modelById(state.workspace.setting.model));
   const draggable = takesCurve(model);

@@ -25,6 +25,11 @@ const snapshot = z
   .object({
     ...namedQuotes,
     vix: z.optional(z.object(namedQuotes).check(z.refine(hasListForEachExpiry, NO_LIST))),
+    inconsistent: z.optional(
+      z.array(
+        z.object({ T: positive, side: z.enum(['call', 'put']), strike: positive, bid: z.number(), ask: z.number() }),
+      ),
+    ),
     quoteDate: z.optional(z.iso.date()),
     marks: z.optional(marks),
     fit: z.optional(fit),
