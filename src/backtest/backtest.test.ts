@@ -41,8 +41,9 @@ test('a day’s rows and parts are the book’s own', async () => {
   const pricing = { ...now, network: networks.model, setting: { model: 'rheston' }, dynamics: days[9].learned };
   expect(days[9].rows).toEqual((await valueBook(pricing, [PUT])).rows);
   expect(days[9].hedges.learned.delta).toBeCloseTo(days[9].total.minimumVarianceDelta, 12);
-  const { delta, gamma, time, vol, total } = await explainProfit(pricing, before, [PUT]);
-  expect(days[9].parts).toMatchObject({ delta, gamma, time, vol, total });
+  const explained = await explainProfit(pricing, before, [PUT]);
+  for (const part of ['delta', 'gamma', 'time', 'vol', 'rest', 'total'])
+    expect(days[9].parts[part], part).toBeCloseTo(explained[part], 10);
   expect(sum(PART_NAMES, (part) => days[9].parts[part])).toBeCloseTo(days[9].total.value - days[8].total.value, 10);
 });
 

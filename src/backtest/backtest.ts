@@ -18,8 +18,9 @@ import type { Networks } from '../timeline/fit';
 import type { Failure } from '../timeline/read';
 import { dayOf, quotesInUse, type Snapshot } from '../timeline/snapshot';
 import type { Timeline } from '../timeline/timeline';
-import { Entries } from './entries';
-import { type ByHedge, followingHedges, type HedgeName } from './hedges';
+import { Entries, isLiveOption } from './entries';
+import { type ByHedge, followingHedges, type HedgeName, hedgeNamed } from './hedges';
+import { listedParts, type Parts } from './listed-parts';
 import { type PricedSnapshot, type PricingOptions, Pricings, type TestedSnapshot } from './pricings';
 import { roller } from './roll';
 import { type Roll, USUAL_COST } from './terms';
@@ -34,15 +35,9 @@ export interface BacktestOptions extends PricingOptions, Pick<PathOptions, 'path
 }
 
 /** The book's profit since the snapshot before, unhedged. The parts but `interest` are those of `explainProfit`. */
-export interface DayParts {
-  readonly delta: number;
-  readonly gamma: number;
-  readonly time: number;
-  readonly vol: number;
-  readonly rest: number;
+export interface DayParts extends Readonly<Parts> {
   /** What it cost to fund the book's value. */
   readonly interest: number;
-  readonly total: number;
 }
 
 export interface HedgedDay {
@@ -80,18 +75,34 @@ interface Valued extends PricedSnapshot {
   readonly deltas: ByHedge<number>;
 }
 
-async function profitSince(before: Valued, now: Valued, options: BacktestOptions): Promise<Pick<BacktestDay, 'parts' | 'leftOut'>> {
-  const wasLive = (row: number): boolean => before.book.rows[row - 1].status === 'live';
-  if (!before.book.rows.some((_, i) => wasLive(i + 1))) return {};
-  const { paths, seed, signal } = options;
-  const { pricing } = now;
-  const entries = now.held === before.held ? now.entries : before.held.on(pricing.market, pricing.levels);
-  const explained = await explainEntries(pricing, before.pricing, before.entries, entries, { paths, seed, signal });
-  const { delta, gamma, time, vol, rest, total } = explained;
-  const { discount } = carryOf(before.pricing.market).carry(yearsBetween(before.snapshot, now.snapshot));
-  const interest = before.book.total.value * (1 - 1 / discount);
-  const leftOut = explained.leftOut.filter(wasLive);
-  return { parts: { delta, gamma, time, vol, rest, interest, total: total + interest }, ...(leftOut.length > 0 && { leftOut }) };
+async function profitSince(
+  before: Valued,
+  now: Valued,
+  options: BacktestOptions,
+): Promise<Pick<BacktestDay, 'parts' | 'leftOut'>> {
+  const isSameBook = now.held === before.held;
+  const listed: number[] = [];
+  const others: Entry[] = [];
+  before.entries.forEach((entry, i) => {
+    if (before.book.rows[i].status !== 'live') return;
+    if (isSameBook && isLiveOption(entry) && now.book.rows[i].status === 'live') listed.push(i);
+    else others[i] = entry;
+  });
+  if (listed.length + others.length === 0) return {};
+
+  const elapsed = yearsBetween(before.snapshot, now.snapshot);
+  const parts = listedParts(before.pricing, before.book, now.book, listed, elapsed);
+  let leftOut: readonly number[] = [];
+  if (others.length > 0) {
+    const { paths, seed, signal } = options;
+    const { pricing } = now;
+    const entries = isSameBook ? now.entries : before.held.on(pricing.market, pricing.levels);
+    const explained = await explainEntries(pricing, before.pricing, others, entries, { paths, seed, signal });
+    for (const part of Object.keys(parts) as (keyof Parts)[]) parts[part] += explained[part];
+    leftOut = explained.leftOut.filter((row) => others[row - 1]);
+  }
+  const interest = before.book.total.value * (1 - 1 / carryOf(before.pricing.market).carry(elapsed).discount);
+  return { parts: { ...parts, interest, total: parts.total + interest }, ...(leftOut.length > 0 && { leftOut }) };
 }
 
 /** A roll pays the whole of the quoted spread when it buys, for both its trades. */
@@ -133,12 +144,17 @@ async function valued(
     following.some(([name]) => name === 'model') ||
     facts.live.some((holding) => ['exotic', 'vix'].includes(familyOf(holding)));
   const priced = needsModel && facts.live.length > 0 ? await pricings.withModel(marked) : marked;
-  const responses = following.map(([, rule]) => responseOf({ ...priced.pricing, dynamics: rule }));
+  // The chosen rule's delta is the book's own minimum-variance delta.
+  const further = following.filter(([name]) => name !== hedgeNamed(dynamics));
+  const responses = further.map(([, rule]) => responseOf({ ...priced.pricing, dynamics: rule }));
   const units = facts.live.map(({ unit }) => unit);
   const risks = await unitRisks(priced.pricing, units, { responses, paths, seed, signal });
   const book = assembleBook(facts, inPlace(facts.live, risks));
   const deltas: ByHedge<number> = { none: 0, stickyStrike: book.total.stickyStrikeDelta || 0 };
-  following.forEach(([name], i) => (deltas[name] = book.deltas[i] ?? 0));
+  for (const hedge of following) {
+    const place = further.indexOf(hedge);
+    deltas[hedge[0]] = (place < 0 ? book.total.minimumVarianceDelta : book.deltas[place]) || 0;
+  }
   return { ...priced, held, entries, book, deltas };
 }
 

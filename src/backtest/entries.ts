@@ -7,6 +7,7 @@ import { entriesOf, type Entry, familyOf, type Holding, isHolding } from '../boo
 import { Past } from '../book/trades/past';
 import { originOf } from '../book/trades/trade';
 import { otherUnderlyings } from '../book/underlyings';
+import type { ListedOption } from '../book/valuation/listed';
 import { InputError, orInputError } from '../errors';
 import type { DailyLevel } from '../market/levels';
 import type { Market } from '../market/surface';
@@ -21,12 +22,23 @@ function tradeDays(positions: readonly Position[], market: Market): number[] {
   });
 }
 
-function withTerm(holding: Holding, T: number): Holding {
-  const terms = { ...holding.trade.terms, T } as Holding['trade']['terms'];
-  return { ...holding, trade: { ...holding.trade, terms }, unit: { ...holding.unit, terms } };
+/** Written out, as spreading these objects would take as long as valuing the option. */
+function withTerm({ index, trade, unit, paid, notes, missing }: Holding, T: number): Holding {
+  const { kind, type, strike } = trade.terms as ListedOption;
+  const terms = { kind, type, strike, T } as ListedOption;
+  const { size, multiplier, tradePrice, reference } = trade;
+  return {
+    index,
+    trade: { size, multiplier, terms, tradePrice, reference },
+    unit: { terms, state: unit.state },
+    paid,
+    notes,
+    missing,
+  };
 }
 
-const isLiveOption = (entry: Entry): entry is Holding => isHolding(entry) && !entry.end && familyOf(entry) === 'listed';
+export const isLiveOption = (entry: Entry): entry is Holding =>
+  isHolding(entry) && !entry.end && familyOf(entry) === 'listed';
 
 export class Entries {
   private readonly days: readonly number[];
@@ -35,10 +47,15 @@ export class Entries {
   private readonly hasEnded: boolean[] = [];
   private last: readonly Entry[] = [];
 
-  constructor(readonly positions: readonly Position[], first: Market) {
-this.days = tradeDays(positions, first);
-this.elsewhere = otherUnderlyings(positions, first).map((fault) => (fault ? new InputError('other-underlying', fault) : undefined));
-}
+  constructor(
+    readonly positions: readonly Position[],
+    first: Market,
+  ) {
+    this.days = tradeDays(positions, first);
+    this.elsewhere = otherUnderlyings(positions, first).map((fault) =>
+      fault ? new InputError('other-underlying', fault) : undefined,
+    );
+  }
 
   /** In step with the positions, for a later market than the last. One that had ended by then has no entry. */
   on(market: Market, levels?: readonly DailyLevel[]): Entry[] {
@@ -46,7 +63,11 @@ this.elsewhere = otherUnderlyings(positions, first).map((fault) => (fault ? new 
     const today = new Past(market).today!;
     const entries: Entry[] = [...elsewhere];
     const read = (places: readonly number[]): void => {
-      const found = entriesOf(places.map((place) => positions[place]), market, levels);
+      const found = entriesOf(
+        places.map((place) => positions[place]),
+        market,
+        levels,
+      );
       found.forEach((entry, i) => (entries[places[i]] = isHolding(entry) ? { ...entry, index: places[i] } : entry));
     };
 

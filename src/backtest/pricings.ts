@@ -9,7 +9,7 @@ import { RatioMeter, ratioTargets, type RealisedRatio } from '../dynamics/ratios
 import { chosenRule, type LearnedRule, type RuleChoice } from '../dynamics/rule';
 import { InputError } from '../errors';
 import { type Clock, clockRecord, DEFAULT_CLOCK } from '../market/clock';
-import { mergeLevels } from '../market/levels';
+import { type DailyLevel, mergeLevels } from '../market/levels';
 import { isVix, NEEDS_INDEX } from '../market/vix';
 import { markEachExpiry } from '../marks/each-expiry';
 import { marksOnClock, marksSurface } from '../marks/surface';
@@ -17,6 +17,7 @@ import { type Setting, settingOf } from '../models/setting';
 import type { Networks, TimelineOptions } from '../timeline/fit';
 import {
   clockOf,
+  dayOf,
   fitOptionsFrom,
   instantOf,
   type MarkedSnapshot,
@@ -52,6 +53,9 @@ export class Pricings {
   private readonly learner = new Learner();
   private readonly meter = new RatioMeter();
   private last?: MarkedSnapshot;
+  /** The levels of the days before the snapshot at `dayStart`. */
+  private readonly seen: DailyLevel[] = [];
+  private dayStart = 0;
 
   constructor(
     private readonly networks: Networks,
@@ -68,7 +72,7 @@ export class Pricings {
    * a snapshot that cannot be used, and the next can then still be asked for.
    */
   async at(index: number): Promise<PricedSnapshot> {
-    const { dynamics = 'learned', levels = [], mixing } = this.options;
+    const { dynamics = 'learned', mixing } = this.options;
     const given = this.timeline[index];
     const { market } = given;
     if (isVix(market)) throw new InputError('needs-index', NEEDS_INDEX);
@@ -89,13 +93,23 @@ export class Pricings {
       surface: marksSurface(marksOnClock(snapshot.marks, !!running)),
       clock: running,
       events: clock.events,
-      levels: mergeLevels(seenLevels(this.timeline, index), levels),
+      levels: this.levelsAt(index),
       dynamics: chosenRule(dynamics, learned),
       network,
       setting: { model: network.model.id, params: initialParams(network.model), curve: UNFITTED },
       mixing,
     };
     return { snapshot, pricing, learned, ratios: this.meter.ratios() };
+  }
+
+  /** Each earlier day's level is found once, or a long history would take the square of its length. */
+  private levelsAt(index: number): DailyLevel[] {
+    const { timeline, seen, options } = this;
+    const sinceStart = seenLevels(timeline.slice(this.dayStart, index + 1));
+    const today = sinceStart.pop()!;
+    seen.push(...sinceStart);
+    while (dayOf(timeline[this.dayStart]) !== today.date) this.dayStart++;
+    return options.levels?.length ? mergeLevels(seen, [today], options.levels) : [...seen, today];
   }
 
   /** The same with the model's fit and the VIX's marks. */

@@ -6,7 +6,7 @@ import { YEAR_MS } from '../market/instants';
 import { isVix } from '../market/vix';
 import type { Marks } from '../marks/marks';
 import { varianceAt } from '../marks/surface';
-import { blackPrice, normalCdf, normalDensity } from '../math/black';
+import { blackValue, normalCdf, normalDensity } from '../math/black';
 import { isQuoted, quotedRangeAt, quotedRanges } from '../surface/quoted';
 import type { Smile, Strip } from '../surface/vol-surface';
 import { instantOf, isMarked, type MarkedSnapshot, type Snapshot } from '../timeline/snapshot';
@@ -76,13 +76,12 @@ function forwardMove(before: Snapshot, after: Snapshot, T: number): number {
 export const spotMove = (before: Snapshot, after: Snapshot): number =>
   forwardMove(before, after, Math.max(MONTH, yearsBetween(before, after)));
 
-/** An undiscounted call on a forward of 1. Parity makes a hedged put's profit the same. */
-const call = (k: number, deviation: number): number => blackPrice(k, deviation) + Math.max(0, -Math.expm1(k));
-
+/** Of a call on a forward of 1. Parity makes a hedged put's profit the same. */
 function hedgedProfit(k: number, T: number, vol: number, shift: number, laterDeviation: number): number {
   const deviation = vol * Math.sqrt(T);
   const d1 = deviation / 2 - k / deviation;
-  const profit = Math.exp(shift) * call(k - shift, laterDeviation) - call(k, deviation);
+  const profit =
+    blackValue('call', Math.exp(k), Math.exp(shift), laterDeviation) - blackValue('call', Math.exp(k), 1, deviation);
   return (profit - normalCdf(d1) * Math.expm1(shift)) / (normalDensity(d1) * Math.sqrt(T));
 }
 

@@ -55,6 +55,17 @@ export const weightsOf = (rule: Exclude<SmileRule, { kind: 'model' }>): Weights 
 export const responsesIn = (shape: SmileShape, weights: Weights): Float64Array =>
   shape.slopes.map((_, strike) => weighted(weights, partsAt(shape, strike)));
 
+/** The last shape found at each term. A back-test asks about the same strikes under several rules. */
+const lastShapes = new WeakMap<VolSurface, Map<number, SmileShape>>();
+
+function rememberedShape(marks: VolSurface, smile: Smile, strip: Strip): SmileShape {
+  const shapes = lastShapes.get(marks) ?? lastShapes.set(marks, new Map()).get(marks)!;
+  const last = shapes.get(strip.T)?.logMoneyness;
+  const isSame = last?.length === strip.logMoneyness.length && last.every((k, i) => k === strip.logMoneyness[i]);
+  if (!isSame) shapes.set(strip.T, shapeOf(smile, strip));
+  return shapes.get(strip.T)!;
+}
+
 /**
  * Gives responses in place of vols, on the clock of the marks. Without a rule it is the prior's. `modelResponse` is
  * called only if the rule is the model's.
@@ -63,7 +74,9 @@ export function volResponse(rule: SmileRule | undefined, marks: VolSurface, mode
   if (rule?.kind === 'model') return modelResponse();
   const weights = weightsOf(rule ?? PRIOR_RULE);
   return async (strips) =>
-    (await marks.smiles(strips.map(({ T }) => T))).map((smile, i) => responsesIn(shapeOf(smile, strips[i]), weights));
+    (await marks.smiles(strips.map(({ T }) => T))).map((smile, i) =>
+      responsesIn(rememberedShape(marks, smile, strips[i]), weights),
+    );
 }
 
 /**

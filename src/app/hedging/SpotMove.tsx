@@ -119,7 +119,12 @@ function Readout(): ReactElement {
       </>
     ),
   }));
-  return (<>At the money:<Legend items={items} /></>);
+  return (
+    <>
+      ATM
+      <Legend items={items} />
+    </>
+  );
 }
 
 export const SpotSlider = memo(function SpotSlider(): ReactElement {
