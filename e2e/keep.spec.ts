@@ -100,7 +100,7 @@ test('work survives a reload, and a round trip through a file', async ({ app, pa
   await app.pick(() => app.button('Open quotes').click(), savedFile(file));
   await expect(page.getByTestId('market-name')).toHaveText('quotes.csv');
   await app.settled();
-  expect([await app.parameter('H'), await app.figure('error'), await app.figure('quote-count')]).toEqual([
+  expect([await app.parameter('H'), await app.figure('error'), await app.figure('fitted-count')]).toEqual([
     0.31,
     rmse,
     84,
@@ -113,7 +113,7 @@ test('a version 1 file opens whole, and a newer or damaged one changes nothing',
   await openSaved(app, VERSION_1);
   await expect(page.getByTestId('market-name')).toHaveText('Version 1 fixture');
   await app.settled();
-  expect([await app.parameter('ν'), await app.figure('quote-count')]).toEqual([0.3, 19]);
+  expect([await app.parameter('ν'), await app.figure('fitted-count')]).toEqual([0.3, 19]);
   await expect(app.field('Weight of 29 Jan 25')).toHaveValue('3');
 
   await openSaved(app, VERSION_1.replace('"version":1', '"version":4'));
