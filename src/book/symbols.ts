@@ -7,6 +7,7 @@ import type { Market, Side } from '../market/surface';
 import { parseContract } from '../quotes/cells/contracts';
 import { dateOrderOf, findDate, isDate, parseMonth } from '../quotes/cells/dates';
 import { isNumber, parseNumber } from '../quotes/cells/numbers';
+import { remembered } from '../quotes/cells/remember';
 import type { Position } from './position';
 
 export interface Instrument {
@@ -69,23 +70,29 @@ function futureOf(ticker: string, thisYear: number): Instrument | undefined {
   return { kind: 'future', root: named, expiry: monthlyExpiry(named, 2000 + (yearAndMonth[0] % 100), yearAndMonth[1]) };
 }
 
-/** The year of the quotes, or else of today. */
-export const yearOf = (market?: Pick<Market, 'quoteTime'>): number =>
-  market?.quoteTime ? Number(market.quoteTime.slice(0, 4)) : new Date().getFullYear();
+/** Reading a description is slow, and the same in any year. */
+const optionOf = remembered(parseContract);
 
-/** Undefined for text that is no symbol. `market` tells the decade of a code such as ESM5. */
-export function instrumentOf(symbol: string, market?: Pick<Market, 'quoteTime'>): Instrument | undefined {
-  if (symbol.length > 60) return undefined;
-  const option = parseContract(symbol);
+function findInstrument(symbol: string, thisYear: number): Instrument | undefined {
+  const option = optionOf(symbol);
   if (option)
     return { kind: 'option', root: option.root, expiry: option.expiry, type: option.side, strike: option.strike };
   const ticker = plainTicker(symbol);
   if (isKnown(ticker) && !/^\/|[HMUZ]\d\d?$/.test(ticker)) return { kind: 'share', root: ticker };
-  const future = futureOf(ticker, yearOf(market));
+  const future = futureOf(ticker, thisYear);
   if (future) return future;
   // A run of six digits is the date in a damaged option symbol.
   const isTicker = TICKER.test(ticker) && !isNumber(ticker) && !/[A-Z]\d{6}[CP]/.test(ticker);
   return isTicker ? { kind: 'share', root: ticker } : undefined;
+}
+
+const instrumentsIn = remembered((year) => remembered((symbol) => findInstrument(symbol, +year)));
+
+/** Undefined for text that is no symbol. `market` tells the decade of a code such as ESM5, which is otherwise today's. */
+export function instrumentOf(symbol: string, market?: Pick<Market, 'quoteTime'>): Instrument | undefined {
+  if (symbol.length > 60) return undefined;
+  const year = market?.quoteTime?.slice(0, 4) ?? String(new Date().getFullYear());
+  return instrumentsIn(year)(symbol);
 }
 
 const textOf = (value: Position[string]): string => String(value ?? '').trim();

@@ -20,6 +20,7 @@ export const isEmpty = (cell = ''): boolean => isMissing(cell) && !/[#?]/.test(c
 export const cleaned = (cell = ''): string =>
   cell
     .replace(/[\u200B-\u200F]/g, '')
+    .replace(/[\uFF01-\uFF5E]+/g, (fullWidth) => fullWidth.normalize('NFKC'))
     .trim()
     .replace(/^'(?=\s*[-+=@])/, '')
     .replace(/^="(.*)"$/, '$1');

@@ -71,6 +71,8 @@ export function checkLoose(draft: Draft): void {
     if (fault) draft.refuse(`${quoted(cell)}: ${fault}`);
   }
   const { fields, strayName } = draft;
+  if (!draft.isNamed && !strayName && !fields.underlying)
+    draft.refuse('symbol is missing: the row does not say what is held');
   // The book names what is wrong with a symbol, and the user can mend it there.
   if (strayName && !fields.symbol && !fields.kind && !fields.strike) fields.symbol = strayName;
   else if (

@@ -4,6 +4,7 @@ import { dayNumber, isoDate } from '../../market/days';
 import type { Side } from '../../market/surface';
 import { dateOrderOf, findDate, monthNumber, parseTenor } from '../../quotes/cells/dates';
 import { parseNumber } from '../../quotes/cells/numbers';
+import { remembered } from '../../quotes/cells/remember';
 import type { DateOrder } from '../../quotes/options';
 import { monthlyExpiry } from '../symbols';
 import { parseWords, soundsExotic, type Words } from './words';
@@ -52,9 +53,7 @@ function takeExpiry(text: string, order: DateOrder): [expiryFor: (root?: string)
   return tenor ? [() => tenor, text.replace(tenor, ' ')] : undefined;
 }
 
-/** Undefined unless every number in the text is accounted for, so that a spread or a price is never taken for a strike. */
-export function readDescription(cell: string, order: DateOrder = 'mdy'): Described | undefined {
-  if (cell.length > 120 || !/\d/.test(cell)) return undefined;
+function findDescribed(cell: string, order: DateOrder): Described | undefined {
   const whole = cell.toUpperCase().replace(TRIMMINGS, ' ').replace(/\s+/g, ' ').trim();
   if (whole.search(SIDE) < 0 || soundsExotic(whole)) return undefined;
   const size = SIZE.exec(whole);
@@ -84,3 +83,9 @@ export function readDescription(cell: string, order: DateOrder = 'mdy'): Describ
     side: direction === undefined ? undefined : parseWords(direction)!.side,
   };
 }
+
+const describedIn = remembered((order) => remembered((cell) => findDescribed(cell, order as DateOrder)));
+
+/** Undefined unless every number in the text is accounted for, so that a spread or a price is never taken for a strike. */
+export const readDescription = (cell: string, order: DateOrder = 'mdy'): Described | undefined =>
+  cell.length > 120 || !/\d/.test(cell) ? undefined : describedIn(order)(cell);

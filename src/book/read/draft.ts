@@ -2,7 +2,7 @@
 import { commonName } from '../../market/contract-sizes';
 import { isoDate } from '../../market/days';
 import { plainTicker } from '../../market/exchanges';
-import { parseContract, parseSide, parseSymbol } from '../../quotes/cells/contracts';
+import { parseSide, parseSymbol } from '../../quotes/cells/contracts';
 import { findDate } from '../../quotes/cells/dates';
 import { REMARK } from '../../quotes/table/tables';
 import { kindOf } from '../position';
@@ -119,8 +119,8 @@ function readDescribed(draft: Draft, described: Described, cell: Cell, spelling:
   if (multiplier) draft.fields.multiplier ??= multiplier;
   draft.contract = 'option';
   // Where the book reads the text in the same way, it stays as the symbol.
-  const own = parseContract(cell.text);
-  if (root && own?.root === root && own.side === type && own.strike === strike && isoDate(own.expiry) === expiry) {
+  const own = instrumentOf(cell.text);
+  if (root && own?.root === root && own.type === type && own.strike === strike && isoDate(own.expiry!) === expiry) {
     return draft.set('symbol', cell.text, cell);
   }
   draft.ticker = root ?? draft.ticker;
@@ -213,15 +213,20 @@ function readStrike(draft: Draft, cell: Cell, spelling: Spelling): void {
   draft.set('strike', valueIn(level, 'level', cell.column.name, spelling), cell);
 }
 
+/** A full stop, an exchange in brackets or the word "options" makes no other ticker. */
+const AFTER_TICKER = /(?<=^\S+)(?:\.| \([A-Z]+\)|(?: index)? options?)$/i;
+
 export function draftOf(line: Line, columns: readonly Column[], spelling: Spelling): Draft {
   const draft = new Draft(line);
   const names: Cell[] = [];
   for (const column of columns) {
     const { role, index } = column;
-    const text = cleaned(line.cells[index]);
+    if (role === 'ignore') continue;
+    const written = cleaned(line.cells[index]);
+    const text = role === 'symbol' || role === 'underlying' ? written.replace(AFTER_TICKER, '') : written;
     // Elsewhere a dash is an empty cell.
     const isSign = role === 'side' && text === '-' && (column.rank !== 0 || /sign/i.test(column.name));
-    if (role === 'ignore' || (isEmpty(text) && !isSign)) continue;
+    if (isEmpty(text) && !isSign) continue;
     const cell = { column, text };
     if (role === 'unknown') draft.loose.push(cell);
     else if (role === 'symbol' || role === 'description') names.push(cell);

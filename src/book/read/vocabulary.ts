@@ -1,5 +1,6 @@
 /** What brokers and term sheets call their columns. Names are compared in lower case, with letters and digits only. */
 import { PRODUCTS } from '../../products/registry';
+import { remembered } from '../../quotes/cells/remember';
 import { plainName } from '../../quotes/table/vocabulary';
 import { FIELDS, writtenName } from '../position';
 import { isList, type PositionRole } from './roles';
@@ -140,14 +141,9 @@ function findMeanings(heading: string): Meaning[] {
   return lookUp(name.replace(/\d\d?$/, '')).filter(({ role }) => isList(role));
 }
 
-const known = new Map<string, Meaning[]>();
+const lookedUp = remembered(findMeanings);
 
-export function meaningsOf(heading: string): readonly Meaning[] {
-  if (heading.length > 60) return [];
-  if (known.size > 10_000) known.clear();
-  if (!known.has(heading)) known.set(heading, findMeanings(heading));
-  return known.get(heading)!;
-}
+export const meaningsOf = (heading: string): readonly Meaning[] => (heading.length > 60 ? [] : lookedUp(heading));
 
 /** A heading or a cell in lower case, with a space between its words. */
 export const spaced = (text: string): string =>

@@ -1,5 +1,6 @@
 /** The words in a position's cells: buy and sell, call and put, products, knocks, and kinds of row. */
 import type { Exercise, Side } from '../../market/surface';
+import { remembered } from '../../quotes/cells/remember';
 import { kindOf } from '../position';
 import type { PositionRole } from './roles';
 import { spaced } from './vocabulary';
@@ -91,9 +92,7 @@ export function joinWords(first: Words, second: Words): Words | undefined {
 /** Calls, puts, shares, futures and cash are told by the words above, and all other products by their names. */
 const isNamedKind = (text: string): boolean => /^(?:exotic|vix)$/.test(kindOf(text)?.family ?? '');
 
-/** What a cell says, or undefined if any of its words is not known. */
-export function parseWords(cell: string, role: PositionRole = 'ignore'): Words | undefined {
-  if (cell.length > 60) return undefined;
+function findWords(cell: string, role: PositionRole): Words | undefined {
   if (isNamedKind(cell)) return { kind: cell.trim() };
   if (role === 'side' && /^\s*[-−+](?:1(?:\.0+)?)?\s*$|^\s*1(?:\.0+)?\s*$/.test(cell)) {
     return { side: /[-−]/.test(cell) ? 'short' : 'long' };
@@ -110,6 +109,12 @@ export function parseWords(cell: string, role: PositionRole = 'ignore'): Words |
   }
   return rest ? undefined : words;
 }
+
+const wordsUnder = remembered((role) => remembered((cell) => findWords(cell, role)));
+
+/** What a cell says, or undefined if any of its words is not known. */
+export const parseWords = (cell: string, role: PositionRole = 'ignore'): Words | undefined =>
+  cell.length > 60 ? undefined : wordsUnder(role)(cell);
 
 /** Whether text speaks of a product that no listed contract is. */
 export const soundsExotic = (text: string): boolean =>

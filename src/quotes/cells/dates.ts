@@ -1,5 +1,6 @@
 import { dayNumber, type Stamp } from '../../market/days';
 import type { DateOrder } from '../options';
+import { remembered } from './remember';
 
 /** English, Spanish, Portuguese, French, German, Italian and Dutch, with accented letters left out. */
 const MONTHS = [
@@ -44,10 +45,10 @@ const TIME =
 const withHyphens = (text: string) => text.replace(/[\u2010-\u2013\u2212]/g, '-');
 
 /** From 1, or 0 for a word that is no month. */
-export function monthNumber(word: string): number {
+export const monthNumber = remembered((word): number => {
   const plain = word.replace(/[^a-z]/gi, '');
   return MONTHS.findIndex((names) => names.test(plain)) + 1;
-}
+});
 
 /** The order that a date like 3/14/25 must be in. Undefined where the text has no such date, or the order is moot. */
 export function dateOrderOf(text: string): DateOrder | 'either' | undefined {

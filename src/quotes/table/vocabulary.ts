@@ -1,5 +1,6 @@
 /** What vendors call their columns. Names are compared in lower case, with letters and digits only. */
 import type { Side } from '../../market/surface';
+import { remembered } from '../cells/remember';
 import type { Field } from './roles';
 
 /** A field that a heading may stand for. Of several columns for one field, the lowest rank wins. */
@@ -146,11 +147,8 @@ function findMeanings(heading: string): Meaning[] {
   return found.length > 0 || withoutRemark === heading ? found : findMeanings(withoutRemark);
 }
 
-const known = new Map<string, Meaning[]>();
+const lookedUp = remembered((heading) => findMeanings(heading.normalize('NFKC')));
 
 export function meanings(heading: string): readonly Meaning[] {
-  if (heading.length > 60 || !/^[^\da-z]*[a-z]/i.test(heading)) return [];
-  if (known.size > 10_000) known.clear();
-  if (!known.has(heading)) known.set(heading, findMeanings(heading.normalize('NFKC')));
-  return known.get(heading)!;
+  return heading.length > 60 || !/^[^\da-z]*[a-z]/i.test(heading) ? [] : lookedUp(heading);
 }
