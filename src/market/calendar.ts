@@ -33,6 +33,17 @@ export function niftyExpiry(year: number, month: number): number {
   return lastIn(year, month, dayNumber(year, month, 1) < dayNumber(2025, 9, 1) ? THURSDAY : TUESDAY);
 }
 
+/** The Bombay exchange moved to the last Tuesday in 2025, and to the last Thursday that September. */
+function bombayExpiry(year: number, month: number, before2025: number): number {
+  return lastIn(year, month, year < 2025 ? before2025 : year === 2025 && month < 9 ? TUESDAY : THURSDAY);
+}
+
+export const sensexExpiry = (year: number, month: number): number => bombayExpiry(year, month, FRIDAY);
+
+/** It had left Fridays for Mondays in October 2023. */
+export const bankexExpiry = (year: number, month: number): number =>
+  bombayExpiry(year, month, dayNumber(year, month, 1) < dayNumber(2023, 10, 1) ? FRIDAY : MONDAY);
+
 export function secondLastWeekday(year: number, month: number): number {
   const end = dayNumber(...nextMonth(year, month), 1);
   return [1, 2, 3, 4].map((back) => end - back).filter((day) => !isWeekend(day))[1];

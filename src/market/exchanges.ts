@@ -1,4 +1,12 @@
-import { lastFriday, niftyExpiry, secondFriday, secondLastWeekday, vixExpiry } from './calendar';
+import {
+  bankexExpiry,
+  lastFriday,
+  niftyExpiry,
+  secondFriday,
+  secondLastWeekday,
+  sensexExpiry,
+  vixExpiry,
+} from './calendar';
 import { parseIso } from './days';
 import type { Exercise } from './surface';
 
@@ -46,6 +54,8 @@ function index(zone: string, open: number, close: number, more: Partial<Exchange
   return { zone, open, close, closed: 'weekends', exercise: 'european', ...more };
 }
 
+const INDIA = index('Asia/Kolkata', at(9, 15), at(15, 30));
+
 /** A coin's day ends with Deribit's settlement at 08:00. */
 const COIN = index('UTC', 0, at(8), { closed: 'never', monthly: lastFriday, onFutures: true });
 const COINS = 'BTC|ETH|SOL|XRP|BNB|DOGE|AVAX|MATIC|PAXG';
@@ -63,7 +73,9 @@ const EXCHANGES: readonly (readonly [RegExp, Exchange])[] = [
   [/^O?SMI$/, index('Europe/Zurich', at(9), at(17, 20), { expiry: at(9) })],
   [/^(?:CAC|CAC40|PXA|AEX)$/, index('Europe/Paris', at(9), at(17, 30), { expiry: at(16) })],
   [/^(?:UKX|FTSE|FTSE100)$/, index('Europe/London', at(8), at(16, 30), { expiry: at(10, 15) })],
-  [/^(?:\w*NIFTY\w*|SENSEX|BANKEX)$/, index('Asia/Kolkata', at(9, 15), at(15, 30), { monthly: niftyExpiry })],
+  [/^\w*NIFTY\w*$/, { ...INDIA, monthly: niftyExpiry }],
+  [/^SENSEX$/, { ...INDIA, monthly: sensexExpiry }],
+  [/^BANKEX$/, { ...INDIA, monthly: bankexExpiry }],
   [
     /^(?:NKY|N225|NK225E?)$/,
     index('Asia/Tokyo', at(9), at(15, 45), {

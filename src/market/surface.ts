@@ -9,6 +9,8 @@ export interface Contract {
   readonly ask?: number;
   /** The bid and ask of the strike's other option, where that was left out for being in the money. */
   readonly twin?: readonly [bid: number, ask: number];
+  /** Whether it lies at or beyond two strikes in a row that have no bid out of the money. Cboe's VIX stops at those. */
+  readonly isPastBids?: true;
 }
 
 /** The usable quotes of one expiry time. The arrays run in step, by rising strike. Vols are decimals. */

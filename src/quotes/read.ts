@@ -12,6 +12,7 @@ import { gather } from './chain/gather';
 import { checkMatrix, dropPlaceholders, scaleMoneyness, scaleStrikes, scaleVols } from './chain/scale';
 import { memberOf, splitDay } from './chain/snapshots';
 import { expectedUnderlying, holdsUnderlying } from './chain/underlyings';
+import { dropOtherMoment } from './chain/settlements';
 import { dropUntraded } from './chain/untraded';
 import { UnclearError } from './errors';
 import { exchangeOf } from '../market/exchanges';
@@ -153,6 +154,7 @@ function openUnderlying(file: QuoteFile, options: QuoteOptions): OpenedQuotes {
         `Skipped ${tables.skippedRows} rows of other tables, which do not quote in the way that the main one does.`,
       );
     if (sheet.isCutOff) chain.assumptions.push(CUT_OFF);
+    dropOtherMoment(chain, file);
     const slices = slicesOf(chain, options);
     const excluded = dropExcluded(chain, slices);
     const dropped: Partial<Record<DropReason, number>> = {};

@@ -9,7 +9,7 @@ const FRIDAY = 5;
 
 /**
  * σ²T = 2 Σ ΔK Q(K) / (K² × discount) − (F/K₀ − 1)², where K₀ is the last strike at or below the forward, and Q is the mid
- * price of the put below K₀, of the call above it, and the mean of both at it.
+ * price of the put below K₀, of the call above it, and the mean of both at it. Each wing ends where two strikes in a row have no bid.
  */
 function varianceOf(slice: Slice): number {
   const { T, forward, discount = 1, strikes, mid } = slice;
@@ -19,9 +19,12 @@ function varianceOf(slice: Slice): number {
     const { bid, ask, isQuoted } = quoteAt(slice, i, type);
     return isQuoted ? (bid + ask) / 2 : premium({ type, strike: strikes[i], T, forward, discount }, mid[i]);
   };
+  const counted = (i: number): number | undefined => (slice.contracts?.[i]?.isPastBids ? undefined : strikes[i]);
   const total = sum(strikes, (strike, i) => {
-    const [below, above] = [strikes[i - 1], strikes[i + 1]];
-    const gap = below && above ? (above - below) / 2 : Math.abs((below ?? above) - strike);
+    if (!counted(i)) return 0;
+    const below = counted(i - 1);
+    const above = counted(i + 1);
+    const gap = below && above ? (above - below) / 2 : Math.abs((below ?? above ?? strike) - strike);
     const price = i === centre ? (midOf(i, 'put') + midOf(i, 'call')) / 2 : midOf(i, i < centre ? 'put' : 'call');
     return (gap * price) / strike ** 2;
   });

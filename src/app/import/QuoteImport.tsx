@@ -1,6 +1,7 @@
 import { FileDown, X } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useRef } from 'react';
 import { quoteCount } from '../../market/surface';
+import { isWorkspace, OPENING_BYTES } from '../../quotes/table/workspace';
 import { IconButton } from '../controls/IconButton';
 import { whole } from '../format';
 import { tell } from '../state/notices';
@@ -24,11 +25,20 @@ export function QuoteImport(): ReactElement {
   const { file: reading, share, review } = useImporting();
 
   const receive = async (files: readonly File[]): Promise<void> => {
-    const [file] = files;
-    if (!file) return;
-    if (isOnBook && (await (await import('../book/import/import')).addIfPositions(file))) return;
-    const saved = files.find(({ name }) => name.toLowerCase().endsWith(SAVED_FILE_SUFFIX));
-    if (!saved) return importFiles(files);
+    if (files.length === 0) return;
+    const openings = await Promise.all(
+      files.map((file) =>
+        file
+          .slice(0, OPENING_BYTES)
+          .text()
+          .catch(() => ''),
+      ),
+    );
+    const saved = files.find(
+      ({ name }, i) => name.toLowerCase().endsWith(SAVED_FILE_SUFFIX) || isWorkspace(openings[i]),
+    );
+    if (!saved)
+      return isOnBook ? (await import('../book/import/import')).addBookFiles(files, importFiles) : importFiles(files);
     cancelImport();
     await openSavedFile(saved);
     if (files.length > 1) tell('import', `Opened only the workspace ${saved.name}, of ${files.length} files.`);

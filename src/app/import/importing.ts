@@ -63,7 +63,7 @@ async function acceptedReading(
     useImporting.setState({ review: undefined });
   }
   if (!preview?.result || !preview.table) return undefined;
-  if (!rememberMapping(preview.table.headings, preview.options.columns))
+  if (!rememberMapping(preview.table.headings, preview.options))
     tell('roles', 'This browser would not store the column roles.');
   return { ...preview, result: preview.result };
 }

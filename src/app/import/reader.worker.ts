@@ -27,8 +27,8 @@ const reader = {
       if (options) return previewOf(name, sheet, options);
       const tables = findTables(sheet.rows, {});
       onProgress((1 + SPLITTING) / 2);
-      const columns = mappingFor(mappings, tables.main.headings);
-      return columns ? previewOf(name, sheet, { columns }) : previewOf(name, sheet, {}, tables);
+      const mapping = mappingFor(mappings, tables.main.headings);
+      return previewOf(name, sheet, mapping, mapping.columns ? undefined : tables);
     } catch (error) {
       return { options: {}, problem: problemOf(error) };
     }

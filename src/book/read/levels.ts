@@ -48,6 +48,7 @@ function headedBy(price: Price, headings: Row): number[] {
 }
 
 export const LEVELS: Subject = {
+  isEven: true,
   headingScore: (row) => (row.length > 1 ? PRICES.filter((price) => headedBy(price, row).length > 0).length : 0),
   rowsOfJson: (root) => tablesOfJson(root, (name) => headedBy('close', [name]).length > 0),
 };

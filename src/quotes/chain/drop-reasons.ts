@@ -5,6 +5,7 @@ export const DROP_REASONS = {
   contradictory: 'at odds with their own symbol',
   'off-spot': 'at odds with the spot',
   untraded: 'untraded',
+  'other-moment': 'of another moment than the rest',
   stale: 'stale',
   expired: 'expired',
   'too-distant': 'with an expiry centuries away',

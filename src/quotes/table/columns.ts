@@ -2,7 +2,9 @@
 import { greatest, group } from 'd3-array';
 import type { Side } from '../../market/surface';
 import { parseContract, parseName, parseSide } from '../cells/contracts';
-import { parseNumber } from '../cells/numbers';
+import { isDate, parseDate } from '../cells/dates';
+import { isNumber, parseNumber } from '../cells/numbers';
+import { CHOICES, type DateOrder } from '../options';
 import { median, spread } from '../statistics';
 import { cellsOf, couldBeVols, holds, isSteady, risesWithTerm, sideOfPrices, smileIn, termUnit } from './contents';
 import {
@@ -192,6 +194,34 @@ function relabelExpiry(columns: readonly Column[], rows: readonly Row[]): void {
   if (term === undefined ? isDated : risesWithTerm(rows, date.index, term)) date.field = 'expiry';
 }
 
+const OTHER_DATES = /last|prev|div|earn|list|creat|first|open|start|settl|deliv|pay|record|issue|\bex\b/i;
+
+/** With no known heading for it, the quote date is the one column whose dates keep steady and come before the expiries. */
+function unnamedDate(
+  headings: Row,
+  columns: readonly Column[],
+  given: readonly unknown[],
+  rows: readonly Row[],
+): Column[] {
+  const term = columns.find(({ field }) => field === 'expiry' || field === 'contract');
+  if (!term || indexOf(columns, 'date') !== undefined) return [];
+  const dayIn = (cell = '', order: DateOrder): number | undefined =>
+    parseContract(cell)?.expiry ?? parseDate(cell, order)?.day;
+  const found = headings.flatMap((heading, index): Column[] => {
+    if (given[index] || columns.some((column) => column.index === index) || OTHER_DATES.test(heading)) return [];
+    const cells = cellsOf(rows, index);
+    // A volume could pass for a spreadsheet's day count.
+    const isWritten = (cell: string) => isDate(cell) && (!isNumber(cell) || /date|day|time|stamp/i.test(heading));
+    if (cells.length === 0 || !cells.every(isWritten) || !isSteady(cells)) return [];
+    const comesFirst = CHOICES.dateOrder.some((order) => {
+      const gaps = rows.map((row) => dayIn(row[term.index], order)! - dayIn(row[index], order)!);
+      return gaps.some((gap) => gap > 0) && median(gaps) >= 0;
+    });
+    return comesFirst ? [{ index, heading, cells, field: 'date', rank: BY_CONTENT }] : [];
+  });
+  return found.length === 1 ? found : [];
+}
+
 /**
  * `rows` are the table's, or an even sample of its runs. `given` holds the roles that are settled already, and
  * `banner` is the row above the header.
@@ -212,6 +242,7 @@ export function guessRoles(
     return column ? [column] : [];
   });
   relabelExpiry(columns, sample);
+  columns.push(...unnamedDate(headings, columns, given, opening));
   pairSides(columns, opening, banner);
   relabelVols(columns, opening);
 

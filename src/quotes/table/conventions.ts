@@ -12,6 +12,7 @@ import { type Field, QUOTE_FIELDS } from './roles';
 import type { Row } from './row';
 import type { Sheet } from './sheet';
 import type { Tables } from './tables';
+import { meanings } from './vocabulary';
 
 export interface Conventions {
   readonly mark: DecimalMark;
@@ -95,6 +96,10 @@ export function findConventions(sheet: Sheet, { main, sections, footer }: Tables
   const number = (cell: string) => parseNumber(cell, mark);
 
   const assumptions: string[] = [];
+  const dateHeading = headingOf(main, 'date');
+  if (dateHeading && !options.columns && !main.legs[0].fixed && meanings(dateHeading).length === 0) {
+    assumptions.push(`Took the column "${dateHeading}" for the quote date.`);
+  }
   const [rateUnit, yieldUnit] = (['rate', 'yield'] as const).map((field) =>
     findRateUnit(sample, main, field, number, assumptions),
   );

@@ -17,6 +17,17 @@ export interface QuoteFile {
   readonly facts: readonly Facts[];
 }
 
+/** Some of our own exports have strikes with prices or vols, and are no quotes all the same. */
+function checkIsQuotes({ main: { headings, roles }, sections }: Tables): void {
+  const captions = [...(sections[0]?.titles.slice(-5) ?? []), headings.slice(0, 1)].join(' ');
+  if (roles.includes('matrix') && (headings.includes('clock_T') || /local.?vol/i.test(captions))) {
+    throw new InputError('not-quotes', 'The file is a grid of local vols, which are not implied vols.');
+  }
+  if (['kind', 'quantity', 'fault'].every((name) => headings.includes(name))) {
+    throw new InputError('not-quotes', 'The file is a book of positions, and no table of quotes.');
+  }
+}
+
 function checkRoles({ main, sections }: Tables, options: QuoteOptions): void {
   checkColumnNames(main.headings, options.columns);
   const missing = [
@@ -55,6 +66,7 @@ function fillDown(sheet: Sheet, { sections }: Tables): Sheet {
 }
 
 export function understand(raw: Sheet, tables: Tables, options: QuoteOptions): QuoteFile {
+  checkIsQuotes(tables);
   checkRoles(tables, options);
   const sheet = fillDown(raw, tables);
   const conventions = findConventions(sheet, tables, options);

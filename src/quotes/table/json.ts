@@ -11,6 +11,7 @@ import { memoize } from '../statistics';
 import { type Field, QUOTE_FIELDS } from './roles';
 import type { Row } from './row';
 import { meanings } from './vocabulary';
+import { isWorkspace } from './workspace';
 
 export type Node = Readonly<Record<string, unknown>>;
 type Fields = Map<string, string>;
@@ -25,6 +26,7 @@ const cellText = (value: unknown) => (isNode(value) ? '' : String(value ?? ''));
 const means = (name: string, ...fields: readonly Field[]) => meanings(name).some(({ field }) => fields.includes(field));
 
 export function parseJson(text: string): unknown {
+  if (isWorkspace(text)) throw new InputError('not-quotes', 'The file is a saved workspace, which only the app opens.');
   let nodes = 0;
   for (const bracket of '{[') {
     for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) checkNodes(++nodes);

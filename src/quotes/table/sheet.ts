@@ -26,11 +26,13 @@ export interface Subject {
   /** How many fields a row names, if it could be a header. */
   headingScore(row: Row): number;
   rowsOfJson(root: unknown): Row[];
+  /** Whether programs write its rows, all alike, so that a last number with too few digits was cut. */
+  readonly isEven?: boolean;
   /** For text that goes on from an earlier part, and so has no header to show it. */
   readonly delimiter?: string;
 }
 
-const QUOTES: Subject = { headingScore, rowsOfJson: quoteRowsOfJson };
+const QUOTES: Subject = { headingScore, rowsOfJson: quoteRowsOfJson, isEven: true };
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const OPENING = 1 << 16;
@@ -77,6 +79,24 @@ function stopsShort(rows: readonly Row[]): boolean {
   return shapeOf(last).trim() !== '' && before.some((row) => shapeOf(row).startsWith(shapeOf(last)));
 }
 
+/** The rows whose last cells must agree in form, before one that falls short of it is taken to be cut. */
+const EVEN_ROWS = 12;
+
+/** Whether the last cell stops short of the digits that all those above it have. */
+function endsWithinCell(rows: readonly Row[]): boolean {
+  const last = rows.at(-1) ?? [];
+  const above = rows.slice(-1 - 4 * EVEN_ROWS, -1).filter((row) => row.length === last.length && isNumber(row.at(-1)!));
+  if (last.length < 3 || above.length < EVEN_ROWS || rows.slice(-EVEN_ROWS, -1).some((row) => !above.includes(row)))
+    return false;
+  const cell = last.at(-1)!;
+  const cells = above.map((row) => row.at(-1)!);
+  if (!/^-?[\d.,]*$/.test(cell) || last.slice(0, -1).join('') === '') return false;
+  const decimalsOf = (text: string): number => /[.,](\d+)$/.exec(text)?.[1].length ?? 0;
+  const isShortOf = (each: string): boolean =>
+    decimalsOf(each) === decimalsOf(cells[0]) && decimalsOf(cell) < decimalsOf(each);
+  return cells.every(isShortOf) || cells.every((each) => each === cells[0] && each !== cell && each.startsWith(cell));
+}
+
 function splitText(raw: string, subject: Subject, onProgress?: Progress): Sheet {
   const format = OTHER_FORMATS.find(([opening]) => opening.test(raw.slice(0, OPENING)))?.[1];
   if (format)
@@ -111,8 +131,9 @@ function splitText(raw: string, subject: Subject, onProgress?: Progress): Sheet 
     complete: () => undefined,
   });
   if (rows.length <= lines) checkQuotationMarks(rows, delimiter);
-  if (!stopsShort(rows)) return { rows, delimiter };
-  return { rows: rows.with(-1, rows.at(-1)!.slice(0, -1)), delimiter, isCutOff: true };
+  const isCutOff = stopsShort(rows) || (subject.isEven && !text.endsWith('\n') && endsWithinCell(rows));
+  if (!isCutOff) return { rows, delimiter };
+  return { rows: rows.with(-1, rows.at(-1)!.slice(0, -1)), delimiter, isCutOff };
 }
 
 /** One batch of a table of quotes that keeps coming. */

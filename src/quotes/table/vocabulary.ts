@@ -47,7 +47,7 @@ const NAMES: readonly (readonly [Field, ...string[]])[] = [
   [
     'date',
     'quote(?:datetime|time|timestamp|readtime|timeinlong)|lastquotelastupdated|latestquotet|(?:snapshot|asof|observed)(?:time|at|datetime|timestamp)?',
-    '(?:quote|trade|trading|trad|data|asof|snapshot|valuation|value|pricing|price|obs|observation|business|biz|download|fetch|current|eod|t)(?:date|dt|day)|quoteunixtime',
+    '(?:quote|trade|trading|trad|data|asof|snapshot|valuation|value|pricing|price|obs|observation|business|biz|session|market|report|download|fetch|current|eod|t)(?:date|dt|day)|quoteunixtime',
     'date|datetime|datum|fecha|handelstag|timestamp|ts|tsevent|tsrecv',
     'time|day|dt|updated(?:at)?|lastupdated|biddate|creationtimestamp|regularmarkettime|(?:fetched|retrieved|captured|downloaded)(?:at)?',
   ],

@@ -1,5 +1,5 @@
 /** Inverse options, which have strikes in dollars and prices in the coin. */
-import { type Chain, inPlay, midOf } from '../chain/chain';
+import { type Chain, inPlay, midOf, type Quote, type Series } from '../chain/chain';
 import { steepestSlope } from '../chain/scale';
 import { UnclearError } from '../errors';
 import type { QuoteOptions } from '../options';
@@ -23,21 +23,47 @@ export function isPricedInCoin(chain: Chain): boolean {
 }
 
 /** A price in coin is the undiscounted price over the forward, so a call less a put is 1 − K/F. */
+function parityOf(quotes: Quote[], series: Series): { forward: number; pairs: number } {
+  const pairs = pairsIn({ ...series, quotes }).filter(({ call, put }) => Math.abs(call - put) < 0.5);
+  const forward = weightedMedian(
+    pairs.map(({ strike, call, put }) => strike / (1 - call + put)),
+    pairs.map(({ call, put }) => 1 / (call + put)),
+  );
+  return { forward, pairs: pairs.length };
+}
+
+/** An index moves by less than this while a chain is read off, and futures months apart differ by more. */
+const SAME_PRICE = 1e-3;
+const MONTHS_APART = 0.1;
+
+/** Whether the "underlying" that should be each expiry's own future is one price for all. */
+function isOneIndex(listed: readonly number[], series: readonly Series[]): boolean {
+  const isSame = listed.every((price) => Math.abs(price / listed[0] - 1) < SAME_PRICE);
+  return isSame && series.at(-1)!.T - series[0].T > MONTHS_APART;
+}
+
 export function forwardsInCoin(chain: Chain, options: QuoteOptions): Financing[] {
   const given = userForwards(chain, options);
   // An index stands in for the futures only with a rate, or where all expire within days.
   const rate = options.rate ?? (chain.series.at(-1)!.T < DAYS_AWAY ? 0 : NaN);
+  const listed = chain.series.map(fileForward);
+  const isIndex = isOneIndex(listed, chain.series);
   const found = chain.series.map((series, i) => {
-    const tight = series.quotes.filter(({ bid, ask }) => ask - bid < TIGHT_IN_COIN);
-    const pairs = pairsIn({ ...series, quotes: tight }).filter(({ call, put }) => Math.abs(call - put) < 0.5);
-    const parity = weightedMedian(
-      pairs.map(({ strike, call, put }) => strike / (1 - call + put)),
-      pairs.map(({ call, put }) => 1 / (call + put)),
+    const tight = parityOf(
+      series.quotes.filter(({ bid, ask }) => ask - bid < TIGHT_IN_COIN),
+      series,
     );
-    const grown = chain.spot * Math.exp(rate * series.T);
-    const listed = fileForward(series);
-    return given[i] || (pairs.length > 1 ? parity : listed || parity || grown);
+    const loose = isIndex ? parityOf(series.quotes, series) : undefined;
+    const grown = (isIndex ? listed[i] : chain.spot) * Math.exp(rate * series.T);
+    const parity = [tight, loose].find((each) => each && each.pairs > 1)?.forward;
+    return given[i] || parity || (!isIndex && listed[i]) || tight.forward || grown;
   });
+  if (isIndex && !found.some(Boolean)) {
+    found.splice(0, found.length, ...listed);
+    chain.assumptions.push(
+      `The file has one price of the underlying for all expiries: took it for each one's forward.`,
+    );
+  }
   if (!found.some(Boolean))
     throw new UnclearError(
       'no-forward',

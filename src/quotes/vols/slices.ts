@@ -78,11 +78,25 @@ function pricedPoints(series: Series, financing: Financing): Point[] {
   return puts.map(({ point }) => point).filter(({ quote }) => inPlay(quote));
 }
 
-const contractOf = ({ side, bid, ask }: Quote, twin?: Quote): Contract => ({
+/** Going out from the forward on each side, the strike at which two in a row have no bid. */
+function lastBidStrikes({ quotes }: Series, financing: Financing): [low: number, high: number] {
+  const outOfTheMoney = quotes.filter((quote) => !isInTheMoney(quote, financing) && quote.dropped !== 'duplicate');
+  const endOf = (wing: readonly Quote[]) =>
+    wing.find(({ dropped }, i) => dropped === 'zero-bid' && wing[i + 1]?.dropped === 'zero-bid')?.strike;
+  const puts = outOfTheMoney.filter(({ side }) => side === 'put').reverse();
+  return [endOf(puts) ?? 0, endOf(outOfTheMoney.filter(({ side }) => side === 'call')) ?? Infinity];
+}
+
+const contractOf = (
+  { side, strike, bid, ask }: Quote,
+  twin: Quote | undefined,
+  [low, high]: readonly number[],
+): Contract => ({
   side: side!,
   bid,
   ask,
   ...(twin && { twin: [twin.bid, twin.ask] }),
+  ...((strike <= low || strike >= high) && { isPastBids: true }),
 });
 
 export function sliceOf(series: Series, financing: Financing, inPrices: boolean): Slice {
@@ -105,9 +119,10 @@ export function sliceOf(series: Series, financing: Financing, inPrices: boolean)
   const twins = new Map(
     series.quotes.filter(({ dropped }) => dropped === 'in-the-money').map((twin) => [twin.strike, twin]),
   );
+  const bidRange = lastBidStrikes(series, financing);
   const contracts = points.every(({ quote }) => quote.side)
     ? points.map(({ quote }): Contract =>
-        inPrices ? contractOf(quote, twins.get(quote.strike)) : { side: quote.side! },
+        inPrices ? contractOf(quote, twins.get(quote.strike), bidRange) : { side: quote.side! },
       )
     : undefined;
   return {

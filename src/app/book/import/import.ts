@@ -72,7 +72,7 @@ export function acceptImport({ file, preview, booked = [], onAdded }: Import): v
   if (!reading || !table || problem) return;
   usePositionImport.setState({ reviewed: undefined });
   if (!addPositions(reading.positions, booked)) return;
-  const isRemembered = rememberMapping(table.headings, options.columns, 'positions');
+  const isRemembered = rememberMapping(table.headings, options, 'positions');
   const roles = isRemembered
     ? ' Used the column roles that you set for this header.'
     : ' This browser would not store the column roles.';
@@ -110,17 +110,35 @@ export async function addLevelsFrom(file: File): Promise<void> {
         `Added the levels of ${counted(levels.length, 'day')}, from ${levels[0].date} to ${levels.at(-1)!.date}.`,
       );
   } catch (error) {
-    warn('book', `No levels were added. ${messageOf(error)}`);
+    warn('levels', `No levels were added. ${messageOf(error)}`);
   }
 }
 
-/** For a file that may as well hold quotes. Says whether it held positions or daily levels. */
-export async function addIfPositions(file: File): Promise<boolean> {
-  if (file.size > LARGEST_BOOK_BYTES) return false;
-  const contents = await whileReading(
+async function contentsOf(file: File): Promise<'positions' | 'levels' | undefined> {
+  if (file.size > LARGEST_BOOK_BYTES) return undefined;
+  return whileReading(
     file,
     askReader((reader) => reader.contentsOf(file)),
   ).catch(() => undefined);
-  if (contents) await (contents === 'levels' ? addLevelsFrom : addFrom)(file);
-  return contents !== undefined;
+}
+
+const reviewEnded = (): Promise<void> =>
+  new Promise((resolve) => {
+    if (!usePositionImport.getState().reviewed) return resolve();
+    const stop = usePositionImport.subscribe(({ reviewed }) => reviewed || resolve(stop()));
+  });
+
+/** Adds the files that hold positions or daily levels. Any others go to `openOthers` first, as positions are read against quotes. */
+export async function addBookFiles(
+  files: readonly File[],
+  openOthers: (others: File[]) => Promise<void>,
+): Promise<void> {
+  const contents: Awaited<ReturnType<typeof contentsOf>>[] = [];
+  for (const file of files) contents.push(await contentsOf(file));
+  if (contents.includes(undefined)) await openOthers(files.filter((_, i) => !contents[i]));
+  for (const file of files.filter((_, i) => contents[i] === 'levels')) await addLevelsFrom(file);
+  for (const file of files.filter((_, i) => contents[i] === 'positions')) {
+    await addFrom(file);
+    await reviewEnded();
+  }
 }

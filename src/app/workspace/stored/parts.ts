@@ -54,6 +54,7 @@ const slice = z
           bid: z.optional(z.number()),
           ask: z.optional(z.number()),
           twin: z.optional(z.tuple([z.number(), z.number()])),
+          isPastBids: z.optional(z.literal(true)),
         }),
       ),
     ),
