@@ -45,10 +45,11 @@ SPXW 07FEB25 3900 P,S,3,30,$21.00
 SPXW 04APR25 4200 C,B,2,20,$50.00
 SPY 04APR25 400 C,B,5,50,$9.00
 Total,,,,`;
-  await drop(page, csv('statement.csv', statement), csv('closes.csv', 'Date,Close\n2025-01-02,3990\n2025-01-03,3995'));
-  await expect(page.getByText('Added 2 positions. Set aside 1 row on other underlyings (SPY): row 6.')).toBeVisible();
+  await drop(page, csv('closes.csv', 'Date,Close\n2025-01-02,3990\n2025-01-03,3995'));
   await expect(page.getByText('Added the levels of 2 days')).toBeVisible();
-  expect(await quantities(page)).toEqual([-3, 2]);
+  await drop(page, csv('statement.csv', statement));
+  await expect(page.getByText('Added 2 positions. Set aside 1 row on other underlyings (SPY): row 6.')).toBeVisible();
+  await expect.poll(() => quantities(page)).toEqual([-3, 2]);
 
   await app.click('2 added, 3 set aside');
   const dialog = page.getByRole('dialog');
@@ -75,17 +76,17 @@ test('an unclear file is asked about, and a term that is not known is refused by
   await app.choose('Role of Gearing, column 6', 'Multiplier');
   await app.click('Add 1 position');
   expect((await app.table('Positions'))[0]).toMatchObject({ '×': '2' });
-  expect(await quantities(page)).toEqual([1000]);
+  await expect.poll(() => quantities(page)).toEqual([1000]);
 });
 
 test('the ticket books 1,000 as a thousand, and nothing from a box that it refuses', async ({ app, page }) => {
   await app.field('Quantity').fill('1,000');
   await app.click('Add to the book');
-  expect(await quantities(page)).toEqual([1000]);
+  await expect.poll(() => quantities(page)).toEqual([1000]);
   await app.field('Quantity').fill('2o');
   await app.click('Add to the book');
   await expect(app.alert('Enter a number')).toBeVisible();
-  expect(await quantities(page)).toEqual([1000]);
+  await expect.poll(() => quantities(page)).toEqual([1000]);
 });
 
 test('workbooks too large to unpack without workers open on every tab', async ({ app, page }) => {
@@ -93,11 +94,13 @@ test('workbooks too large to unpack without workers open on every tab', async ({
   const strikes = Array.from({ length: 200 }, (_, i) => 3500 + 5 * i);
   const chain = chainFile('2025-01-07', { expiries: expiries.map((day) => `2025-${day}`), strikes });
   const rows = Papa.parse(chain.buffer.toString(), { dynamicTyping: true }).data;
-  const { buffer } = await workbook('chain.xlsx', rows);
-  expect(buffer.length).toBeGreaterThan(100_000);
-  for (const tab of await page.getByRole('tab').allInnerTexts()) {
+  for (const [minute, tab] of (await page.getByRole('tab').allInnerTexts()).entries()) {
+    // Each is a later snapshot than the last.
+    const later = rows.map((row, i) => (i > 0 ? row.with(1, `2025-01-07 15:0${minute}`) : row));
+    const file = await workbook(`${tab}.xlsx`, later);
+    expect(file.buffer.length).toBeGreaterThan(100_000);
     await page.getByRole('tab', { name: tab }).click();
-    await drop(page, { name: `${tab}.xlsx`, buffer });
+    await drop(page, file);
     await expect(page.getByTestId('market-name')).toHaveText(`${tab}.xlsx`);
   }
 

@@ -6,18 +6,18 @@ import { loadSheet, type Sheet } from '../../quotes/table/sheet';
 import { checkBookSize, FIELDS, type Position } from '../position';
 import { placeOnChain } from '../underlyings';
 import { isEmpty, type Spelling } from './cells';
-import { checkCurrencies, checkLevels, checkLoose, checkQuantities } from './checks';
+import { checkCurrencies, checkLevels, checkLoose, checkQuantities } from './rows/checks';
 import { BY_CELLS, type Column, columnsOf, isExport } from './columns';
-import { type Draft, draftOf, exportedDraft } from './draft';
-import { Notes } from './notes';
-import { applySide, checkSides } from './quantity';
+import { type Draft, draftOf, exportedDraft } from './rows/draft';
+import { Notes } from './rows/notes';
+import { applySide, checkSides } from './rows/quantity';
 import { type AsideRow, describeAside, type PositionOptions, type PositionReading } from './reading';
 import { AMOUNT_ROLES, isPositionRole, NAMING_ROLES, POSITION_ROLES } from './roles';
-import { settleSize } from './size';
+import { settleSize } from './rows/size';
 import { findSpelling, type Layout } from './spelling';
-import { applyHeadings, setAsideEarlierDays, setAsideEmpty, setAsideLots } from './statement';
+import { applyHeadings, setAsideEarlierDays, setAsideEmpty, setAsideLots } from './rows/statement';
 import { findPositionTables, type Line, POSITIONS, type Tables } from './tables';
-import { type Context, settleTerms } from './terms';
+import { type Context, settleTerms } from './rows/terms';
 
 /** A sheet's tables, with the role of each column. */
 export interface Layouts extends Tables {

@@ -1,10 +1,10 @@
 /** Settles a row's multiplier, and what its notional comes to. */
-import { commonName } from '../../market/contract-sizes';
-import type { AnyProduct } from '../../products/registry';
-import { parseNumber } from '../../quotes/cells/numbers';
-import { spotOf } from '../absurd';
-import { kindOf } from '../position';
-import { instrumentOf, strikePriceOf, usualMultiplier } from '../symbols';
+import { commonName } from '../../../market/contract-sizes';
+import type { AnyProduct } from '../../../products/registry';
+import { parseNumber } from '../../../quotes/cells/numbers';
+import { spotOf } from '../../absurd';
+import { kindOf } from '../../position';
+import { instrumentOf, strikePriceOf, usualMultiplier } from '../../symbols';
 import { type Draft, quoted } from './draft';
 import { type Context, isListed } from './terms';
 
@@ -19,7 +19,10 @@ function sizeBy(draft: Draft, role: string, size: number): void {
   if (typeof quantity !== 'number' || typeof multiplier !== 'number') return;
   if (Math.abs(quantity * multiplier) === Math.abs(size)) fields.quantity = size < 0 ? -Math.abs(quantity) : quantity;
   else if (Math.abs(quantity) === 1 && multiplier === 1) fields.quantity = quantity < 0 ? -Math.abs(size) : size;
-  else draft.refuse(`${quoted(draft.sourceOf(role)!)}: it could be of one unit or of all ${quantity}, so give it as quantity or as multiplier`);
+  else
+    draft.refuse(
+      `${quoted(draft.sourceOf(role)!)}: it could be of one unit or of all ${quantity}, so give it as quantity or as multiplier`,
+    );
 }
 
 /** A swap's notional is for one point of vol or of variance, and a unit here is for a whole one. */
@@ -33,9 +36,12 @@ function applySwapNotional(draft: Draft, product: AnyProduct | undefined, { note
   const role = ['vegaNotional', 'varianceNotional'].find((each) => typeof draft.fields[each] === 'number');
   if (!role || isListed(draft)) return;
   const units = swapUnits(role, product?.kind, parseNumber(String(draft.fields.strike)));
-  if (!Number.isFinite(units)) return draft.refuse(`${quoted(draft.sourceOf(role)!)}: that is the size of a swap with a strike`);
+  if (!Number.isFinite(units))
+    return draft.refuse(`${quoted(draft.sourceOf(role)!)}: that is the size of a swap with a strike`);
   sizeBy(draft, role, (draft.take(role) as number) * units);
-  notes.assume('A swap’s notional is for one point, and became a quantity of units that pay variance or vol as a decimal.');
+  notes.assume(
+    'A swap’s notional is for one point, and became a quantity of units that pay variance or vol as a decimal.',
+  );
 }
 
 function applyNotional(draft: Draft, product: AnyProduct | undefined, { market }: Context): void {
@@ -53,7 +59,8 @@ function applyNotional(draft: Draft, product: AnyProduct | undefined, { market }
     const units = Math.abs(Number(fields.quantity) * Number(fields.multiplier ?? 1));
     const prices = [1, strikePriceOf(fields), Number(fields.reference), (market && spotOf(market)) ?? NaN];
     const isWorth = prices.some((price) => Math.abs(Math.log(Math.abs(notional) / (units * price))) < Math.log(1.5));
-    if (!isWorth) draft.refuse(`${quoted(cell)}: give the size of this product as a quantity, in units of the underlying`);
+    if (!isWorth)
+      draft.refuse(`${quoted(cell)}: give the size of this product as a quantity, in units of the underlying`);
   }
 }
 
@@ -71,11 +78,15 @@ function applyContractSize(draft: Draft, { market = { slices: [] }, notes }: Con
   const { fields } = draft;
   if (fields.multiplier === 0 && kindOf(fields.kind)?.family === 'linear') draft.take('multiplier');
   const usual = usualMultiplier(fields, market);
-  const root = (draft.contract && instrumentOf(String(fields.symbol))?.root) || String(fields.underlying ?? market.underlying ?? '');
+  const root =
+    (draft.contract && instrumentOf(String(fields.symbol))?.root) ||
+    String(fields.underlying ?? market.underlying ?? '');
   const contract = `${root && `${draft.contract === 'future' || fields.kind === 'future' ? root : commonName(root)} `}${draft.contract === 'future' || fields.kind === 'future' ? 'future' : 'option'}`;
   if (fields.multiplier !== undefined) {
-    const isOdd = typeof fields.multiplier === 'number' && usual > 1 && fields.multiplier !== usual && fields.multiplier !== 1;
-    if (isOdd && isListed(draft)) notes.doubt(draft, `its multiplier is ${fields.multiplier}, where the exchange’s is ${usual}`);
+    const isOdd =
+      typeof fields.multiplier === 'number' && usual > 1 && fields.multiplier !== usual && fields.multiplier !== 1;
+    if (isOdd && isListed(draft))
+      notes.doubt(draft, `its multiplier is ${fields.multiplier}, where the exchange’s is ${usual}`);
     return;
   }
   if (usual !== 1 && !draft.fields.symbol) fields.multiplier = usual;

@@ -1,15 +1,15 @@
 /** What rows mean for each other: headings of groups, positions with their lots, and totals. */
 import { group, max, sum } from 'd3-array';
-import { isKnown, plainTicker } from '../../market/exchanges';
-import { parseDate } from '../../quotes/cells/dates';
-import { parseNumber } from '../../quotes/cells/numbers';
-import { instrumentOf } from '../symbols';
-import { isEmpty, type Spelling } from './cells';
+import { isKnown, plainTicker } from '../../../market/exchanges';
+import { parseDate } from '../../../quotes/cells/dates';
+import { parseNumber } from '../../../quotes/cells/numbers';
+import { instrumentOf } from '../../symbols';
+import { isEmpty, type Spelling } from '../cells';
 import type { Draft } from './draft';
 import { applySide, hasAmount, quantityOf } from './quantity';
 import type { Notes } from './notes';
-import type { Layout } from './spelling';
-import { parseWords, type Words } from './words';
+import type { Layout } from '../spelling';
+import { parseWords, type Words } from '../words';
 
 /** What a title says of the rows under it. */
 interface Heading extends Pick<Words, 'side' | 'type'> {

@@ -1,17 +1,17 @@
 /** The last checks of rows: cells that nothing accounts for, and figures that are out of line. */
 import { greatest, group, median } from 'd3-array';
-import { isDate } from '../../quotes/cells/dates';
-import { isNumber, parseNumber } from '../../quotes/cells/numbers';
-import { rounded } from '../../text-table';
-import { isFarFromSpot, spotOf } from '../absurd';
-import { FIELDS, kindOf } from '../position';
-import { instrumentOf, strikePriceOf } from '../symbols';
-import { BY_CELLS } from './columns';
+import { isDate } from '../../../quotes/cells/dates';
+import { isNumber, parseNumber } from '../../../quotes/cells/numbers';
+import { rounded } from '../../../text-table';
+import { isFarFromSpot, spotOf } from '../../absurd';
+import { FIELDS, kindOf } from '../../position';
+import { instrumentOf, strikePriceOf } from '../../symbols';
+import { BY_CELLS } from '../columns';
 import { type Cell, type Draft, quoted } from './draft';
 import { quantityOf } from './quantity';
 import { type Context, isListed } from './terms';
-import { natureOf } from './vocabulary';
-import { parseYesOrNo, soundsExotic } from './words';
+import { natureOf } from '../vocabulary';
+import { parseYesOrNo, soundsExotic } from '../words';
 
 const SCALING = /particip|gear|lever|factor|ratio|scal/i;
 

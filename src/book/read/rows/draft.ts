@@ -1,19 +1,19 @@
 /** Gathers what one row's cells say. */
-import { commonName } from '../../market/contract-sizes';
-import { isoDate } from '../../market/days';
-import { plainTicker } from '../../market/exchanges';
-import { parseSide, parseSymbol } from '../../quotes/cells/contracts';
-import { findDate } from '../../quotes/cells/dates';
-import { REMARK } from '../../quotes/table/tables';
-import { kindOf } from '../position';
-import { type Instrument, instrumentOf } from '../symbols';
-import { cleaned, isEmpty, parseAmount, type Spelling, type Value, valueIn } from './cells';
-import { BY_HAND, type Column } from './columns';
-import { type Described, readDescription } from './descriptions';
-import type { AsideReason } from './reading';
-import { isList, isPositionRole, shapeOf, WORD_ROLES } from './roles';
-import type { Line } from './tables';
-import { flaggedSide, joinWords, parseWords, parseYesOrNo, soundsExotic, type Words } from './words';
+import { commonName } from '../../../market/contract-sizes';
+import { isoDate } from '../../../market/days';
+import { plainTicker } from '../../../market/exchanges';
+import { parseSide, parseSymbol } from '../../../quotes/cells/contracts';
+import { findDate } from '../../../quotes/cells/dates';
+import { REMARK } from '../../../quotes/table/tables';
+import { kindOf } from '../../position';
+import { type Instrument, instrumentOf } from '../../symbols';
+import { cleaned, isEmpty, parseAmount, type Spelling, type Value, valueIn } from '../cells';
+import { BY_HAND, type Column } from '../columns';
+import { type Described, readDescription } from '../descriptions';
+import type { AsideReason } from '../reading';
+import { isList, isPositionRole, shapeOf, WORD_ROLES } from '../roles';
+import type { Line } from '../tables';
+import { flaggedSide, joinWords, parseWords, parseYesOrNo, soundsExotic, type Words } from '../words';
 
 export interface Cell {
   readonly column: Column;

@@ -1,14 +1,14 @@
 /** Settles which product a row holds, and puts its terms under that product's names for them. */
-import { isoDate } from '../../market/days';
-import { exchangeOf } from '../../market/exchanges';
-import type { Market } from '../../market/surface';
-import { type AnyProduct, PRODUCTS } from '../../products/registry';
-import { dateOrderOf, isDate, parseMonth } from '../../quotes/cells/dates';
-import { parseNumber } from '../../quotes/cells/numbers';
-import { spotOf } from '../absurd';
-import { FIELDS, isPercent, kindOf, TRADE_FIELDS, writtenName } from '../position';
-import { instrumentOf, monthlyExpiry } from '../symbols';
-import type { Value } from './cells';
+import { isoDate } from '../../../market/days';
+import { exchangeOf } from '../../../market/exchanges';
+import type { Market } from '../../../market/surface';
+import { type AnyProduct, PRODUCTS } from '../../../products/registry';
+import { dateOrderOf, isDate, parseMonth } from '../../../quotes/cells/dates';
+import { parseNumber } from '../../../quotes/cells/numbers';
+import { spotOf } from '../../absurd';
+import { FIELDS, isPercent, kindOf, TRADE_FIELDS, writtenName } from '../../position';
+import { instrumentOf, monthlyExpiry } from '../../symbols';
+import type { Value } from '../cells';
 import { type Draft, quoted } from './draft';
 import type { Notes } from './notes';
 

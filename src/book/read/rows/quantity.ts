@@ -1,9 +1,9 @@
 /** How much a row holds, with its sign. */
-import { parseNumber } from '../../quotes/cells/numbers';
-import type { Column } from './columns';
+import { parseNumber } from '../../../quotes/cells/numbers';
+import type { Column } from '../columns';
 import { type Draft, quoted } from './draft';
 import type { Notes } from './notes';
-import { parseYesOrNo } from './words';
+import { parseYesOrNo } from '../words';
 
 const SIZE_ROLES = ['quantity', 'notional', 'vegaNotional', 'varianceNotional'];
 
