@@ -96,4 +96,5 @@ export async function watch(path: string, flags: WatchFlags): Promise<void> {
       process.exitCode = 2;
     }
   }
+  if (!answered) throw new InputError('no-quotes', `${source.name}: It ended without a usable batch of quotes.`);
 }

@@ -142,4 +142,8 @@ test('the server gives quotes to its own page, as they change, and to no other',
 test('a source that can never work is refused', () => {
   const { status, stderr } = smilefit('watch', path('missing.csv'));
   expect([status, stderr]).toEqual([2, `smilefit: ${path('missing.csv')}: No such file.\n`]);
+  expect(smilefit('watch', '-')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('without a usable batch'),
+  });
 });
