@@ -4,7 +4,7 @@ import { explainProfit } from '../book/explain';
 import { valueBook } from '../book/value';
 import { marksSurface } from '../marks/surface';
 import { loadNetwork } from '../node/load';
-import { generatedHistory } from '../testing/history';
+import { generatedHistory } from '../testing/marked-history';
 import { backtestDays } from './backtest';
 import { summariseHedges, verdictOn } from './summary';
 import { backtestTable, PART_NAMES } from './table';

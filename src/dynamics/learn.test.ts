@@ -1,7 +1,7 @@
 import { deviation, mean, range, sum } from 'd3-array';
 import { beforeAll, expect, test } from 'vitest';
 import { Random } from '../math/random';
-import { generatedHistory } from '../testing/history';
+import { generatedHistory } from '../testing/marked-history';
 import { instantOf } from '../timeline/snapshot';
 import { realisedVols, standingOf } from './context';
 import { fitPlaces, gridResponses, learnedResponses, leftBy } from './judge';

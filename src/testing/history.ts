@@ -2,10 +2,7 @@
 import { range } from 'd3-array';
 import { isoDate, parseIso } from '../market/days';
 import type { Market } from '../market/surface';
-import { mark, SHAPE_MODEL } from '../marks/mark';
 import { Random } from '../math/random';
-import { loadNetwork } from '../node/load';
-import type { MarkedSnapshot } from '../timeline/snapshot';
 
 export interface HistoryPlan {
   readonly days: number;
@@ -51,17 +48,6 @@ export function generatedMarkets({ days, ratio, noise = 0, seed = 1 }: HistoryPl
     });
     return { spot, quoteTime: `${isoDate(day)}T16:00Z`, slices };
   });
-}
-
-/** The same with their marks, in which every day counts alike, as it does in the quotes. */
-export async function generatedHistory(plan: HistoryPlan): Promise<MarkedSnapshot[]> {
-  const network = await loadNetwork(SHAPE_MODEL);
-  const snapshots = [];
-  for (const market of generatedMarkets(plan)) {
-    const marks = await mark(network, market, { clock: { weekendWeight: 1, events: [] } });
-    snapshots.push({ name: 'generated', notes: [], market, marks });
-  }
-  return snapshots;
 }
 
 /** As a quote file. */

@@ -1,5 +1,4 @@
 /** Calls and puts, from their strikes' vols. Early exercise is valued just as the reader took it out of the quotes. */
-import { group } from 'd3-array';
 import { europeanPrice, optionPrice } from '../../market/american';
 import { paidBy } from '../../market/dividends';
 import { exercised } from '../../products/fields';
@@ -41,16 +40,28 @@ export function shockedValuer(world: World, shock: Shock, T: number): Valuer {
   return (option, vol) => value(option, decay * (vol + added));
 }
 
+/** The places that share each key. d3's `group` takes several times as long, which shows beside Black's formula. */
+function placesBy<Key>(places: Iterable<number>, keyOf: (place: number) => Key): Map<Key, number[]> {
+  const groups = new Map<Key, number[]>();
+  for (const place of places) {
+    const key = keyOf(place);
+    const members = groups.get(key);
+    if (members) members.push(place);
+    else groups.set(key, [place]);
+  }
+  return groups;
+}
+
 /** What a pricer gives at each option's strike and expiry. */
 export async function atStrikesOf(
   options: readonly Pick<ListedOption, 'T' | 'strike'>[],
   { carry }: World,
   price: VolPricer,
 ): Promise<Float64Array> {
-  const expiries = [...group(options.keys(), (i) => options[i].T)];
+  const expiries = [...placesBy(options.keys(), (i) => options[i].T)];
   const strips = expiries.map(([T, members]) => {
     const { forward } = carry(T);
-    return { T, logMoneyness: Float64Array.from(members, (i) => Math.log(options[i].strike / forward)) };
+    return { T, logMoneyness: new Float64Array(members.map((i) => Math.log(options[i].strike / forward))) };
   });
   const found = new Float64Array(options.length);
   if (options.length === 0) return found;
@@ -70,12 +81,8 @@ export async function listedValues(
     if (shock.volChanges) changes.set(shock, await atStrikesOf(options, world, shock.volChanges));
   }
   const values = new Array<number[]>(options.length);
-  for (const [T, byShocks] of group(
-    options.keys(),
-    (i) => options[i].T,
-    (i) => shocks[i],
-  )) {
-    for (const [shared, members] of byShocks) {
+  for (const [T, ofExpiry] of placesBy(options.keys(), (i) => options[i].T)) {
+    for (const [shared, members] of placesBy(ofExpiry, (i) => shocks[i])) {
       const valuers = shared.map((shock) => ({ value: shockedValuer(world, shock, T), changes: changes.get(shock) }));
       for (const i of members)
         values[i] = valuers.map(({ value, changes }) => value(options[i], vols[i] + (changes?.[i] ?? 0)));
