@@ -13,6 +13,8 @@ export interface QuotedRange {
 
 /** In years. A morning expiry falls some hours short of a whole day, and still counts for that day. */
 const SAME_DAY = 1e-3;
+/** A first expiry also counts for terms that are this share shorter, as one of 31 or 33 days does for a month. */
+const NEARLY_FIRST = 0.1;
 /** In ln(K/F), so that rounding never puts a quote outside its own range. */
 const SAME_STRIKE = 1e-9;
 
@@ -36,7 +38,8 @@ export function quotedRangeAt(ranges: readonly QuotedRange[], T: number): Quoted
   const later = ranges[next];
   if (!earlier || !later) {
     const end = earlier ?? later;
-    return end && Math.abs(end.T - T) <= SAME_DAY ? { ...end, T } : undefined;
+    const reach = Math.max(SAME_DAY, later ? NEARLY_FIRST * later.T : 0);
+    return end && Math.abs(end.T - T) <= reach ? { ...end, T } : undefined;
   }
   const share = (T - earlier.T) / (later.T - earlier.T);
   const between = (end: 'low' | 'high'): number => earlier[end] + share * (later[end] - earlier[end]);

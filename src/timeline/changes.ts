@@ -65,11 +65,15 @@ export async function changesBetween(before: MarkedDay, after: MarkedDay): Promi
   const quotedBefore = rangesOf(before);
   const quotedNow = rangesOf(after);
 
+  // Listed expiries stay from day to day. A grid of tenors moves on, and is compared between its own rows.
+  const known = new Set(before.market.slices.map(({ expiry }) => expiry));
+  const isListed = 2 * slices.filter(({ expiry }) => expiry && known.has(expiry)).length >= slices.length;
+
   const fixedStrike = [];
   for (const { T, expiry, forward } of slices) {
     const termBefore = (expiry === undefined ? T : yearsToExpiry(before.market, expiry)) ?? T;
     // An expiry that either day lacks, or has excluded whole, has no move of its own.
-    const rangeBefore = listedRange(quotedBefore, termBefore, expiry !== undefined);
+    const rangeBefore = listedRange(quotedBefore, termBefore, isListed);
     const rangeNow = listedRange(quotedNow, T, true);
     if (!rangeBefore || !rangeNow) continue;
     const [[then], [now]] = await Promise.all([earlier.smiles([termBefore]), later.smiles([T])]);

@@ -157,3 +157,12 @@ describe('figures beyond the quotes', async () => {
     expect(extrapolation(after.market, term / 365, strike)).toEqual(words && expect.stringMatching(words));
   });
 });
+
+test('a grid of tenors has moves at fixed strikes, though its expiries move on, and 31 days count for a month', async () => {
+  const days = ['10', '11'].map((day) =>
+    named(flatMarket({ days: [31, 91, 182], quoteTime: `2025-03-${day}T20:00Z` })),
+  );
+  const { fixedStrike, tenors } = await changesBetween(...(await fitTimeline(networks, days, { curve: 'flat' })));
+  expect(fixedStrike.map(({ T }) => Math.round(365 * T))).toEqual([31, 91]);
+  expect(tenors.slice(1, 3).map(({ extrapolated }) => extrapolated.includes('atm'))).toEqual([true, false]);
+});

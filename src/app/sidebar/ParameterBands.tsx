@@ -21,6 +21,9 @@ const COLUMNS: Column<Row>[] = [
   { title: 'High', cell: ({ high }) => significant(high) },
 ];
 
+/** The table appears far below the button that asks for it. */
+const reveal = (section: HTMLElement | null): void => void section?.scrollIntoView({ block: 'nearest' });
+
 export function ParameterBands(): ReactElement | undefined {
   const { frame, bands } = useChecks();
   const spans = useStore(selectStepSpans);
@@ -31,7 +34,7 @@ export function ParameterBands(): ReactElement | undefined {
     ...bands.parameters[name],
   }));
   return (
-    <section className="side-table" aria-label="Error bands">
+    <section ref={reveal} className="side-table" aria-label="Error bands">
       <h2>What the quotes leave open</h2>
       <Table label="Parameter bands" columns={COLUMNS} rows={rows} />
       <p className="footnote">

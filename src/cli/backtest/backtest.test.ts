@@ -23,6 +23,11 @@ test('compares the hedges of a rolled option', () => {
   expect(stdout).toMatch(/3M 1\.[89]\d ±/);
 });
 
+test('holds a fit to the ratio of the file’s earlier days', () => {
+  const { stdout } = smilefit('calibrate', quotes, '--hold-ratio', '--model', 'heston');
+  expect(stdout).toMatch(/At 91 days the model’s skew-stickiness ratio goes from .* against the market’s 1\.[89]\d/);
+});
+
 test.each([
   [['backtest', positions], /give a file of positions and then quote files/],
   [['backtest', positions, quotes, '--dynamics', '7'], /a ratio from -1 to 4/],

@@ -21,6 +21,7 @@ import { takesCurve } from '../../models/own-curve';
 import { modelById, switchJumps } from '../../models/registry';
 import { inCalendarTime } from '../../surface/vol-surface';
 import { wholeNumber } from '../arguments';
+import { HOLD_RATIO } from '../backtest/dynamics-options';
 import { eachMarket } from '../quotes/each-market';
 import { addExportOptions, checkExportNames, type ExportFlags, exportGrids } from '../marks/export-options';
 import { eventsUnder, type FitExtras, fitRecord, fitTable } from './fit-output';
@@ -88,7 +89,7 @@ export function fitOptions({ curve, weights, pricer, starts, seed, fix }: FitFla
 
 async function calibrateFiles(
   files: string[],
-  flags: FitFlags & ExportFlags & VixFlags & { eachExpiry?: boolean },
+  flags: FitFlags & ExportFlags & VixFlags & { eachExpiry?: boolean; holdRatio?: boolean },
 ): Promise<void> {
   // Bad flags are refused before any file is read.
   tuningOf(flags);
@@ -113,8 +114,11 @@ async function calibrateFiles(
     const tuning = tuningFor(market, flags);
     const quotes = quotesToFit(market, tuning);
     const tradingClock = clockRecord(market, tuning.clock);
+    const held =
+      flags.holdRatio && (await (await import('../backtest/earlier-days')).dynamicsFor(file, reading, flags));
     const options = {
       ...fitOptions(flags),
+      ratios: held ? held.ratios : undefined,
       ...vixOptions(model, vix, flags, tradingClock),
       eventDates: eventDates(tuning.clock),
     };
@@ -158,6 +162,7 @@ export function addCalibrateCommand(program: Command): void {
     .description('fit a model to each file of quotes')
     .argument('<files...>', 'quote files');
   addFitOptions(addVixOptions(addExportOptions(command)))
+    .addOption(new Option('--hold-ratio', HOLD_RATIO).conflicts('eachExpiry'))
     .addOption(
       new Option('--each-expiry', 'fit each expiry by itself, as is usual for SABR').conflicts(['export', 'vix']),
     )

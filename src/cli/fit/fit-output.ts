@@ -1,5 +1,6 @@
 /** A fit as JSON and as a table for a person. */
 import { flagMessages } from '../../calibration/report/flag-messages';
+import { describeHeld } from '../../calibration/report/held-ratios';
 import type { Fit } from '../../calibration/types';
 import { type AdjustedCurve, stepTimes } from '../../curves/curve';
 import { eventDates, findEvents, type MarketEvent } from '../../market/events';
@@ -82,6 +83,7 @@ export function fitTable(title: string, network: Network, fit: Fit, { events = [
     ...events.map(eventLine),
     `  Fit error ${bp(misfit.error)}${details.map((detail) => `; ${detail}`).join('')}`,
     `  RMSE ${bp(fit.rmse)} over ${quotes.used} quotes and ${fit.slices.length} expiries; ${fit.stopReason} in ${fit.elapsedMs.toFixed(0)} ms`,
+    ...(fit.heldRatios ? [`  ${describeHeld(fit.heldRatios)}`] : []),
     ...(impliedVix ? vixLines(fit, impliedVix) : []),
     ...(networkError ? [`  The network's own RMSE is ${bp(networkError.rmse)} (${networkError.label}).`] : []),
     ...flagMessages(fit).map((message) => `  ! ${message}`),

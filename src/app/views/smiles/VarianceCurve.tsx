@@ -1,6 +1,5 @@
 import { memo, type ReactElement, useCallback, useMemo } from 'react';
-import { evenGrid } from '../../../math/interpolate';
-import { backboneOf, type Curve, decay, forwardVariance, hump, stepTimes, totalVariance } from '../../../curves/curve';
+import { backboneOf, type Curve, decay, forwardVariance, hump, totalVariance } from '../../../curves/curve';
 import { takesCurve } from '../../../models/own-curve';
 import { modelById } from '../../../models/registry';
 import { Chart } from '../../chart/Chart';
@@ -28,21 +27,12 @@ import { selectMadeMarks } from '../../state/source';
 import { selectFit } from '../../state/snapshot';
 import { EXTRAPOLATED } from './series';
 import { pinnedCurveOn } from '../../workspace/pinned-curve';
+import { trace } from './trace';
 
-const POINTS = 120;
 /** The chart reaches this factor beyond the last expiry. */
 const MARGIN = 1.02;
 /** Terms that cancel, and a noisy stripped curve, may leave the chart by more than this factor of the curve's height. */
 const HEADROOM = 1.6;
-
-/** Even on the axis's square-root scale, with both corners of every step. */
-function trace(curve: Curve, end: number): { xs: Float64Array; ys: Float64Array } {
-  const steps = stepTimes(curve)
-    .filter((t) => t < end)
-    .flatMap((t) => [t, t * (1 + 1e-9)]);
-  const xs = Float64Array.from([...evenGrid(0, Math.sqrt(end), POINTS).map((root) => root ** 2), ...steps]).sort();
-  return { xs, ys: xs.map((t) => forwardVariance(curve, t)) };
-}
 
 function CurveLine({ curve, end, series }: { curve: Curve; end: number; series: string }): ReactElement {
   return <Line {...useMemo(() => trace(curve, end), [curve, end])} series={series} />;
@@ -134,7 +124,7 @@ export const VarianceCurve = memo(function VarianceCurve(): ReactElement {
           tip={(i) => ({
             title: tenor(xs[i]),
             rows: [
-              ['Forward variance', significant(ys[i])],
+              [ys[i] === forwardVariance(curve, xs[i]) ? 'Forward variance' : 'Mean of its week', significant(ys[i])],
               smooth && ['Backbone', significant(smooth[i])],
               ['Forward vol', percent(Math.sqrt(ys[i]))],
               ['Swap vol', percent(Math.sqrt(totalVariance(curve, xs[i]) / xs[i]))],
