@@ -27,7 +27,9 @@ async function drop(page, ...files) {
 }
 
 const quantities = (page) =>
-  page.getByRole('textbox', { name: /^Quantity of row/ }).evaluateAll((boxes) => boxes.map(({ value }) => +value));
+  page
+    .getByRole('textbox', { name: /^Quantity of row/ })
+    .evaluateAll((boxes) => boxes.map(({ value }) => +value.replace('−', '-')));
 
 test.beforeEach(async ({ app, page }) => {
   await app.open();

@@ -67,7 +67,7 @@ function settleKind(draft: Draft, context: Context): void {
     draft.refuse(`kind is both ${fields.kind} and ${words.kind}`);
   const inferred = fields.kind || words.kind ? undefined : exoticOfTerms(draft);
   if (inferred)
-    context.notes.assume(`A row with no kind that has the terms of the ${inferred.label.toLowerCase()} is one.`);
+    context.notes.assume(`Took the product from a row’s terms where it names none: ${inferred.label.toLowerCase()}.`);
   const kind = fields.kind ?? words.kind ?? inferred?.kind ?? linearKind(draft, context);
   if (kind) fields.kind = kind;
   if (words.type) fields.type = words.type;
@@ -95,7 +95,7 @@ function directionOf(
   const ratio = parseNumber(String(level)) / (start ?? NaN);
   if (!(ratio > 0) || ratio === 1) return undefined;
   notes.assume(
-    `A barrier with no direction is up or down as it lies from the ${ownStart ? 'starting level' : 'spot'}.`,
+    `Took a barrier below the ${ownStart ? 'starting level' : 'spot'} for a down barrier, and one above it for an up barrier.`,
   );
   return ratio > 1 ? 'up' : 'down';
 }
