@@ -223,7 +223,7 @@ test('a bad file costs nothing, and a later file supersedes a slow one', async (
   await expect(page.getByRole('progressbar', { name: 'Reading slow.csv' })).toBeVisible();
   await pick(page, 'quick.csv', longTable());
   await expectLoaded(page, 'quick.csv');
-  await expect.poll(() => page.workers().filter((worker) => worker.url().includes('reader')).length).toBe(1);
+  await expect.poll(() => page.workers().filter((worker) => worker.url().includes('reader')).length).toBe(0);
 });
 
 test('the template reads back', async ({ page }) => {
