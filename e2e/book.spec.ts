@@ -108,6 +108,34 @@ test('the risk page has a ladder, a payoff and vegas, and explains the next day�
   await expect(app.page.getByText('The book is empty')).toBeVisible();
 });
 
+test('a barrier is booked in percent, is knocked out by a day’s low, and keeps its rebate', async ({ app, page }) => {
+  await app.choose('Product', 'Barrier option');
+  await app.field('Barrier').fill('97%');
+  await app.field('Rebate').fill('10');
+  await app.field('Trade price').fill('4');
+  await expect(page.getByLabel('Terms', { exact: true })).toContainText(
+    'knocked out if the spot is at or below 3880 (97%)',
+  );
+  await app.click('Add to the book');
+  await openDay(app, '2025-01-08', { forward: 3950 });
+  await expect(app.panel('Positions')).toContainText('Was it touched on 2025-01-07?');
+  await expect(app.panel('What comes next')).toContainText('Barrier at 3880');
+  await app.type('Close of 2025-01-07', 3920);
+  await expect(app.panel('Positions')).toContainText('Only closes were seen');
+  await app.type('Low of 2025-01-07', 3870);
+  await expect(app.panel('Positions')).toContainText('knocked out on 2025-01-07');
+  expect([await app.figure('book-value'), await app.figure('book-profit')]).toEqual([0, 6]);
+});
+
+test('the suggested hedge is added in one click, and takes out the delta and most of the vega', async ({ app }) => {
+  await app.type('Positions to add', 'SPXW250404P03850000 -200');
+  const vega = await app.figure('book-vega');
+  await show(app, 'Risk');
+  await app.click('Add the hedge');
+  await expect.poll(async () => Math.abs(await app.figure('book-minimumVarianceDelta'))).toBeLessThanOrEqual(0.5);
+  expect(Math.abs((await app.figure('book-vega')) / vega)).toBeLessThan(0.1);
+});
+
 test('an exotic is refined, can be stopped, and is shown under each model', async ({ app, page }) => {
   await app.choose('Product', 'No-touch');
   await app.field('Lower level').fill('5000');
@@ -129,7 +157,7 @@ test('an exotic is refined, can be stopped, and is shown under each model', asyn
   const [row] = await app.table('Model risk');
   expect(row['Rough Heston']).toBe(Price);
   expectNear(toNumber(row['Local vol']), value, 1.1 * toNumber(row.Range));
-  await expect(app.panel('Forward smiles').locator('.chart .line')).toHaveCount(7);
+  await expect(app.panel('Forward smiles').locator('.chart .line')).toHaveCount(Object.keys(row).length - 3);
 
   await app.field('Share of the model’s vol of vol').fill('0');
   await expect.poll(() => app.figure('book-value'), { timeout: 60_000 }).toBeCloseTo(toNumber(row['Local vol']), 2);

@@ -22,6 +22,7 @@ export {
   readPositionFile,
   readPositions,
   repriceMarks,
+  suggestHedge,
   valueBook,
   valueProduct,
 } from './library/book';
@@ -77,6 +78,7 @@ export type { Roll } from './backtest/terms';
 export type { Repricing } from './book/leverage';
 export type { ForwardSmile, ModelValues } from './book/model-risk';
 export type { DailyLevel } from './market/levels';
+export type { Hedge } from './book/risks/hedge';
 export type { Position } from './book/position';
 export type { Pricing } from './book/pricing';
 export type { AsideRow, PositionOptions, PositionReading } from './book/read/reading';

@@ -8,6 +8,7 @@ import { explainProfit as coreExplainProfit } from '../book/explain';
 import { bookProfits as coreBookProfits } from '../book/ladder';
 import { readLevels as coreReadLevels } from '../book/read/levels';
 import { booked } from '../book/trades/booking';
+import { suggestHedge as coreSuggestHedge } from '../book/risks/hedge';
 import { positionsSchema } from '../book/schema';
 import { valueBook as coreValueBook } from '../book/value';
 import { ruleSchema } from '../dynamics/schema';
@@ -125,6 +126,13 @@ export const valueBook = checkedAsync(coreValueBook, {
   positions,
   options: options({ ...STEPS, ...PROGRESS }),
 });
+const valuedBook = by(
+  z.looseObject({
+    total: z.record(z.string(), z.number()),
+    vegas: z.array(z.looseObject({ T: z.number(), vega: z.number(), byStrike: z.array(z.number()) })),
+  }),
+);
+export const suggestHedge = checkedAsync(coreSuggestHedge, { pricing, book: valuedBook });
 export const bookProfits = checkedAsync(coreBookProfits, {
   pricing,
   positions,

@@ -10,14 +10,16 @@ export type Seen = {
   readonly spots: readonly Address[];
   /** The chances of no touch by expiry, and then the sum of those chances at `LIFE_SAMPLES` times over its life. */
   readonly survivals: readonly Address[];
+  readonly stops: readonly Address[];
   /** The variance realised by expiry, and then that by the time from which it counts, unless that is 0. */
   readonly variances: readonly Address[];
 };
 
 /** The same arrays at other addresses. */
-export const movedSeen = ({ spots, survivals, variances }: Seen, move: (address: Address) => Address): Seen => ({
+export const movedSeen = ({ spots, survivals, stops, variances }: Seen, move: (address: Address) => Address): Seen => ({
   spots: spots.map(move),
   survivals: survivals.map(move),
+  stops: stops.map(move),
   variances: variances.map(move),
 });
 
@@ -27,8 +29,11 @@ export const LIFE_SAMPLES = 16;
 /** A corridor that some payoffs share, with each path's chance of having stayed within it so far. */
 interface Watch extends Corridor {
   readonly survivals: Address;
+  stops?: Address;
   until: number;
 }
+
+const keyOf = ({ lower, upper }: Corridor): string => `${lower} ${upper}`;
 
 /** An array that is added to another once the paths reach a time. */
 interface Copy {
@@ -59,6 +64,7 @@ export class Observer {
     this.seen = payoffs.map((payoff) => ({
       spots: payoff.times.map((time) => this.spots.get(time) ?? this.spots.set(time, this.array()).get(time)!),
       survivals: this.survivalsOf(payoff),
+      stops: this.stopsOf(payoff),
       variances: this.variancesOf(payoff),
     }));
     this.copies.sort((a, b) => b.time - a.time);
@@ -78,7 +84,7 @@ export class Observer {
   private survivalsOf(payoff: Payoff): Address[] {
     const { corridor, paysAtTouch } = payoff;
     if (!corridor) return [];
-    const key = `${corridor.lower} ${corridor.upper}`;
+    const key = keyOf(corridor);
     const watch = this.watches.get(key) ?? { ...corridor, survivals: this.array(1), until: 0 };
     this.watches.set(key, watch);
     const expiry = expiryOf(payoff);
@@ -87,6 +93,12 @@ export class Observer {
     if (!paysAtTouch) return [atExpiry];
     const samples = Array.from({ length: LIFE_SAMPLES }, (_, i) => (expiry * (i + 0.5)) / LIFE_SAMPLES);
     return [atExpiry, this.sumAt(samples, watch.survivals)];
+  }
+
+  private stopsOf(payoff: Payoff): Address[] {
+    if (!payoff.readsStops) return [];
+    const watch = this.watches.get(keyOf(payoff.corridor!))!;
+    return [this.sumAt([expiryOf(payoff)], (watch.stops ??= this.array()))];
   }
 
   private variancesOf(payoff: Payoff): Address[] {
@@ -99,12 +111,15 @@ export class Observer {
   during(from: number, to: number, drift: number): void {
     const { machine, bytes, logSpots, moves, variances } = this.batch;
     if (this.realised) machine.kernels.accumulate(bytes, this.realised, variances);
-    for (const { lower, upper, survivals, until } of this.watches.values()) {
+    for (const { lower, upper, survivals, stops, until } of this.watches.values()) {
       if (to > until) continue;
       const watch = (level: number, side: number): void => {
         const start = Math.log(level / this.carry(from).forward);
         const end = Math.log(level / this.carry(to).forward);
+        const atTouch = Math.exp((start + end) / 2);
+        if (stops) machine.kernels.addTimes(bytes, stops, survivals, atTouch);
         machine.kernels.watch(bytes, logSpots, moves, variances, this.tilts!, survivals, side, start, end - drift);
+        if (stops) machine.kernels.addTimes(bytes, stops, survivals, -atTouch);
       };
       if (lower) watch(lower, 1);
       if (upper) watch(upper, -1);

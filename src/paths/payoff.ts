@@ -18,6 +18,8 @@ export interface Paths {
   readonly survivals: Column;
   /** What 1 paid at the first touch of the corridor is worth. It needs `paysAtTouch`. */
   readonly touches: Column;
+  /** The level over the forward to the time of the first touch, times the chance of one. It needs `readsStops`. */
+  readonly stops?: Column;
   /** The variance that the log spot realises from `varianceFrom` to expiry, not divided by the term. */
   readonly variances: Column;
 }
@@ -33,6 +35,8 @@ export interface Payoff {
   /** Spot levels that are watched continuously until expiry. */
   readonly corridor?: Corridor;
   readonly paysAtTouch?: boolean;
+  /** Only for a corridor with one level. */
+  readonly readsStops?: boolean;
   /** The time from which it reads the realised variance: 0, or one of its times. */
   readonly varianceFrom?: number;
   /** The spots at expiry at which the payment bends or jumps. Options struck there make good controls for it. */

@@ -18,6 +18,9 @@ export function settle(payoff: Payoff, seen: Seen, count: number, carry: (T: num
   const [variances = UNREAD, before = UNREAD] = columns(seen.variances);
   for (let i = 0; i < before.length; i++) variances[i] -= before[i];
   const payments = new Float64Array(count);
-  payoff.pay({ spots: columns(seen.spots), discounts, survivals, touches, variances }, payments);
+  payoff.pay(
+    { spots: columns(seen.spots), discounts, survivals, touches, stops: columns(seen.stops)[0], variances },
+    payments,
+  );
   return payments;
 }

@@ -3,6 +3,7 @@ import { Segmented } from '../controls/choices';
 import { useTicket } from '../state/ticket';
 import './book.css';
 import { Explained } from './risks/Explained';
+import { Hedge } from './risks/Hedge';
 import { Ladder } from './risks/Ladder';
 import { LeveragePanels } from './risks/Leverage';
 import { ModelRisk } from './risks/ModelRisk';
@@ -51,6 +52,7 @@ export default function BookView(): ReactElement {
           <Payoff />
           <Vegas {...valued} />
           <Ladder />
+          <Hedge {...valued} />
         </div>
       )}
       {page === 'risk' && !isEmpty && <Explained />}

@@ -5,6 +5,7 @@ import { repriceMarks } from '../../book/leverage';
 import { modelRisk } from '../../book/model-risk';
 import type { Position } from '../../book/position';
 import { type Pricing, worldOf } from '../../book/pricing';
+import { suggestHedge } from '../../book/risks/hedge';
 import { unitRisks } from '../../book/risks/unit-risks';
 import type { Shock } from '../../book/valuation/shocks';
 import { valuesUnder } from '../../book/valuation/values';
@@ -73,6 +74,7 @@ const JOBS = {
     explainProfit({ ...pricing, levels }, earlierDayOf(earlier), positions, { signal }),
   modelRisk: (context: Context, settings: readonly Setting[], { positions, levels }: Held) =>
     modelRisk({ ...context.pricing, levels }, settings, positions, optionsOf(context)),
+  hedge: ({ pricing }: Context, book: Parameters<typeof suggestHedge>[1]) => suggestHedge(pricing, book),
   repricing: ({ pricing, signal }: Context) => repriceMarks(pricing, { signal }),
 };
 

@@ -40,7 +40,7 @@ test.each([
   '100%,95%,90%,85%',
   '100 % / 95 % / 90 % / 85 %',
   '100; 95; 90; 85',
-  [[100, '95%', 90, 85]],
+  [100, '95%', 90, 85],
 ])('the triggers %j are four levels', (trigger) =>
   expect(termsOf({ ...NOTE, trigger }).trigger).toEqual([100, 95, 90, 85]),
 );

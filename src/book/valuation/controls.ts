@@ -5,7 +5,7 @@
 import { premium } from '../../analytics/greeks';
 import { regress } from '../../math/regression';
 import { meanOf } from '../../math/statistics';
-import { expiryOf, type Payoff } from '../../paths/payoff';
+import { expiryOf, type Paths, type Payoff } from '../../paths/payoff';
 import { type OptionTerms, payOption } from '../../products/fields';
 import { volAt, type World } from '../../products/world';
 
@@ -14,8 +14,22 @@ const SAMPLE = 512;
 /** A control that varies by less than this share of the spot's deviation is too rare to be weighed, and fades out. */
 const RIDGE = 0.01;
 
-/** Returns a payoff that is worth the same, and whose paths all pay their controlled mean. `deviation` is the log spot's to expiry. */
-export async function controlled(payoff: Payoff, world: World, deviation: number): Promise<Payoff> {
+/** The forward to expiry as it stands at the first touch, or at expiry if there is none. Without jumps its mean is today's forward. */
+function stoppedForwards({ spots, survivals, stops }: Paths, forward: number): Float64Array<ArrayBuffer> {
+  const last = spots.at(-1)!;
+  const stopped = new Float64Array(last.length);
+  for (let i = 0; i < stopped.length; i++) stopped[i] = survivals[i] * last[i] + forward * stops![i];
+  return stopped;
+}
+
+/** Returns a payoff that is worth the same, and whose paths all pay their controlled mean. `deviation` is the log spot's to expiry.
+ * With `readsStops` the forward that stops at the barrier is a control too. It copies most of an option that starts beside one. */
+export async function controlled(
+  payoff: Payoff,
+  world: World,
+  deviation: number,
+  readsStops: boolean,
+): Promise<Payoff> {
   const T = expiryOf(payoff);
   const { forward } = world.carry(T);
   // A call struck at 0 is the forward.
@@ -28,6 +42,7 @@ export async function controlled(payoff: Payoff, world: World, deviation: number
   const ridge = (RIDGE * deviation * forward) ** 2;
   return {
     ...payoff,
+    readsStops,
     pay(paths, payments) {
       payoff.pay(paths, payments);
       const last = paths.spots.at(-1)!;
@@ -37,8 +52,10 @@ export async function controlled(payoff: Payoff, world: World, deviation: number
         payOption(control, sample, 1, column);
         return column;
       });
+      const stopped = readsStops ? stoppedForwards(paths, forward) : undefined;
+      if (stopped) columns.push(stopped.subarray(0, SAMPLE));
       const [, ...amounts] = regress(columns, payments.subarray(0, SAMPLE), undefined, ridge).coefficients;
-      let value = meanOf(payments);
+      let value = meanOf(payments) - (stopped ? amounts.at(-1)! * (meanOf(stopped) - forward) : 0);
       controls.forEach((control, i) => {
         payOption(control, last, 1, payments);
         value -= amounts[i] * (meanOf(payments) - control.mean);

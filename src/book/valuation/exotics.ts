@@ -2,7 +2,7 @@
 import { group, pairs, sort } from 'd3-array';
 import { expiryOf, type Paths, type Payoff } from '../../paths/payoff';
 import type { Scenario, Simulation } from '../../paths/scenarios';
-import { productOf } from '../../products/registry';
+import { productOf, termOf } from '../../products/registry';
 import { payoffLeft, type Unit } from '../../products/unit';
 import { processIn, type World } from '../../products/world';
 import { noCarry } from '../../market/carry';
@@ -28,6 +28,8 @@ const TERM_FACTOR = 4;
 const YEAR = 1.05;
 /** In deviations since the fixing before. It adds under 1% to that period's variance. */
 const BLUR = 0.15;
+/** In deviations to expiry. A barrier this near leaves few paths alive, and needs a control of its own. */
+const NEAR = 0.6;
 
 /** The middle of the range of terms that a term lies in. */
 export const typicalTerm = (T: number): number =>
@@ -46,11 +48,15 @@ function chanceKeeper({ moved: { terms }, onCallChances }: OnPaths): ((paths: Pa
   };
 }
 
-async function payoffOf(item: OnPaths, world: World, vol: number): Promise<Payoff> {
+/** `spot` is the one before the shock, so that all of a unit's shocks take the same controls. */
+async function payoffOf(item: OnPaths, world: World, spot: number, vol: number): Promise<Payoff> {
   const payoff = payoffLeft(item.moved, world.spot, chanceKeeper(item));
   const blurs = pairs([0, ...payoff.times], (from, to) => BLUR * vol * Math.sqrt(to - from));
   const blurred: Payoff = { ...payoff, pay: (paths, payments) => payoff.pay({ ...paths, blurs }, payments) };
-  return controlled(blurred, world, vol * Math.sqrt(expiryOf(payoff)));
+  const levels = Object.values(payoff.corridor ?? {}).filter(Boolean);
+  const isNear = Math.abs(Math.log(levels[0] / spot)) < NEAR * vol * Math.sqrt(termOf(item.unit.terms));
+  const readsStops = levels.length === 1 && isNear && !processIn(world).jumps;
+  return controlled(blurred, world, vol * Math.sqrt(expiryOf(payoff)), readsStops);
 }
 
 /** `term` is the items' typical one. */
@@ -70,7 +76,7 @@ export async function simulationOf(
       vols: after.vols,
       elapsed: shock.elapsed ?? 0,
       share: shareOf(shock),
-      payoffs: await Promise.all(members.map((item) => payoffOf(item, after, vol))),
+      payoffs: await Promise.all(members.map((item) => payoffOf(item, after, world.spot, vol))),
       onRound: (values) => members.forEach(({ onEstimate }, i) => onEstimate(values[i])),
       onCorrections: members.some(({ onCorrection }) => onCorrection)
         ? (corrections) => members.forEach(({ onCorrection }, i) => onCorrection?.(corrections[i]))

@@ -6,6 +6,7 @@ import type { Position } from '../../book/position';
 import { isMostlyNoise, type Risk, SHOWN_RISKS } from '../../book/risks/risk';
 import type { BookValue } from '../../book/rows';
 import { type Explained, type ProfitParts, SHOWN_PARTS } from '../../book/explain';
+import type { Hedge } from '../../book/risks/hedge';
 import { BUCKET_LABELS } from '../../book/risks/vega-buckets';
 import { dateAt } from '../../book/trades/times';
 import { upcomingInWords } from '../../book/upcoming';
@@ -17,6 +18,7 @@ import { type Cell, formatTable } from '../../text-table';
 
 export interface BookReport extends BookValue {
   ladder?: (Shock & { profit: number })[];
+  hedge?: Hedge;
   explained?: Explained;
   modelRisk?: ModelValues[];
   repricing?: Repricing;
@@ -97,6 +99,15 @@ function explainedTable(explained: Explained): string {
   );
 }
 
+function hedgeTable({ positions, risk, left }: Hedge): string {
+  if (positions.length === 0) return 'No whole number of contracts or shares would lower the risk much.';
+  return table(
+    `A hedge that leaves a vega of ${(risk.vega / 100).toFixed(2)}, and ${Math.round(100 * left)}% of a day’s risk from gamma and vols`,
+    ['Position', 'Quantity'],
+    positions.map((position) => [describePosition(position), String(position.quantity)]),
+  );
+}
+
 function ladderTable(ladder: NonNullable<BookReport['ladder']>): string {
   const rows = [...group(ladder, ({ vol }) => vol)];
   return table(
@@ -137,7 +148,7 @@ function repricingTable({ deltas, tenors, rmse, elapsedMs }: Repricing): string 
 }
 
 export function formatBook(report: BookReport, positions: readonly Position[], market: Market): string {
-  const { vegas, upcoming, ladder, explained, modelRisk, repricing } = report;
+  const { vegas, upcoming, hedge, ladder, explained, modelRisk, repricing } = report;
   return [
     positionTable(report, positions),
     termLines(report, market),
@@ -152,6 +163,7 @@ export function formatBook(report: BookReport, positions: readonly Position[], m
           ...[...byStrike, vega].map((part) => amount(part / 100)),
         ]),
       ),
+    hedge && hedgeTable(hedge),
     ladder && ladderTable(ladder),
     explained && explainedTable(explained),
     ...(modelRisk ? modelTables(modelRisk) : []),

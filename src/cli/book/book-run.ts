@@ -4,6 +4,7 @@ import { modelRisk } from '../../book/model-risk';
 import type { Position } from '../../book/position';
 import type { Pricing } from '../../book/pricing';
 import { type EarlierDay, explainProfit } from '../../book/explain';
+import { suggestHedge } from '../../book/risks/hedge';
 import type { BookValue } from '../../book/rows';
 import { bookTable } from '../../book/table';
 import { valueBook } from '../../book/value';
@@ -42,7 +43,7 @@ export type BookFlags = FitFlags &
   DynamicsFlags &
   PositionFlags &
   Pick<Pricing, 'source' | 'mixing'> &
-  Partial<Record<'ladder' | 'volsFollow' | 'modelRisk' | 'leverage' | 'csv', boolean>> & {
+  Partial<Record<'ladder' | 'hedge' | 'volsFollow' | 'modelRisk' | 'leverage' | 'csv', boolean>> & {
     paths?: number;
     since?: string;
     sinceDate?: string;
@@ -108,6 +109,7 @@ async function reportOn(
   const { market } = pricing;
   const options = { paths: flags.paths, seed: flags.seed };
   const report: BookReport = await valueBook(pricing, positions, options);
+  if (flags.hedge && !Number.isNaN(report.total.value)) report.hedge = await suggestHedge(pricing, report);
   if (flags.ladder) {
     const profits = await bookProfits(pricing, positions, ladderShocks(), { ...options, volsFollow: flags.volsFollow });
     report.ladder = ladderShocks().map((shock, i) => ({ ...shock, profit: profits[i] }));

@@ -17,6 +17,7 @@ export function addBookCommand(program: Command): void {
     .option('--levels <file>', 'a table of the underlying’s daily closes, highs and lows, for the positions’ past')
     .option('--ladder', 'add the profit under moves of the spot and the vols')
     .addOption(new Option('--vols-follow', 'let the ladder’s vols follow the spot').implies({ ladder: true }))
+    .option('--hedge', 'suggest a hedge in the underlying and a few listed options')
     .option('--since <quotes>', 'explain the profit since an earlier day’s quotes')
     .option('--since-date <date>', 'picks that day, in a file of several')
     .option('--model-risk', 'value the exotics under local vol and under each model, and give forward smiles')
@@ -25,6 +26,7 @@ export function addBookCommand(program: Command): void {
       new Option('--csv', 'print the valued positions as CSV').conflicts([
         'json',
         'ladder',
+        'hedge',
         'since',
         'modelRisk',
         'leverage',

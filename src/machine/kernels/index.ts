@@ -2,5 +2,5 @@
 export { fitLeverage } from './fit-leverage';
 export { applyLeverage, tally } from './leverage';
 export { split } from './noise';
-export { accumulate, findTilts, move, readSpots, watch } from './spot';
+export { accumulate, addTimes, findTilts, move, readSpots, watch } from './spot';
 export { lognormalMean, lognormalStep, remember, squareRootMean, squareRootStep } from './variance';

@@ -16,6 +16,11 @@ export function accumulate(bytes: usize, sums: usize, values: usize): void {
     v128.store(sums + at, add(v128.load(sums + at), v128.load(values + at)));
 }
 
+export function addTimes(bytes: usize, sums: usize, values: usize, factor: f32): void {
+  for (let at: usize = 0; at < bytes; at += 16)
+    v128.store(sums + at, add(v128.load(sums + at), times(factor, v128.load(values + at))));
+}
+
 export function readSpots(bytes: usize, logSpots: usize, out: usize, forward: f32): void {
   for (let at: usize = 0; at < bytes; at += 16) v128.store(out + at, times(forward, exp(v128.load(logSpots + at))));
 }
@@ -32,6 +37,14 @@ export function findTilts(bytes: usize, variances: usize, out: usize, fixed: f32
 const MOST_TILT: f32 = 1.5;
 /** Where the product of the two distances to a level is so many variances, a touch has a chance below 1e-4 at any tilt. */
 const OUT_OF_REACH: f32 = 21;
+
+/** eˣ to half a percent for a tilt, in a third of the time. */
+function roughExp(x: v128): v128 {
+  const quarter = times(0.25, x);
+  const root = add(all(1), mul(quarter, add(all(1), mul(quarter, add(all(0.5), times(0.1667, quarter))))));
+  const half = mul(root, root);
+  return mul(half, half);
+}
 
 /**
  * Multiplies each survival by the chance that the coming step keeps clear of a level, which is that of a Brownian
@@ -62,7 +75,7 @@ export function watch(
       const before = within(mul(perDeviation, roomBefore), 0, 1e6);
       const after = within(mul(perDeviation, roomAfter), 0, 1e6);
       const tilt = within(mul(times(side / 2, v128.load(tilts + at)), add(before, after)), -MOST_TILT, MOST_TILT);
-      const touch = exp(mul(times(-2, mul(before, after)), exp(tilt)));
+      const touch = exp(mul(times(-2, mul(before, after)), roughExp(tilt)));
       v128.store(survivals + at, mul(survival, sub(all(1), touch)));
     }
   }

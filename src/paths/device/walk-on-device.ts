@@ -37,7 +37,7 @@ class Load {
     if (this.work > MOST_WORK || this.scratch + recorder.size > MOST_SCRATCH) return false;
 
     const places = new Map<Address, number>();
-    for (const address of seen.flatMap(({ spots, survivals, variances }) => [...spots, ...survivals, ...variances])) {
+    for (const address of seen.flatMap((arrays) => Object.values(arrays).flat())) {
       if (places.has(address)) continue;
       places.set(address, this.results);
       recorder.kernels.keep(4 * count, address, 4 * this.results);
