@@ -3,6 +3,7 @@ import { gzipSync, strToU8, zipSync } from 'fflate';
 
 import { JSON_FILES } from '../src/quotes/json.test.data';
 import { ALL, longTable, table, withColumn } from '../src/quotes/market.test.data';
+import { americanChain } from '../src/quotes/vols/american/chain.test.data';
 import { expect, test } from './workbench';
 
 const csv = (name, text) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
@@ -159,13 +160,37 @@ test('vols by delta offer their conventions, and dividends can be added and remo
   const atTheMoney = page.getByRole('table', { name: 'Quotes in the file' }).getByRole('row').nth(2);
   await expect(atTheMoney.getByRole('cell', { name: '100', exact: true })).toBeVisible();
 
-  await page.getByLabel('Ex-dividend date').fill('2025-06-02');
-  await page.getByRole('textbox', { name: 'Cash dividend' }).fill('5');
+  await page.getByLabel('New ex-dividend date').fill('2025-06-02');
+  await page.getByRole('textbox', { name: 'New cash dividend' }).fill('5');
   await page.keyboard.press('Enter');
   await expect(atTheMoney.getByRole('cell', { name: '95', exact: true })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Remove the dividend of 2025-06-02' }).click();
   await expect(atTheMoney.getByRole('cell', { name: '100', exact: true })).toBeVisible();
+});
+
+test('an American chain shows its dividends, which can be corrected and implied again', async ({ page }) => {
+  await pick(
+    page,
+    'share.csv',
+    americanChain({
+      dividends: [
+        [20, 0.6],
+        [111, 0.6],
+      ],
+    }).file,
+  );
+  await summary(page).click();
+  const second = page.getByRole('textbox', { name: /^Dividend of 2025-0[67]/ });
+  await expect(page.getByLabel('Ex-dividend date 1')).toHaveValue(/^2025-04-0/);
+  await expect(second).toHaveValue(/^0\.(59|6)/);
+  await second.fill('0.2');
+  await second.press('Enter');
+  await expect(page.getByText(/^Borrow cost in the forwards/)).toContainText(/ 0\.[6-9]\d% to 2025-09-19/);
+  await expect(page.getByRole('textbox', { name: /^Dividend of 2025-04/ })).toHaveValue(/^0\.(59|6)/);
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Take them from the quotes' }).click();
+  await expect(second).toHaveValue(/^0\.(59|6)/);
 });
 
 test('JSON is read from a gzip or a zip', async ({ page }) => {

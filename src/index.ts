@@ -2,6 +2,7 @@
 export {
   atTheMoney,
   carryAt,
+  dividendTable,
   greeks,
   impliedDensity,
   localVols,
@@ -112,6 +113,7 @@ export type { SliceInput } from './library/checked';
 export type { Backtest } from './library/dynamics';
 export type { QuoteSource } from './library/timeline';
 export type { Carry } from './market/carry';
+export type { DividendTable } from './market/dividend-table';
 export type { TradingClock } from './market/clock';
 export type { MarketEvent } from './market/events';
 export type { Limits } from './market/limits';

@@ -43,7 +43,7 @@ export interface Pricing {
 export function carryOf(market: Market): Pick<World, 'spot' | 'dividends' | 'carry'> {
   const { dividends = [] } = market;
   const spot = spotOf(market);
-  const carryTo = carryCurve(market);
+  const carryTo = carryCurve(market, spot);
   // Every scenario asks for the same times.
   const known = new Map<number, Carrying>();
   return { spot, dividends, carry: (T) => known.get(T) ?? known.set(T, carryTo(T)).get(T)! };

@@ -5,6 +5,7 @@
 import { extent, range, tickStep, ticks } from 'd3-array';
 import { TENOR_DAYS, volsByDelta } from '../analytics/tenors';
 import { carryAt } from '../market/carry';
+import { dividendSchedule } from '../market/dividend-table';
 import { expiryAfter, yearsToExpiry } from '../market/expiry-dates';
 import { isoDate, parseIso } from '../market/days';
 import type { Market } from '../market/surface';
@@ -74,6 +75,10 @@ function thinRows(
 
 const ROW_HEADINGS = ['source', 'underlying', 'quote_time', 'expiry', 'T', 'forward', 'discount'];
 
+/** Grids of European options have neither column. */
+const rowHeadings = ({ exercise }: Market): string[] =>
+  exercise === 'american' ? [...ROW_HEADINGS, 'exercise', 'dividend_schedule'] : ROW_HEADINGS;
+
 function rowStart(market: Market, source: string, T: number): Cell[] {
   const { forward, discount } = carryAt(market, T);
   const hasRates = market.slices.some((slice) => slice.discount !== undefined);
@@ -85,6 +90,7 @@ function rowStart(market: Market, source: string, T: number): Cell[] {
     T,
     forward,
     hasRates ? discount : undefined,
+    ...(market.exercise === 'american' ? [market.exercise, dividendSchedule(market)] : []),
   ];
 }
 
@@ -151,7 +157,7 @@ async function strikeByDate(market: Market, price: VolPricer, source: string, re
       vols[row],
     );
   return [
-    [...ROW_HEADINGS, ...strikes],
+    [...rowHeadings(market), ...strikes],
     ...rows.map((row) => [...rowStart(market, source, times[row]), ...cellsOf(row)]),
   ];
 }
@@ -183,7 +189,7 @@ async function deltaByTenor(
   );
   const rows = thinRows(times, vols, (row) => TENOR_NAMES.has(days[row]));
   return [
-    ['tenor', ...ROW_HEADINGS, 'ATM', ...columns.map((column) => deltaName(DELTAS[column]))],
+    ['tenor', ...rowHeadings(market), 'ATM', ...columns.map((column) => deltaName(DELTAS[column]))],
     ...rows.map((row) => [
       TENOR_NAMES.get(days[row]) ?? `${days[row]}D`,
       ...rowStart(market, source, times[row]),

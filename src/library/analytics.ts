@@ -4,6 +4,7 @@ import { localVols as coreLocalVols } from '../analytics/local-vol';
 import { tenorFigures as coreTenorFigures, tenorQuotes as coreTenorQuotes } from '../analytics/tenors';
 import { carryAt as coreCarryAt } from '../market/carry';
 import { tradingTime as coreTradingTime } from '../market/clock';
+import { dividendTable as coreDividendTable } from '../market/dividend-table';
 import * as skew from '../market/skew';
 import { surfaceArbitrage as coreSurfaceArbitrage } from '../surface/arbitrage';
 import { impliedDensity as coreImpliedDensity } from '../surface/density';
@@ -45,6 +46,7 @@ export const impliedDensity = checked(coreImpliedDensity, {
 });
 export const varianceSwap = checked(coreVarianceSwap, { smile: withMethods('a smile', 'vol') });
 export const carryAt = checked(coreCarryAt, { surface: terms, T: time });
+export const dividendTable = checked(coreDividendTable, { market: terms });
 export const tradingTime = checked(coreTradingTime, {
   clock,
   quoteTime: text,

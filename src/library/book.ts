@@ -26,9 +26,9 @@ import { checkProduct } from '../products/check';
 import { repriceMarks as coreRepriceMarks } from '../book/leverage';
 import { valueUnderModel } from '../products/value';
 import { CHOICES } from '../quotes/options';
-import { aFunction, named, network, notNegative, positive, volSurface } from './arguments';
+import { aFunction, named, network, notNegative, volSurface } from './arguments';
 import { by, type Check, checked, checkedAsync, each, fields, optional } from './checked';
-import { surface } from './quotes';
+import { market } from './quotes';
 
 const settingShape = by(z.looseObject({ model: z.string(), params: named }), 'bad-parameter');
 export const setting: Check = (value, name) => {
@@ -37,11 +37,6 @@ export const setting: Check = (value, name) => {
 };
 
 const share = z.number().check(z.minimum(0), z.maximum(1));
-const dividends = z.optional(z.array(z.object({ T: positive, amount: z.number() })));
-const marketFacts = by(
-  z.looseObject({ spot: z.optional(positive), exercise: z.optional(z.enum(['european', 'american'])), dividends }),
-);
-const market: Check = (value, name) => surface(marketFacts(value, name), name);
 const clock = by(z.optional(runningClockSchema));
 const events = by(z.optional(runningClockSchema.shape.events));
 const day = { market, surface: volSurface, clock, events, vix: optional(fields({ market, surface: volSurface })) };

@@ -53,6 +53,7 @@ const CALLS = {
   calibrate: [[network, tiny], { curve: 'flat', weights: 'equal', fixed: { H: 0.1 }, seed: 2 }],
   calibrateMany: [[network, []], { curve: 'flat' }],
   carryAt: [[{ slices: [{ T: 0.1, forward: 100 }] }, 0.5]],
+  dividendTable: [[{ exercise: 'american', slices: [{ T: 0.1, forward: 100, discount: 0.99 }] }]],
   cboeVix: [[tiny]],
   vixSmiles: [[setting, [{ T: 0.1, strikes: [20] }]]],
   changesBetween: [[day, day]],

@@ -45,8 +45,14 @@ function surfaceOf(checkSlice: Check): Check {
 }
 
 export const surface = surfaceOf(slice);
-/** A surface of which only the expiries, forwards and discount factors are used. */
-export const terms = surfaceOf(fields(TERM));
+const dividends = z.optional(z.array(z.object({ T: positive, amount: z.number() })));
+const marketFacts = by(
+  z.looseObject({ spot: z.optional(positive), exercise: z.optional(z.enum(['european', 'american'])), dividends }),
+);
+export const market: Check = (value, name) => surface(marketFacts(value, name), name);
+const termsAlone = surfaceOf(fields(TERM));
+/** A market of which only the expiries, forwards, discount factors and dividends are used. */
+export const terms: Check = (value, name) => termsAlone(marketFacts(value, name), name);
 /** A bad surface becomes its InputError. */
 export const surfaces = each((value, name) => orInputError(() => surface(value, name)));
 

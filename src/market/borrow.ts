@@ -51,25 +51,20 @@ export function americanFinancing(
   return (term) => shareFinancing(term, share);
 }
 
-const termOf = (T: number, { forward, discount = 1 }: Partial<Carry> & Pick<Carry, 'forward'>): Term => ({
+export const termOf = (T: number, { forward, discount = 1 }: Partial<Carry> & Pick<Carry, 'forward'>): Term => ({
   T,
   forward,
   rate: -Math.log(discount) / T,
 });
 
-/** The spot is the market's, or else its first forward with the dividends that come before it. */
-export function spotOf({ spot, slices: [first], dividends = [] }: Market): number {
-  return spot ?? first.forward + dividendValue(dividends, termOf(first.T, first).rate, 0, first.T);
-}
-
 /** Returns a function that gives the carry to any time. Before the first expiry the forward runs from the spot. */
-export function carryCurve(market: Market): (T: number) => Carry & { readonly yield: number } {
+export function carryCurve(market: Market, spot: number): (T: number) => Carry & { readonly yield: number } {
   const terms = market.slices.map((slice) => termOf(slice.T, slice));
   const [first] = terms;
   const financing = americanFinancing(terms, market);
   const firstYield = financing(first).yield!;
   const coming = (from: number): number => dividendValue(market.dividends ?? [], first.rate, from, first.T);
-  const start = spotOf(market) - coming(0);
+  const start = spot - coming(0);
   return (T) => {
     const carry = carryAt(market, T);
     if (T >= first.T) return { ...carry, yield: financing(termOf(T, carry)).yield! };

@@ -13,9 +13,6 @@ import type { Side } from './surface';
 /** Nodes that lie more standard deviations than this from the forward are left alone. */
 const REACH = 4.3;
 
-/** An option is near exercise when waiting is worth less than this share of the strike's standard deviation. */
-const NEAR_EXERCISE = 0.01;
-
 export interface Lattice {
   /** A stage covers the last three quarters of the time that is left, and the next has nodes half as far apart. */
   readonly stages: number;
@@ -139,6 +136,9 @@ export function exercisePremium(
   let cash = 1;
   let coming = 0;
   let next = dividends.length - 1;
+  // A call's exercise within a step before a dividend would undo the rounding there, so it is made to pay a little less.
+  let restrainedFrom = 0;
+  let restraintRate = 0;
   for (let stage = 1, dt = T / steps; ; stage++, dt /= 4) {
     const ratio = Math.exp(gap);
     const isLast = stage === stages;
@@ -157,14 +157,20 @@ export function exercisePremium(
         const cashThen = cash * Math.exp(rate * dt * (1 - rest + part));
         stepBack(WIDTHS[left], part * up, part * up * ratio, slope, sign * (coming - cashThen));
         coming += (cashThen * dividends[next].amount) / strike;
-        if (side === 'call') exerciseBeforeDividend(slope, coming - cashThen);
+        if (side === 'call') {
+          exerciseBeforeDividend(slope, coming - cashThen);
+          restrainedFrom = dividends[next].T - dt;
+          restraintRate = gap / (12 * dt);
+        }
         rest -= part;
       }
       share *= shareGrowth;
       cash *= cashGrowth;
       // Exercise only at whole steps loses, on average, what a quarter of a step's wait costs, so that is added back.
-      const lead = left > 1 ? dt / 4 : 0;
-      const level = sign * (coming - cash * (1 + rate * lead));
+      // No such gain reaches back over an ex-dividend date.
+      const lead = left > 1 ? Math.min(dt / 4, (left - 1) * dt - (dividends[next]?.T ?? 0)) : 0;
+      const restraint = left > 1 ? restraintRate * Math.max(0, (left - 1) * dt - restrainedFrom) : 0;
+      const level = sign * (coming - cash * (1 + rate * lead)) - restraint;
       stepBack(WIDTHS[left - 1], rest * up, rest * up * ratio, sign * share * (1 + q * lead), level);
     }
     if (isLast) break;
@@ -178,13 +184,11 @@ export function exercisePremium(
   // The spline's mean forward lies above its place by a sixth of the squared gap.
   const place = moneyness / gap - gap / 6 - middle;
   const value = splineAt(american, place);
-  let europeanValue = splineAt(european, place);
-  // An option that is exercised at once must be worth exactly that, so near there the exact European value takes over.
-  const deviation = vol * Math.sqrt(T);
-  const waiting = (value - sign * ((share * forward) / strike + coming - cash)) / (NEAR_EXERCISE * deviation);
-  if (waiting < 1) {
-    const exact = blackValue(side, 1, forward / strike, deviation);
-    europeanValue += (1 - waiting * waiting) ** 3 * (exact - europeanValue);
-  }
-  return Math.max(0, (strike * (value - europeanValue)) / cash);
+  const europeanValue = splineAt(european, place);
+  const premium = value - europeanValue;
+  if (!(premium > 0)) return Number.isNaN(premium) ? NaN : 0;
+  // The lattice's European error is in its American value too, but for an option that is worth just its exercise.
+  const error = europeanValue - blackValue(side, 1, forward / strike, vol * Math.sqrt(T));
+  const waiting = Math.max(0, value - sign * ((share * forward) / strike + coming - cash));
+  return (strike * Math.max(0, premium + (error * premium) / (premium + waiting))) / cash;
 }

@@ -4,6 +4,7 @@ import { DEFAULT_CLOCK } from '../../market/clock';
 import { onlyUsed } from '../../market/limits';
 import { ALL, longTable, occ, table } from '../../quotes/market.test.data';
 import { readQuotes } from '../../quotes/read';
+import { americanChain } from '../../quotes/vols/american/chain.test.data';
 import { makeShownMarket } from '../workspace/shown-market';
 import { quoteRecords, quoteTable } from './tables';
 import { INDEX, VIX } from '../../testing/joint-market';
@@ -23,6 +24,12 @@ const FILES = {
     ['SPX', 'SPXW'].flatMap((root) => MONTHLY.map((option) => ({ ...option, root }))),
     (option) => ['2025-03-14', occ(option, option.root), option.bid, option.ask],
   ),
+  'American options over dividends': americanChain({
+    dividends: [
+      [20, 0.6],
+      [111, 0.6],
+    ],
+  }).file,
   'vols without dates': 'T,strike,forward,iv\n0.5,90,100,0.24\n0.5,100,100,0.2\n0.5,110,100,0.18\n1,100,101,0.21',
 };
 

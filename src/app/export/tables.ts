@@ -1,4 +1,5 @@
 import { parseIso } from '../../market/days';
+import { dividendSchedule } from '../../market/dividend-table';
 import { exchangeOf } from '../../market/exchanges';
 import { tickerOf } from '../../quotes/chain/underlyings';
 import type { Cell } from '../../text-table';
@@ -30,6 +31,7 @@ type QuoteRecord = Record<string, Cell>;
  */
 export function quoteRecords(market: ShownMarket, used: readonly Uint8Array[], beside: Beside = {}): QuoteRecord[] {
   const { underlying, quoteTime, spot, exercise } = market;
+  const schedule = dividendSchedule(market);
   return market.slices.flatMap((slice, i) => {
     const { T, calendarT, expiry, forward, discount, strikes, logMoneyness, bid, ask, mid, contracts } = slice;
     const model = beside.model?.[i];
@@ -59,6 +61,8 @@ export function quoteRecords(market: ShownMarket, used: readonly Uint8Array[], b
         spot,
         discount,
         exercise,
+        // Once for each expiry keeps the file small, and survives the deletion of other expiries.
+        dividend_schedule: j === 0 ? schedule : undefined,
         extrapolated: extrapolated.filter(Boolean).join(' and ') || undefined,
         // The reader would take prices before vols, and work the forwards out anew, so these share one cell.
         quoted_as: contracts?.[j].bid === undefined ? undefined : `${contracts[j].bid} at ${contracts[j].ask}`,

@@ -47,7 +47,7 @@ export function Settings({ options, days = [], result, problem, onChange }: Prop
     />
   );
 
-  const amount = (setting: 'rate' | 'dividendYield' | 'spot' | 'forward', label: string, unit: number) => {
+  const amount = (setting: 'rate' | 'dividendYield' | 'borrow' | 'spot' | 'forward', label: string, unit: number) => {
     const value = options[setting];
     return field(
       setting,
@@ -133,9 +133,10 @@ export function Settings({ options, days = [], result, problem, onChange }: Prop
       {choice('exercise', 'Exercise', { european: 'European', american: 'American' })}
       {amount('rate', 'Rate, %', 0.01)}
       {amount('dividendYield', 'Dividend yield, %', 0.01)}
+      {amount('borrow', 'Borrow cost, %', 0.01)}
       {amount('spot', 'Spot', 1)}
       {amount('forward', 'Forward, all expiries', 1)}
-      <Dividends dividends={options.dividends} onChange={(dividends) => onChange({ dividends })} />
+      <Dividends given={options.dividends} market={result?.surface} onChange={(dividends) => onChange({ dividends })} />
     </section>
   );
 }

@@ -35,6 +35,7 @@ const isTicker = (cell: string) => /^\s*[\w^$.][\w&./: -]{0,24}$/.test(cell) && 
 
 /** A field that is not listed holds numbers. */
 const HOLDS: Partial<Record<Field, (cell: string) => unknown>> = {
+  dividends: () => true,
   contract: parseContract,
   expiry: (cell) => isDate(cell) || parseMonth(cell),
   date: isDate,

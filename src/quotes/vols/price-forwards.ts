@@ -84,10 +84,11 @@ function americanTerms(
 ): Financing[] {
   const stated = statedRates(chain, options);
   const rates = stated ?? expiries.map(({ T }) => fit.rate(T));
-  noteCarry(chain, fit, stated !== undefined, options);
   const terms = termsOf(chain, expiries, rates, fit.forward, options);
   if (hasPairs(expiries[0])) correctSpot(chain, fit.spot, expiries[0].T, options);
-  return terms.map(americanFinancing(terms, { ...chain, dividends: fit.dividends }));
+  const financings = terms.map(americanFinancing(terms, { ...chain, dividends: fit.dividends }));
+  noteCarry(chain, financings.at(-1)!, stated !== undefined, options);
+  return financings;
 }
 
 export function forwardsFromPrices(chain: Chain, options: QuoteOptions): Financing[] {

@@ -2,6 +2,7 @@
 import { least, range } from 'd3-array';
 import { SOON } from '../../../market/borrow';
 import { DAY_MS } from '../../../market/days';
+import type { Financing } from '../../../market/dividends';
 import { isShut, stampInstant, YEAR_MS } from '../../../market/instants';
 import { type Chain, percent } from '../../chain/chain';
 import type { QuoteOptions } from '../../options';
@@ -69,23 +70,24 @@ export function chainCarry(
 /** A borrow cost this far from the user's is worth a word. */
 const CONTRADICTION = 0.005;
 
-export function noteCarry(chain: Chain, fit: CarryFit, hasRate: boolean, options: QuoteOptions): void {
+/** `last` is the last expiry's financing. */
+export function noteCarry(chain: Chain, last: Financing, hasRate: boolean, options: QuoteOptions): void {
   const { assumptions } = chain;
-  const last = fit.terms.at(-1)!;
   if (!hasRate)
     assumptions.push(
       `American parity does not give the rate: estimated ${percent(last.rate)} together with the early-exercise premium.`,
     );
   if (chain.exchange.onFutures) return;
-  const [first, second] = statedDividends(chain, options) ? [] : fit.dividends;
+  const found = statedDividends(chain, options) ? [] : (last.dividends ?? []);
+  const [first, second] = found;
   if (first) {
-    const count = second ? `${fit.dividends.length} cash dividends, the first` : 'a cash dividend';
+    const count = second ? `${found.length} cash dividends, the first` : 'a cash dividend';
     assumptions.push(
       `The quotes imply ${count} of ${first.amount.toPrecision(3)} in about ${Math.round(365 * first.T)} days.`,
     );
   }
   const given = userYield(options);
-  const implied = fit.finance(last).yield!;
+  const implied = last.yield!;
   if (Math.abs(implied - (given ?? 0)) < CONTRADICTION / Math.min(1, 4 * last.T)) return;
   assumptions.push(
     given === undefined
