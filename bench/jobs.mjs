@@ -75,7 +75,7 @@ export function jobsFor(models) {
     ...['adjusted', 'parametric'].map((curve) => ({ kind: 'fit', model: 'rheston', curve, starts: 256 })),
     { kind: 'fit', model: 'rheston', curve: 'flat', pricer: 'exact', sizes: [5000] },
     { kind: 'bootstrap', model: 'rheston' },
-    { kind: 'joint', model: 'bergomi2f+jumps' },
+    { kind: 'joint', model: 'pdv+jumps' },
     { kind: 'history', sizes: [100, 5000] },
     ...models.map(({ id }) => ({
       kind: 'price',

@@ -34,7 +34,7 @@ function expectSameFit({ processor, gpu }, backend) {
 }
 
 for (const backend of ['webgpu', 'webgl']) {
-  for (const model of [...MODELS, 'rheston+jumps']) {
+  for (const model of [...MODELS, 'pdv', 'rheston+jumps']) {
     test(`${model} fits on ${backend} as on the processor`, async () => {
       const result = await run('fit', model, backend);
       expectSameFit(result, backend);

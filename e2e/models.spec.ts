@@ -8,10 +8,12 @@ test('each model’s network is fetched when it is chosen, and its sliders follo
   const fetched = new Set();
   context.on('request', (request) => /networks\//.test(request.url()) && fetched.add(request.url().split('/').at(-1)));
   await app.open();
-  for (const [i, { label, parameters, ownCurve }] of MODELS.entries()) {
+  for (const [i, { label, parameters, ownCurve, leading }] of MODELS.entries()) {
     await app.choose('Model', label);
     // The sample itself comes from the two-factor network.
-    expect(fetched).toEqual(new Set(['bergomi2f.json', ...MODELS.slice(0, i + 1).map(({ id }) => `${id}.json`)]));
+    const files = MODELS.slice(0, i + 1).flatMap(({ id, learnedVix }) => (learnedVix ? [id, `${id}-vix`] : id));
+    expect(fetched).toEqual(new Set(['bergomi2f', ...files].map((name) => `${name}.json`)));
+    if (leading) await app.click(`${parameters.length - leading} more parameters`);
     await expect(page.getByRole('slider')).toHaveCount(parameters.length + (ownCurve ? 0 : 6));
     // Any of the models comes within two vol points of the sample.
     expect(await app.figure('error')).toBeLessThan(200);

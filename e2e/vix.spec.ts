@@ -1,6 +1,6 @@
 /** The index and the VIX together. */
 import { chainFile } from './market.mjs';
-import { expect, expectNear, test } from './workbench';
+import { expect, expectNear, test, toNumber } from './workbench';
 
 test.beforeEach(({ app }) => app.open());
 
@@ -29,7 +29,7 @@ test('the joint sample follows a drag, takes VIX positions, and outlives a reloa
   const fitted = await app.figure('vix-vol-error');
   expect(fitted).toBeLessThan(0.5);
   expect(await app.figure('vix-future-error')).toBeLessThan(0.05);
-  await app.pull('η₂', -15);
+  await app.pull('trend', 15);
   await expect.poll(() => app.figure('vix-vol-error')).toBeGreaterThan(5);
   await page.mouse.up();
   await app.click('Back to fit');
@@ -44,6 +44,28 @@ test('the joint sample follows a drag, takes VIX positions, and outlives a reloa
   await page.reload();
   await app.tab('Smiles');
   expect(await app.figure('vix-vol-error')).toBe(fitted);
+});
+
+test('VIX quotes can be excluded, and the Models tab ranks joint fits as the header does', async ({ app, page }) => {
+  await app.sample('Index and VIX');
+  const smile = app.panel('VIX smile');
+  const [first] = await app.points(smile.locator('.chart .dot.mid'));
+  await page.mouse.click(first.x, first.y);
+  await app.settled();
+  await expect(smile.locator('.chart .excluded')).toHaveAttribute('d', /M/);
+  const missed = app.panel('VIX futures').locator('.residuals .dot');
+  const expiries = (await app.points(missed)).length;
+  await app.click('Exclude this VIX expiry');
+  await app.settled();
+  expect(await app.points(missed)).toHaveLength(expiries - 1);
+
+  const [error, vixError] = [await app.figure('error'), await app.figure('vix-vol-error')];
+  await app.tab('Models');
+  const rows = await app.table('Models');
+  expect(rows[0].Model).toBe('Path-dependent vol with jumps');
+  expect([toNumber(rows[0]['Fit error, bp']), toNumber(rows[0]['VIX vols, points'])]).toEqual([error, vixError]);
+  expect(rows.at(-1)['Joint error, bp']).toBe('–');
+  await expect(page.getByTestId('advice')).toContainText('Use Path-dependent vol with jumps: its joint error');
 });
 
 test('a VIX file alone is marked, joins its index, and stays with its own day', async ({ app, page }) => {

@@ -22,7 +22,7 @@ function checkOptions(network: Network, { pricer, starts = 1, anchor }: Calibrat
   if (pricer === 'exact' && !network.model.cumulant) {
     throw new InputError(
       'bad-option',
-      `${network.model.label}'s exact pricer is ${network.model.paths ? 'Monte Carlo, too noisy' : 'too slow'} to fit with: use the network`,
+      `${network.model.label}'s exact pricer is ${network.model.smile ? 'too slow' : 'Monte Carlo, too noisy'} to fit with: use the network`,
     );
   }
 }

@@ -26,6 +26,9 @@ const CURVES = {
 /** The parameters that an index's smiles hardly see. The joint fit's test recovers them from the VIX. */
 const IDLE = { bergomi2f: ['mix', 'ratio'] };
 
+/** What a network may miss by, where labels on paths leave more than 5 bp. This one's weights state an RMSE of 37 bp. */
+const COARSER = { pdv: { error: 3e-3, paths: 32_768 } };
+
 describe.each(ALL_MODELS)('$label', async (model) => {
   const network = await loadNetwork(model.id);
   const choices = model.ownCurve || model.diffusion ? ['adjusted'] : Object.keys(CURVES);
@@ -39,13 +42,14 @@ describe.each(ALL_MODELS)('$label', async (model) => {
   test('the network agrees with the exact pricer', async () => {
     const point = typicalPoint(model);
     const strips = stripsFor(point, { expiries: [0.02, 0.3, 1.5], strikes: 7 });
-    const exact = await model.exact(point.params, point.curve, strips);
+    const { error = 5e-4, paths } = COARSER[switchJumps(model.id, false)] ?? {};
+    const exact = await model.exact(point.params, point.curve, strips, { paths });
     (await priceByNetwork(network, point.params, point.curve, strips)).forEach((vols, strip) =>
       vols.forEach((vol, i) => {
         const { errors } = exact[strip];
         // 1 bp for a Fourier model, and 0.3 more for the average over jumps. Monte Carlo labels allow 5 bp, and the check has its own error.
         expect(Math.abs(vol - exact[strip].vols[i])).toBeLessThan(
-          errors ? 5e-4 + 3 * errors[i] : model.diffusion ? 1.3e-4 : 1e-4,
+          errors ? error + 3 * errors[i] : model.diffusion ? 1.3e-4 : 1e-4,
         );
       }),
     );
@@ -78,7 +82,7 @@ describe.each(ALL_MODELS)('$label', async (model) => {
         .map((value, p) => (p < space.beforeSteps ? value : value * (1 + 0.2 * Math.sin(p))));
       const [centre] = await equationsAt([x]);
       for (let p = 0; p < x.length; p++) {
-        const step = 0.01 * Math.abs(x[p]);
+        const step = 0.01 * Math.min(2, Math.abs(x[p]));
         const [up, down] = await equationsAt([x.with(p, x[p] + step), x.with(p, x[p] - step)]);
         // The gradient's natural size is √(cost × curvature). Float32 leaves 1e-8 of noise in each cost.
         // The jumps' derivatives are those of the true average, which its few points miss a little.

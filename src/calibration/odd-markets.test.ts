@@ -24,13 +24,14 @@ function market({ vol = 0.2, skew = -0.12, bend = 0.02, expiries = EXPIRIES, str
 const MARKETS = [
   ['one expiry', market({ expiries: [0.25] }), ['thin-market'], { any: 0.02 }],
   ['five strikes', market({ expiries: [0.25], strikes: 5 }), ['thin-market'], { any: 0.02 }],
-  ['two quotes', market({ expiries: [0.25], strikes: 2 }), ['too-few-quotes'], { any: 0.005 }],
+  // Under a curve that is held, path-dependent vol's firm prior keeps it from passing through both.
+  ['two quotes', market({ expiries: [0.25], strikes: 2 }), ['too-few-quotes'], { any: 0.005, pdv: 0.015 }],
   // Only a rough model builds so much skew in an hour.
   [
     'an hour to expiry',
     market({ expiries: [1 / 8760] }),
     ['thin-market'],
-    { any: 0.02, heston: 0.06, bergomi1f: 0.13, bergomi2f: 0.04 },
+    { any: 0.02, heston: 0.06, bergomi1f: 0.13, bergomi2f: 0.04, pdv: 0.08 },
   ],
   ['a flat surface', market({ skew: 0, bend: 0 }), ['at-bound', 'undetermined'], { any: 0.01 }],
   // Rough Heston's least ν is too much for so low a vol. SABR's skew does not fade with expiry, as these do.
@@ -59,7 +60,9 @@ describe.each(MODELS)('$label', async (model) => {
     const rho = model.parameters.find(({ name }) => /^rho1?$/.test(name));
     for (const curve of model.ownCurve ? [undefined] : ['adjusted', 'parametric', 'per-expiry', 'variance-swap']) {
       const { params, misfit, flags } = await calibrate(network, surface, { curve });
-      if (rho.max > 0) {
+      // Path-dependent vol has no ρ. Its calls' wing rises by its term for rallies.
+      if (!rho) expect(misfit.error / bestFlat, curve).toBeLessThan(0.6);
+      else if (rho.max > 0) {
         expect(params[rho.name]).toBeGreaterThan(0.25);
         expect(misfit.error / bestFlat, curve).toBeLessThan(0.6);
       } else {

@@ -27,6 +27,8 @@ export interface ExactOptions {
   /** For a Monte Carlo pricer. */
   readonly seed?: number;
   readonly paths?: number;
+  /** Keeps the vols that are too uncertain to stand alone, for a caller that carries their errors into its own. */
+  readonly keepsUncertain?: boolean;
   readonly signal?: AbortSignal;
   /** Called with the share of the work that is done, from 0 to 1. */
   readonly onProgress?: (done: number) => void;

@@ -5,10 +5,19 @@ import type { Model } from './model';
 import { roughBergomi } from './rbergomi';
 import { heston } from './heston';
 import { roughHeston } from './rheston';
+import { pathDependent } from './pdv/pdv';
 import { sabr } from './sabr/sabr';
 import { WITH_JUMPS, withJumps } from './jumps/with-jumps';
 
-export const MODELS: readonly Model[] = [roughHeston, roughBergomi, oneFactorBergomi, twoFactorBergomi, heston, sabr];
+export const MODELS: readonly Model[] = [
+  roughHeston,
+  roughBergomi,
+  oneFactorBergomi,
+  twoFactorBergomi,
+  pathDependent,
+  heston,
+  sabr,
+];
 
 /** Each model, and then the same with jumps. */
 export const ALL_MODELS: readonly Model[] = MODELS.flatMap((model) => [model, withJumps(model)]);

@@ -1,7 +1,7 @@
 /** What defines a network before it is trained: where its examples come from, its shape and its loss. */
 import { sum } from 'd3-array';
 import type { Random } from '../math/random';
-import type { NetworkFile } from '../network/file';
+import type { NetworkFile, RegionError } from '../network/file';
 import type { LoadNetwork } from '../network/loader';
 import type { Loss } from './losses';
 import type { Scaling } from './scaling';
@@ -54,6 +54,12 @@ export interface Design<Shard = Examples> {
 export interface Budget {
   readonly shards: number;
   readonly steps: number;
+}
+
+/** All that the training command needs to make a shipped network. A shard is a list of labels. */
+export interface Recipe<Label = unknown> extends Design<Label[]>, Budget {
+  readonly testShards: number;
+  measure(file: NetworkFile, tests: readonly Label[]): Promise<RegionError[]>;
 }
 
 /** Lays the arrays end to end, in memory from `allocate`. */

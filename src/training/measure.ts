@@ -4,10 +4,18 @@ import { rms } from '../math/statistics';
 import { inRegion, type NetworkFile, type RegionError } from '../network/file';
 import { Network } from '../network/network';
 import { rounded } from '../text-table';
-import type { Region } from './recipes';
 import type { LabelledSmile } from './smile-loss';
 
+export type Region = Pick<RegionError, 'label' | 'params' | 'z' | 'T'>;
+
 const within = (value: number, [low, high] = [-Infinity, Infinity]): boolean => value >= low && value <= high;
+
+export function summarise(
+  errors: readonly number[],
+): Pick<RegionError, 'points' | 'rmse' | 'median' | 'p99' | 'worst'> {
+  const [median, p99, worst] = [0.5, 0.99, 1].map((share) => rounded(quantile(errors, share)!));
+  return { points: errors.length, rmse: rounded(rms(errors)), median, p99, worst };
+}
 
 export async function measureErrors(
   file: NetworkFile,
@@ -31,16 +39,10 @@ export async function measureErrors(
       ({ params, T, z }) => inRegion(region, params) && within(z, region.z) && within(T, region.T),
     );
     if (inside.length === 0) return [];
-    const errors = inside.map(({ error }) => error);
-    const [median, p99, worst] = [0.5, 0.99, 1].map((share) => rounded(quantile(errors, share)!));
     const pricerErrors = inside.flatMap(({ pricerError }) => pricerError ?? []);
     return {
       ...region,
-      points: errors.length,
-      rmse: rounded(rms(errors)),
-      median,
-      p99,
-      worst,
+      ...summarise(inside.map(({ error }) => error)),
       ...(pricerErrors.length > 0 && { pricerError: rounded(rms(pricerErrors)) }),
     };
   });

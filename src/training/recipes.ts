@@ -2,15 +2,16 @@
 import type { Random } from '../math/random';
 import type { Model } from '../models/model';
 import { modelById } from '../models/registry';
-import { domainOf, type RegionError } from '../network/file';
+import { domainOf } from '../network/file';
 import { OUTPUT_COUNT } from '../network/shape';
-import { type Budget, type Design, pack, type Purpose } from './design';
+import { type Budget, type Design, pack, type Purpose, type Recipe } from './design';
 import { type DrawBergomi, drawOneFactor, drawRough, drawTwoFactor } from './bergomi-draws';
 import { drawGrid } from './draw';
+import { measureErrors, type Region } from './measure';
 import { labelGroups } from './monte-carlo-labels';
+import { labelSmiles } from './pdv-labels';
+import { VIX_RECIPE } from './pdv-vix';
 import { exampleOf, type LabelledSmile, smileLoss } from './smile-loss';
-
-export type Region = Pick<RegionError, 'label' | 'params' | 'z' | 'T'>;
 
 interface Choices extends Budget, Pick<Design, 'hidden'> {
   readonly testShards: number;
@@ -20,8 +21,6 @@ interface Choices extends Budget, Pick<Design, 'hidden'> {
   readonly regions: readonly Region[];
   label(model: Model, random: Random, purpose: Purpose, index: number): Promise<LabelledSmile[]>;
 }
-
-export interface Recipe extends Design<LabelledSmile[]>, Choices {}
 
 const STRIKES = 24;
 
@@ -81,6 +80,23 @@ const CHOICES: Record<string, Partial<Choices>> = {
       ...FOURIER.regions,
     ],
   },
+  pdv: {
+    shards: 110,
+    testShards: 3,
+    hidden: [80, 80, 80, 80],
+    steps: 24_000,
+    knee: 6e-3,
+    regions: [
+      {
+        label: 'trend from −0.2, rally to 0.035',
+        params: { trend: [-0.2, 0], rally: [0, 0.035] },
+        z: [-5, 2],
+        T: [0, 2.5],
+      },
+      { label: 'any trend and rally', params: {}, z: [-5, 2], T: [0, 2.5] },
+    ],
+    label: labelSmiles,
+  },
   heston: { shards: 200, steps: 40_000 },
   sabr: {
     shards: 28,
@@ -115,7 +131,7 @@ const CHOICES: Record<string, Partial<Choices>> = {
   },
 };
 
-export function recipeFor(id: string): Recipe {
+function smileRecipe(id: string): Recipe<LabelledSmile> {
   const model = modelById(id);
   const choices = { ...FOURIER, ...CHOICES[id] };
   const domain = domainOf(model);
@@ -128,7 +144,8 @@ export function recipeFor(id: string): Recipe {
       shard: (random, purpose, _, index) => choices.label(model, random, purpose, index),
     },
     rearrange: (smiles) => pack(smiles.map((smile) => exampleOf(model, smile))),
-    regions: [...choices.regions, { label: 'whole domain', params: {}, z: domain.z }],
+    measure: (file, tests) =>
+      measureErrors(file, [...choices.regions, { label: 'whole domain', params: {}, z: domain.z }], tests),
     outputs: OUTPUT_COUNT,
     targetScale: 1,
     loss: smileLoss(choices.knee),
@@ -136,3 +153,6 @@ export function recipeFor(id: string): Recipe {
     domain: () => domain,
   };
 }
+
+/** `id` names a model, or a model's VIX network. */
+export const recipeFor = (id: string): Recipe => (id === VIX_RECIPE.id ? VIX_RECIPE : smileRecipe(id));

@@ -6,7 +6,7 @@ import type { Setting } from '../models/setting';
 import type { Network } from '../network/network';
 import { cboeVix } from './cboe';
 import { WINDOW } from './law';
-import { vixMisfit } from './misfit';
+import { vixErrorsByExpiry } from './misfit';
 import { networkVixSmiles, type VixStrip } from './model';
 
 /** A moment from now, when the VIX is as good as known. */
@@ -45,11 +45,13 @@ export async function impliedVix(
   const cboe = cboeVix(market);
   try {
     const [now, ...smiles] = await networkVixSmiles(network, setting, [withoutQuotes(NOW), ...strips], timeOn(clock));
-    const futures = smiles.map((smile, i) => {
-      const slice = vix?.slices[i];
-      const volError = slice && vixMisfit({ slices: [slice] }, [smile]).volError;
-      return { T: strips[i].T, model: smile.future, market: slice?.forward, volError };
-    });
+    const errors = vix && vixErrorsByExpiry(vix, smiles);
+    const futures = smiles.map(({ future }, i) => ({
+      T: strips[i].T,
+      model: future,
+      market: vix?.slices[i].forward,
+      volError: errors?.[i],
+    }));
     return { cboe, model: now.future, futures };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -46,7 +46,7 @@ export function NetworkError(): ReactElement {
   const misfits = useStore(selectFitMisfits);
   const model = frame && modelById(frame.setting.model);
   const isSlow = model && !model.cumulant;
-  const simulates = !!(isSlow && model.paths);
+  const simulates = !!isSlow && !model.smile;
   const inBp = (value = NaN): string => (Number.isNaN(value) ? '–' : `${bp(value)} bp`);
   const lines = [
     ...(misfits

@@ -8,7 +8,7 @@ import { vixExpiry } from '../../market/calendar';
 import { isoDate, parseIso } from '../../market/days';
 import { expiryAfter, yearsToExpiry } from '../../market/expiry-dates';
 import type { Market, Slice } from '../../market/surface';
-import { vixSmiles } from '../../vix/model';
+import { networkVixSmiles } from '../../vix/model';
 import type { Snapshot } from '../../timeline/snapshot';
 import type { Sample } from './samples';
 
@@ -53,10 +53,10 @@ const VIX_STRIKES = Float64Array.of(...range(10, 30), ...range(30, 50, 2.5), ...
 /** In points: the spread, and the least price that is bid. */
 const VIX_TICK = 0.05;
 
-function generateVix(sample: Sample, random: Random): Market {
+async function generateVix(network: Network, sample: Sample, random: Random): Promise<Market> {
   const market = { underlying: 'VIX', quoteTime: QUOTE_DATE + CLOSE, slices: [] };
   const strips = VIX_EXPIRIES.map((date) => ({ T: yearsToExpiry(market, date)!, strikes: VIX_STRIKES }));
-  const slices = vixSmiles(sample, strips).map(({ future, vols }, i) => {
+  const slices = (await networkVixSmiles(network, sample, strips)).map(({ future, vols }, i) => {
     const { T } = strips[i];
     const quotes = Array.from(VIX_STRIKES).flatMap((strike, j) => {
       const [k, deviation] = [Math.log(strike / future), vols[j] * Math.sqrt(T)];
@@ -110,6 +110,6 @@ export async function generateMarket(
     name: sample.label,
     market: { slices, quoteTime: date + CLOSE },
     notes: [`Not market data: generated from ${network.model.label} with seeded noise, at ${values.join(', ')}.`],
-    ...(sample.hasVix && { vix: { name: 'generated', market: generateVix(sample, random), notes: [] } }),
+    ...(sample.hasVix && { vix: { name: 'generated', market: await generateVix(network, sample, random), notes: [] } }),
   };
 }

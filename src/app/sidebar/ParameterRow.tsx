@@ -24,6 +24,9 @@ interface Props {
 const KEY_STEPS = 5;
 const ARROWS: Record<string, 1 | -1> = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 
+/** A parameter may be named in words, in place of a Greek letter. */
+const WORDS = /^[a-z ]{3,}$/;
+
 /** Small numbers lose digits, to fit their boxes. */
 function valueText(value: number): string {
   const size = Math.abs(value);
@@ -67,7 +70,7 @@ export const ParameterRow = memo(function ParameterRow({ parameter, value, locka
   const flagged = fit?.flags.some((flag) => flag.parameter === name);
   return (
     <div className="parameter" role="group" aria-label={symbol}>
-      <span className="symbol">
+      <span className={WORDS.test(symbol) ? 'symbol words' : 'symbol'}>
         {symbol}
         {span && <small>{span}</small>}
       </span>

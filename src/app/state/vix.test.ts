@@ -18,7 +18,7 @@ test.each([
   await page.do('addQuotes', [second]);
   const [snapshot, ...others] = page.work().timeline;
   expect([snapshot, others]).toMatchObject([{ ...index, vix }, []]);
-  expect([snapshot.fit.model, snapshot.fit.vix.futureError < 0.05]).toEqual(['bergomi2f+jumps', true]);
+  expect([snapshot.fit.model, snapshot.fit.vix.futureError < 0.05]).toEqual(['pdv+jumps', true]);
   const [opened] = readWorkspace('It', writeWorkspace(page.work())).timeline;
   expect([opened.vix, opened.fit.vix]).toEqual([snapshot.vix, snapshot.fit.vix]);
 });

@@ -32,6 +32,6 @@ test('the advice passes over the best fit where that was a far worse hedge', () 
   expect(chosen.model.id).toBe('rheston');
   expect(reason).toMatch(/fits to 20.0 bp, but its delta left 3.00\.$/);
   expect(chooseModel([candidate('rheston', 0.003, 1.5), candidate('rbergomi', 0.002, 1.6)]).reason).toMatch(
-    /Do not hedge by its own delta/,
+    /Hedge by the market’s rule/,
   );
 });

@@ -2,11 +2,11 @@
 import type { Model } from '../../models/model';
 import { takesCurve } from '../../models/own-curve';
 
-/** What the app and the command line take, unless told otherwise. */
-export const JOINT_MODEL = 'bergomi2f+jumps';
+/** The model that fits both markets best. The app and the command line take it, unless told otherwise. */
+export const JOINT_MODEL = 'pdv+jumps';
 
-/** The Bergomi models. */
-export const fitsVix = (model: Model): boolean => !!(model.diffusion ?? model).paths && takesCurve(model);
+/** Those that take a curve, and whose VIX is quick enough for a fit's steps. */
+export const fitsVix = (model: Model): boolean => !!(model.paths ?? model.learnedVix) && takesCurve(model);
 
 export const cannotFitVix = ({ label }: Model): string =>
-  `${label} is fitted to the index alone: only the Bergomi models are fitted to the VIX as well.`;
+  `${label} is fitted to the index alone: only path-dependent vol and the Bergomi models are fitted to the VIX as well.`;

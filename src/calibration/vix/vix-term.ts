@@ -28,7 +28,7 @@ export interface VixTarget {
 /** The curve's effect is taken on these parts of the window, as shares of it. */
 const PARTS = pairs([0, 1 / 9, 4 / 9, 1]);
 /** As shares of what is moved. A network's single precision needs the larger. */
-const BUMPS = { formula: 1e-5, network: 1e-3 };
+const BUMPS = { formula: 1e-5, network: 3e-3 };
 
 /** A small move's sizes in the parameters that it stands for, by row: the change that it makes, times each, is a slope. */
 type Slopes = readonly (readonly [row: number, slope: number])[];

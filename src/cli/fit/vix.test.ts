@@ -13,7 +13,7 @@ const jsonOf = (...args) => JSON.parse(smilefit(...args, '--json').stdout);
 
 test('two files and one file give the same joint fit, by a model that can make it', () => {
   const [apart, together] = [jsonOf('calibrate', index, '--vix', vix), jsonOf('calibrate', both)];
-  expect(apart).toMatchObject({ model: 'bergomi2f', jumps: {}, params: together.params });
+  expect(apart).toMatchObject({ model: 'pdv', jumps: {}, params: together.params });
   expect(apart.vix.volError).toBeLessThan(0.01);
   for (const { model, market } of apart.impliedVix.futures) expect(Math.abs(model - market)).toBeLessThan(0.1);
   expect(Math.abs(apart.impliedVix.cboe / apart.impliedVix.model - 1)).toBeLessThan(0.1);
@@ -21,6 +21,7 @@ test('two files and one file give the same joint fit, by a model that can make i
   const { stdout, stderr } = smilefit('calibrate', both, '--model', 'heston');
   expect(stderr).toContain('Heston is fitted to the index alone');
   expect(stdout).toContain('VIX futures in the model (and the market)');
+  expect(stdout).toMatch(/VIX vols missed by expiry, in points: 19d \d/);
 });
 
 test('alone it gets no fit, and beside another moment’s index it is refused', () => {

@@ -24,10 +24,9 @@ function parsePart(text: string): [number, number] {
 }
 
 async function train(model: string, { seed, threads, work, out, part, ...sizes }: Flags): Promise<void> {
-  const [{ Trainer }, { recipeFor }, { measureErrors }, { formatNetworkFile }] = await Promise.all([
+  const [{ Trainer }, { recipeFor }, { formatNetworkFile }] = await Promise.all([
     import('../../training/train'),
     import('../../training/recipes'),
-    import('../../training/measure'),
     import('../../network/file'),
   ]);
   const recipe = { ...recipeFor(model), ...sizes };
@@ -39,7 +38,7 @@ async function train(model: string, { seed, threads, work, out, part, ...sizes }
     if (part) return;
     const file = await trainer.train(recipe, recipe);
     const tests = await trainer.shards(recipe.source, 'test', recipe.testShards);
-    const errors = await measureErrors(file, recipe.regions, tests.flat());
+    const errors = await recipe.measure(file, tests.flat());
     const path = out ?? `public/networks/${model}.json`;
     await writeWhole(path, formatNetworkFile({ ...file, errors }));
     const bp = (error: number): string => (1e4 * error).toFixed(2);
@@ -56,7 +55,7 @@ export function addTrainCommand(program: Command): void {
   program
     .command('train')
     .description('make the data for a model’s network, train it and write its weights; run it again to resume')
-    .argument('[model]', 'the model', 'rheston')
+    .argument('[model]', 'the model, or pdv-vix for the path-dependent model’s VIX', 'rheston')
     .option('--seed <n>', 'seeds the data, the initial weights and the batches', wholeNumber(0), 1)
     .option('--threads <n>', 'threads to use', wholeNumber(1, 256), availableParallelism())
     .option('--work <folder>', 'where shards and checkpoints are kept', '.training')

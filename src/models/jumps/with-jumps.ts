@@ -105,7 +105,7 @@ export function withJumps(diffusion: Model): Model {
     async exact(params, given, strips, options) {
       const curve = curveFor(diffusion, params, given);
       const supports = strips.map((strip) => supportOf(strip, Math.sqrt(totalVariance(curve, strip.T))));
-      const smiles = await diffusion.exact(params, curve, supports, options);
+      const smiles = await diffusion.exact(params, curve, supports, { ...options, keepsUncertain: true });
       return strips.map((strip, i) => averaged(jumpsIn(params), strip, supports[i], smiles[i]));
     },
   };

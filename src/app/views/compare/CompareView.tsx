@@ -1,45 +1,50 @@
 import { sort } from 'd3-array';
 import { type ReactElement, useEffect } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { shallow } from 'zustand/shallow';
 import { chooseModel } from '../../../calibration/choice';
+import type { Fit } from '../../../calibration/types';
 import { ALL_MODELS } from '../../../models/registry';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
-import { counted, fixed, parameterText } from '../../format';
+import { bp, counted, fixed, parameterText } from '../../format';
 import { useJudgedModels } from '../../hedging/judging';
 import { MarketBenchmark, useHedgeColumns } from '../../hedging/model-columns';
 import { selectIsLearning } from '../../hedging/selectors';
-import { adoptFit, compareModels, useComparison } from '../../state/comparison';
-import { selectFitSurface, selectMeter } from '../../state/selectors';
+import { adoptFit, compareModels, comparisonInputs, useComparison } from '../../state/comparison';
+import { selectMeter } from '../../state/selectors';
 import { useStore } from '../../state/store';
-import { ratiosFor } from '../../workspace/fits';
 import { ErrorsByExpiry } from '../ErrorsByExpiry';
 import { FocusSmile } from '../smiles/FocusSmile';
 import { SmileGrid } from '../smiles/SmileGrid';
 import { MISFIT_FIGURES, titleOf } from '../../misfit-figures';
-import { selectSnapshot } from '../../state/snapshot';
+import { selectVixInUse } from '../../state/vix';
+import { VixErrors } from '../vix/VixErrors';
 
 /** The charts show the model in use and the best of the others, so many in all. */
 const DRAWN = 4;
 
-/** From the best fit to the worst. */
+/** From the best fit to the worst. Joint fits come before those to the index alone. */
 function useContenders() {
-  const surface = useStore(selectFitSurface);
+  const inputs = useStore(useShallow(comparisonInputs));
   const meter = useStore(selectMeter);
   const chosen = useStore((state) => state.workspace.method);
-  const held = useStore((state) => ratiosFor(state.workspace, selectSnapshot(state)));
-  useEffect(() => void compareModels(), [surface, chosen.curve, chosen.weights, held]);
+  useEffect(() => void compareModels(), [inputs]);
   const judged = useJudgedModels();
   const isLearning = useStore(selectIsLearning);
   const comparison = useComparison();
   const rows = ALL_MODELS.map((model) => {
-    const result =
-      comparison.surface === surface && comparison.ratios === held ? comparison.results[model.id] : undefined;
+    const result = shallow(comparison.inputs, inputs) ? comparison.results[model.id] : undefined;
     const misfits = result?.frame && meter(result.frame);
     const hedge = judged?.[model.id];
     const isJudging = isLearning || (!!judged && !hedge);
     return { ...result, model, label: model.label, misfits, hedge, isJudging, chosen: model.id === chosen.model };
   });
-  const ranked = sort(rows, ({ misfits }) => misfits?.total.error ?? Infinity);
+  const ranked = sort(
+    rows,
+    ({ fit }) => fit?.vix?.jointError ?? Infinity,
+    ({ misfits }) => misfits?.total.error ?? Infinity,
+  );
   const drawn = [...ranked.filter((row) => row.chosen), ...ranked.filter((row) => !row.chosen)].slice(0, DRAWN);
   return ranked.map((row) => ({ ...row, series: drawn.includes(row) ? `series-${drawn.indexOf(row)}` : '' }));
 }
@@ -76,10 +81,25 @@ const COLUMNS: Column<Row>[] = [
   },
 ];
 
+function vixColumn(title: string, name: keyof NonNullable<Fit['vix']>, format: (value: number) => string): Column<Row> {
+  const sortBy = ({ fit }: Row): number => fit?.vix?.[name] ?? NaN;
+  return { title, sortBy, cell: (row) => format(sortBy(row)) };
+}
+
+/** With the VIX, its figures take the place of the index's parts. */
+const JOINT_COLUMNS: Column<Row>[] = [
+  COLUMNS[0],
+  vixColumn('Joint error, bp', 'jointError', bp),
+  COLUMNS[1],
+  vixColumn('VIX vols, points', 'volError', (vol) => fixed(100 * vol, 1)),
+  vixColumn('VIX futures', 'futureError', (points) => fixed(points, 2)),
+  ...COLUMNS.slice(MISFIT_FIGURES.length),
+];
+
 function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
   const waiting = rows.filter(({ fit, error }) => !fit && !error).length;
   const candidates = rows.flatMap(({ misfits, fit, ...row }) =>
-    misfits && fit ? { ...row, fit, misfit: misfits.total } : [],
+    misfits && fit ? { ...row, fit, misfit: misfits.total, vix: fit.vix } : [],
   );
   const judging = rows.filter(({ isJudging }) => isJudging).length;
   const choice = waiting + judging === 0 ? chooseModel(candidates) : undefined;
@@ -110,7 +130,13 @@ function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
 export default function CompareView(): ReactElement {
   const rows = useContenders();
   const hedgeColumns = useHedgeColumns(rows);
-  const hasVix = useStore((state) => !!selectSnapshot(state).vix);
+  const vixExpiries = useStore(selectVixInUse)?.slices.map(({ T }) => T) ?? [];
+  const hasVix = vixExpiries.length > 0;
+  // The columns about hedges take the room of those that split the fit error, and of the time.
+  const kept = (hasVix ? JOINT_COLUMNS : COLUMNS).filter(
+    ({ title }) => hedgeColumns.length === 0 || !/^(Near|In the wings|VIX futures|ms)/.test(title),
+  );
+  const columns = kept.toSpliced(2, 0, ...hedgeColumns);
   // The chosen model is drawn last, and so has the residuals.
   const fitted = rows.flatMap(({ frame, misfits, ...row }) =>
     frame && misfits && row.series ? { ...row, frame, misfits } : [],
@@ -123,17 +149,27 @@ export default function CompareView(): ReactElement {
     >
       <Panel
         title="Models"
-        detail={`best first, each fitted to ${hasVix ? 'the index alone' : 'the same quotes'} without locks`}
+        detail={
+          hasVix
+            ? 'best first, without locks; those with no joint error fit the index alone'
+            : 'best first, each fitted to the same quotes without locks'
+        }
       >
         <Advice rows={rows} />
         <MarketBenchmark />
-        <Table label="Models" columns={COLUMNS.toSpliced(2, 0, ...hedgeColumns)} rows={rows} />
+        <Table label="Models" columns={columns} rows={rows} />
       </Panel>
       <Panel title="Fit error by expiry" detail="bp" plot>
         <ErrorsByExpiry
           label="Fit error by expiry"
           lines={fitted.map((row) => ({ ...row, errors: row.misfits.byExpiry.map(({ error }) => error) }))}
         />
+        {hasVix && (
+          <VixErrors
+            expiries={vixExpiries}
+            lines={series.flatMap(({ vixErrors, ...row }) => (vixErrors ? { ...row, errors: vixErrors } : []))}
+          />
+        )}
       </Panel>
       <FocusSmile series={series} />
       <SmileGrid series={series} />

@@ -3,25 +3,35 @@ import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
 import { Line, Markers, Rule } from '../../chart/marks';
 import { Pointer } from '../../chart/Pointer';
-import { type AxisStyle, extent, padded, TIME_AXIS, useSteadyDomain } from '../../chart/scales';
+import { extent, useSteadyDomain } from '../../chart/scales';
 import { Panel } from '../../controls/Panel';
 import { fixed, tenor } from '../../format';
 import type { VixFrame } from './useVix';
-
-const DAYS_AXIS: AxisStyle = { ...TIME_AXIS, scale: 'linear' };
+import { DAYS_AXIS, daysDomain, VixErrors } from './VixErrors';
 
 interface Props {
   readonly expiries: readonly { readonly T: number; readonly future?: number }[];
   readonly frames?: readonly VixFrame[];
   /** The index by Cboe's method. */
   readonly index?: number;
+  /** Where there are quotes: the model's error in vol at each expiry. */
+  readonly errors?: readonly number[];
   readonly focus: number;
   readonly onFocus: (expiry: number) => void;
   readonly detail?: ReactElement;
   readonly busy?: boolean;
 }
 
-export function VixFutures({ expiries, frames = [], index = NaN, focus, onFocus, detail, busy }: Props): ReactElement {
+export function VixFutures({
+  expiries,
+  frames = [],
+  index = NaN,
+  errors,
+  focus,
+  onFocus,
+  detail,
+  busy,
+}: Props): ReactElement {
   const xs = [0, ...expiries.map(({ T }) => T)];
   const quoted = [NaN, ...expiries.map(({ future = NaN }) => future)];
   const lines = frames.map(({ today, smiles }) => [today, ...smiles.map(({ future }) => future)]);
@@ -43,7 +53,7 @@ export function VixFutures({ expiries, frames = [], index = NaN, focus, onFocus,
           ...frames.toReversed(),
         ]}
       />
-      <Chart label="VIX futures by expiry" x={padded(extent(xs), 0.03)} y={y} xStyle={DAYS_AXIS}>
+      <Chart label="VIX futures by expiry" x={daysDomain(xs)} y={y} xStyle={DAYS_AXIS} bareX={!!errors}>
         <Rule at={xs[focus + 1]} />
         {frames.map(({ series }, i) => (
           <Line key={series} xs={xs} ys={lines[i]} series={series} />
@@ -63,6 +73,9 @@ export function VixFutures({ expiries, frames = [], index = NaN, focus, onFocus,
           })}
         />
       </Chart>
+      {errors && (
+        <VixErrors expiries={xs.slice(1)} lines={[{ series: 'model', label: 'Model', errors }]} onFocus={onFocus} />
+      )}
     </Panel>
   );
 }

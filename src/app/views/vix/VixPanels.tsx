@@ -1,17 +1,21 @@
 import { least } from 'd3-array';
+import { Eye, EyeOff } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { WINDOW } from '../../../vix/law';
-import { vixMisfit } from '../../../vix/misfit';
+import { vixErrorsByExpiry, vixMisfit } from '../../../vix/misfit';
 import { Chart } from '../../chart/Chart';
 import { Legend } from '../../chart/Legend';
 import { Bars, Line, Markers, Rule } from '../../chart/marks';
+import { where } from '../../chart/paths';
 import { Pointer } from '../../chart/Pointer';
 import { extent, PERCENT_AXIS, useSteadyDomain } from '../../chart/scales';
 import { Select } from '../../controls/choices';
+import { IconButton } from '../../controls/IconButton';
 import { Panel } from '../../controls/Panel';
 import { fixed, percent, plain, tenor, twoWay } from '../../format';
+import { toggleVixExpiry, toggleVixQuotes } from '../../state/actions';
 import { useStore } from '../../state/store';
-import { selectCboeVix, selectVix } from '../../state/vix';
+import { selectCboeVix, selectVix, selectVixIncluded } from '../../state/vix';
 import { useVix, type VixLines } from './useVix';
 import { VixFutures } from './VixFutures';
 
@@ -26,11 +30,19 @@ function Smile({ expiries, frames, marks, focus }: VixLines & { focus: number })
     ),
   );
   const xs = quotes?.strikes ?? grid;
+  const used = useStore(selectVixIncluded)?.[focus];
+  const kept = where(xs, (i) => used?.[i] ?? 0);
+  const toggle = (points: number[]): void =>
+    toggleVixQuotes(
+      focus,
+      points.map((i) => xs[i]),
+    );
   return (
     <Chart label="VIX smile" x={extent(grid)} y={y} yStyle={PERCENT_AXIS}>
       <Rule at={quotes?.forward ?? frames.at(-1)?.smiles[focus].future ?? NaN} />
-      {quotes && <Bars xs={xs} lows={quotes.bid} highs={quotes.ask} series="quote" />}
-      {quotes && <Markers xs={xs} ys={quotes.mid} series="quote mid" />}
+      {quotes && <Bars xs={kept} lows={quotes.bid} highs={quotes.ask} series="quote" />}
+      {quotes && <Markers xs={kept} ys={quotes.mid} series="quote mid" />}
+      {quotes && <Markers xs={where(xs, (i) => !used?.[i])} ys={quotes.mid} shape="cross" series="excluded" />}
       {frames.map(({ series }, i) => (
         <Line key={series} xs={grid} ys={lines[i]} series={series} />
       ))}
@@ -38,11 +50,14 @@ function Smile({ expiries, frames, marks, focus }: VixLines & { focus: number })
       <Pointer
         xs={xs}
         ys={quotes?.mid ?? lines.at(-1) ?? []}
+        onClick={quotes && ((i) => toggle([i]))}
+        onLasso={quotes && toggle}
         tip={(i) => ({
           title: `Strike ${plain(xs[i], 3)}`,
           rows: [
             ...(quotes ? [['Bid and ask', twoWay(quotes.bid[i], quotes.ask[i], percent)] as const] : []),
             ...frames.map(({ label, smiles }) => [label, percent(smiles[focus].vols[i])] as const).reverse(),
+            used?.[i] === 0 && ['In the fit', 'excluded'],
           ],
         })}
       />
@@ -52,11 +67,22 @@ function Smile({ expiries, frames, marks, focus }: VixLines & { focus: number })
 
 /** The futures and one expiry's smile: the model's, and the market's where its quotes are open. */
 export default function VixPanels({ tools }: { tools: ReactElement }): ReactElement {
-  const [lines, vix] = [useVix(), useStore(selectVix)];
+  const lines = useVix();
+  const vix = useStore(selectVix);
+  const included = useStore(selectVixIncluded);
   const { expiries, frames, marks, error, isBusy } = lines;
   const [focusT, setFocusT] = useState(WINDOW);
   const focus = least(expiries.keys(), (i) => Math.abs(expiries[i].T - focusT))!;
-  const misfit = vix && frames.at(-1)?.series === 'model' ? vixMisfit(vix, frames.at(-1)!.smiles) : undefined;
+  const smiles = frames.find(({ series }) => series === 'model')?.smiles;
+  const misfit = vix && smiles && vixMisfit(vix, smiles, included);
+  const isExcluded = !included?.[focus].includes(1);
+  const exclusion = vix && (
+    <IconButton
+      icon={isExcluded ? Eye : EyeOff}
+      label={isExcluded ? 'Restore this VIX expiry' : 'Exclude this VIX expiry'}
+      onClick={() => toggleVixExpiry(focus)}
+    />
+  );
   const chooser = (
     <Select<string>
       label="VIX expiry"
@@ -71,6 +97,7 @@ export default function VixPanels({ tools }: { tools: ReactElement }): ReactElem
         expiries={expiries.map(({ T, quotes }) => ({ T, future: quotes?.forward }))}
         frames={frames}
         index={useStore(selectCboeVix)}
+        errors={vix && smiles && vixErrorsByExpiry(vix, smiles, included)}
         focus={focus}
         onFocus={(i) => setFocusT(expiries[i].T)}
         busy={isBusy}
@@ -84,7 +111,18 @@ export default function VixPanels({ tools }: { tools: ReactElement }): ReactElem
           )
         }
       />
-      <Panel title="VIX smile" detail={chooser} tools={tools} busy={isBusy} plot>
+      <Panel
+        title="VIX smile"
+        detail={chooser}
+        tools={
+          <>
+            {exclusion}
+            {tools}
+          </>
+        }
+        busy={isBusy}
+        plot
+      >
         <Legend
           items={[
             !!marks && { series: 'marks', label: 'Marks' },
