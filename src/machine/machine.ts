@@ -3,7 +3,7 @@ import { instantiate, PAGE } from '../math/simd/instantiate';
 import type { Random } from '../math/random';
 import { sobolNormals } from './sobol';
 import type * as Kernels from './kernels';
-import code from './kernels/index.ts?assembly';
+import * as compiled from './kernels/index.ts?assembly';
 
 /** The address of an array of single-precision numbers. */
 export type Address = number;
@@ -78,13 +78,16 @@ function sobol(count: number, dimensions: number, random: Random): Address[] {
   });
 }
 
-/** Returns a function that gives compiled kernels, at work on the processor's arrays. They are started when first wanted. */
-export function kernelsOf<Compiled>(compiled: string): () => Compiled {
+/**
+ * Returns a function that gives compiled kernels, at work on the processor's arrays. They are read and started when first
+ * wanted, so the models' definitions also load where nothing compiles the kernels, as in a browser test's own code.
+ */
+export function kernelsOf<Compiled>(module: { default: string }): () => Compiled {
   let instance: Compiled | undefined;
-  return () => (instance ??= instantiate<Compiled>(compiled, memory));
+  return () => (instance ??= instantiate<Compiled>(module.default, memory));
 }
 
-const kernels = kernelsOf<typeof Kernels>(code);
+const kernels = kernelsOf<typeof Kernels>(compiled);
 
 /** The processor, ready for a new batch. That ends the arrays of the one before. */
 export function freshProcessor(): Machine {

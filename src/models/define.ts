@@ -33,7 +33,9 @@ export function defineModel(definition: ModelDefinition): Model {
       const { rho, kernel } = definition.paths!(params);
       return lognormal({ rho, kernel: kernel(1) });
     },
+    ...definition,
     async exact(params, curve, strips, options) {
+      if (definition.exact) return definition.exact(params, curve, strips, options);
       if (definition.cumulant) return strips.map(transformPricer(definition, params, curve)).map((vols) => ({ vols }));
       if (definition.smile) {
         return strips.map((strip, done) => {
@@ -46,6 +48,5 @@ export function defineModel(definition: ModelDefinition): Model {
       const [{ priceByMonteCarlo }] = await Promise.all([import('./monte-carlo/price'), tensorHost().start()]);
       return priceByMonteCarlo(definition.paths!(params), curveFor(definition, params, curve), strips, options);
     },
-    ...definition,
   };
 }

@@ -82,6 +82,7 @@ export function withJumps(diffusion: Model): Model {
   const { id, label, parameters, cumulant, laterCumulant, starts = [{}] } = diffusion;
   const model = defineModel({
     ...diffusion,
+    exact: undefined,
     id: id + WITH_JUMPS,
     label: `${label} with jumps`,
     diffusion,

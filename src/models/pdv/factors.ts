@@ -13,9 +13,9 @@ import { type Address, floatsAt, kernelsOf, type Paths } from '../../machine/mac
 import { freshNormals, POOL_SIZE } from '../../machine/noise';
 import * as Table from './kernels/table';
 import type * as Kernels from './kernels';
-import code from './kernels/index.ts?assembly';
+import * as compiled from './kernels/index.ts?assembly';
 
-export const kernels = kernelsOf<typeof Kernels>(code);
+export const kernels = kernelsOf<typeof Kernels>(compiled);
 
 /** The values of R₁, R₂, A₁ and A₂. */
 export type State = readonly [fastTrend: number, slowTrend: number, fastActivity: number, slowActivity: number];
