@@ -1,5 +1,5 @@
 import { normalCdf } from '../src/math/black';
-import { modelById } from '../src/models/registry';
+import { modelById } from '../dist/node/index.js';
 import { expect, expectNear, QUOTES, test, toNumber } from './workbench';
 import { HALF_SPREAD } from './market.mjs';
 
@@ -18,6 +18,8 @@ test('any strike and expiry has a vol, a premium, Greeks and sensitivities', asy
   const fit = await app.exportedFit();
   await app.tab('Book');
   await app.pricesFrom('Model');
+  await app.click('Straddle');
+  await app.choose('Vols follow the spot', 'by the model’s rule');
   await page.getByRole('radio', { name: 'Call' }).check();
   await app.type('Strike', 4835);
   await app.type('Days', 100);
@@ -98,8 +100,7 @@ test('choosing an expiry again drops the typed days, and an option beyond the qu
   await app.tab('Book');
   const [expiry, days] = [await app.field('Expiry').inputValue(), await app.field('Days').inputValue()];
   const warning = app.panel('New position').getByText('extrapolated');
-  await app.type('Most days to expiry', 100);
-  await app.type('Days', 200);
+  await app.type('Days', 3000);
   await expect(warning).toBeVisible();
   await app.field('Expiry').selectOption(expiry);
   await expect(app.field('Days')).toHaveValue(days);

@@ -4,14 +4,14 @@ import type { Position } from '../../../book/position';
 import type { BookValue } from '../../../book/rows';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
-import { amount, percent, signed, whole } from '../../format';
+import { amount, percent, plain, signed } from '../../format';
 import { addPositions } from '../actions';
 import type { ValuedBook } from '../useBook';
 import { usePathJob } from '../usePathJob';
 
 const COLUMNS: Column<Position>[] = [
   { title: 'Position', text: true, cell: describePosition },
-  { title: 'Quantity', cell: ({ quantity }) => signed(whole(Number(quantity))) },
+  { title: 'Quantity', cell: ({ quantity }) => signed(plain(Number(quantity), 12)) },
 ];
 
 export function Hedge({ book: { total, vegas }, isStale, exotics }: ValuedBook): ReactElement {

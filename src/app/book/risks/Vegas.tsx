@@ -25,7 +25,10 @@ export function Vegas({ book: { vegas }, isStale }: ValuedBook): ReactElement {
   return (
     <Panel title="Vega by expiry and strike" detail="for a vol point" busy={isStale} className="with-chart">
       <Table label="Vega by expiry and strike" columns={columns} rows={vegas} />
-      <p className="footnote">The strikes lie two deviations and one below the forward, at it, and one above.</p>
+      <p className="footnote">
+        The strikes lie two deviations and one below the forward, at it, and one above. An exotic’s split rests on few
+        paths and is rough, but adds up to its vega.
+      </p>
     </Panel>
   );
 }
