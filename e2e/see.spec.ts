@@ -112,8 +112,12 @@ test('the surface view shows vols, residuals, total variance, density and local 
     await expect(figure.locator('canvas, image').first()).toBeAttached();
     return figure.evaluate(({ data }: HTMLElement & { data }) => data[0].z);
   };
-  for (const vol of (await plotted('Implied vol surface')).flat()) expectNear(vol, 30, 1);
-  for (const vol of (await plotted('Local vol')).flat()) expectNear(vol, 30, 3);
+  for (const [panel, tolerance] of Object.entries({ 'Implied vol surface': 1, 'Local vol': 3 })) {
+    // Beyond the quotes both are blank.
+    const vols = (await plotted(panel)).flat().filter(Number.isFinite);
+    expect(vols.length, panel).toBeGreaterThan(1000);
+    for (const vol of vols) expectNear(vol, 30, tolerance);
+  }
   const residuals = await plotted('Residual map');
   expect(residuals).toHaveLength(DAYS.length);
   // The forward lies five eighths of the way along the quotes.
@@ -122,7 +126,8 @@ test('the surface view shows vols, residuals, total variance, density and local 
   const variance = await app.hover((await app.points(app.panel('Total variance').locator('.chart .dot')))[10]);
   expectNear(variance.Mid, MONTH[10].mid ** 2 * MONTH[10].T, 1e-6);
   expectNear(variance['Rough Heston'], 0.09 * MONTH[10].T, 2e-5);
-  const density = await app.hover((await app.points(app.panel('Implied density').locator('.chart .line.model')))[100]);
+  const line = await app.points(app.panel('Implied density').locator('.chart .line.model:not(.extrapolated)'));
+  const density = await app.hover(line.toSorted((a, b) => a.y - b.y)[0]);
   expectNear(density.Density, 1 / Math.sqrt(2 * Math.PI * 0.09 * MONTH[10].T), 0.02);
 
   for (const panel of ['Implied vol surface', 'Local vol']) {

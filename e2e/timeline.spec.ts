@@ -99,8 +99,8 @@ test('what lies beyond the quotes is dotted in plots and blank in exports, unles
 }) => {
   await app.load();
   await app.type('Most standard deviations from the forward', 1);
-  await expect(app.smileLine('model.extrapolated')).toBeAttached();
-  await expect(app.smileLine('marks.extrapolated')).toHaveCount(0);
+  await expect(app.panel('Smile').locator('.chart .model.extrapolated')).toBeAttached();
+  await expect(app.panel('Smile').locator('.chart .marks.extrapolated')).toHaveCount(0);
   const blanks = async () =>
     Object.values((await app.exportedTable('Strike by date'))[0]).filter((cell) => cell === null);
   const count = (await blanks()).length;

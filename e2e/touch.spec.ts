@@ -137,7 +137,8 @@ test('newer quotes keep the locks, and are compared with the pin', async ({ app,
   );
   expect(await app.parameter('H')).toBe(0.15);
   expect(await app.figure('quote-count')).toBe(QUOTES.length);
-  const tip = await app.hover((await app.quotePoints())[11]);
+  // The excluded quote stays with its own day, so the same strike is now one dot further on.
+  const tip = await app.hover((await app.quotePoints())[12]);
   expectNear(tip.Pinned, before.vol, 0.1);
   expectNear(tip.Model - tip.Pinned, 2, 0.3);
   const rows = await app.table('Pinned against now');

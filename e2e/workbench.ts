@@ -148,7 +148,7 @@ export class Workbench {
     );
   }
 
-  smileLine = (series = 'model') => this.panel('Smile').locator(`.chart .line.${series}`);
+  smileLine = (series = 'model') => this.panel('Smile').locator(`.chart .line.${series}:not(.extrapolated)`);
   quotePoints = () => this.points(this.panel('Smile').locator('.dot.mid'));
 
   /** The tooltip at a point: its title, and its numbers by label. */
