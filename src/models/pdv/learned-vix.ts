@@ -54,7 +54,11 @@ export const LEARNED_VIX: LearnedVix = {
   },
   lawOf(outputs, { start, length, variance, fromJumps }) {
     const logs = logQuantilesOf(outputs, start);
-    const mean = variance(start, start + length);
+    // The ratio's mean must be 1, which fixes the quantiles' level a second time. The two estimates err about equally
+    // and in different ways, so the level is put halfway between them.
+    let meanRatio = 0;
+    for (let i = 0; i < logs.length; i++) meanRatio += 2 * WEIGHTS[2 * i] * Math.exp(logs[i]);
+    const mean = variance(start, start + length) / Math.sqrt(meanRatio);
     const levels: number[] = [];
     for (let i = 0; i < logs.length; i++) {
       levels.push(vixOf(mean * Math.exp(logs[i]) + fromJumps));

@@ -23,7 +23,7 @@ export const pathDependent = defineModel({
   shapePowers: [1, 0.5],
   impliedByPast: startsFromPast,
   leading: 4,
-  priorShare: 0.02,
+  priorShare: 0.035,
   exact: priceOnPaths,
   variance: processAt,
   learnedVix: LEARNED_VIX,

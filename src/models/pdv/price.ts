@@ -11,6 +11,7 @@ import { checkPaths, PATHS } from '../check';
 import { type ExactOptions, type ExactSmile, reliable } from '../model';
 import { strikeLadder } from '../strike-ladder';
 import { priceBatch, type SmileRequest } from './options';
+import type { Draw } from './weighted-noise';
 
 /** E[a²] is taken over a batch, which biases a small one. The error estimate needs several. */
 const MOST_IN_BATCH = 16_384;
@@ -28,13 +29,14 @@ export async function priceTogether(
   params: Params,
   requests: readonly SmileRequest[],
   { seed = 1, paths = PATHS.initial, keepsUncertain, signal, onProgress }: ExactOptions,
+  spread?: Draw['spread'],
 ): Promise<Required<ExactSmile>[]> {
   checkPaths(paths);
   const size = Math.min(MOST_IN_BATCH, 2 ** Math.floor(Math.log2(paths / FEWEST_BATCHES)));
   const batches = Math.ceil(paths / size);
   const pause = pacer(signal);
   const batch = (index: number, isHalved: boolean): ReturnType<typeof priceBatch> =>
-    priceBatch(params, requests, { random: new Random(seed, index), paths: size, isHalved });
+    priceBatch(params, requests, { random: new Random(seed, index), paths: size, isHalved, spread });
   const halves: ReturnType<typeof priceBatch>[] = [];
   const wholes: typeof halves = [];
   for (const index of range(batches)) {
@@ -63,6 +65,17 @@ export async function priceTogether(
   });
 }
 
+/** Few paths reach a far call. Unless their number is given, such expiries are priced again on so many times as many, spread upwards. */
+const MORE_PATHS = 2;
+/** That is when a vol within so many deviations above the forward is uncertain by this share of it. */
+const UNCERTAIN = { reach: 2, share: 0.02 };
+
+const isUncertain = ({ T, curve, logMoneyness }: SmileRequest, { vols, errors }: Required<ExactSmile>): boolean =>
+  logMoneyness.some(
+    (k, i) =>
+      k > 0 && k < UNCERTAIN.reach * Math.sqrt(totalVariance(curve, T)) && !(errors[i] < UNCERTAIN.share * vols[i]),
+  );
+
 export async function priceOnPaths(
   params: Params,
   curve: Curve,
@@ -80,7 +93,15 @@ export async function priceOnPaths(
   for (const [finished, group] of groups.entries()) {
     const requests = group.map((i) => ({ T: strips[i].T, curve, logMoneyness: ladders[i].rungs }));
     const onProgress = (done: number): void => options.onProgress?.((finished + done) / groups.length);
-    (await priceTogether(params, requests, { ...options, onProgress })).forEach(({ vols, errors }, j) => {
+    let priced = await priceTogether(params, requests, { ...options, onProgress });
+    if (!options.paths && requests.some((request, j) => isUncertain(request, priced[j])))
+      priced = await priceTogether(
+        params,
+        requests,
+        { ...options, onProgress: undefined, paths: MORE_PATHS * PATHS.initial },
+        'forCalls',
+      );
+    priced.forEach(({ vols, errors }, j) => {
       const { interpolate } = ladders[group[j]];
       smiles[group[j]] = { vols: interpolate(vols), errors: interpolate(errors) };
     });
