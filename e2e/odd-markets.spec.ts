@@ -31,6 +31,9 @@ test('odd markets are fitted and drawn in every view without a NaN', async ({ ap
         /NaN|Infinity|undefined|could not be/,
       );
     }
-    expect((await app.points(app.smileLine())).length, name).toBe(61);
+    // The line is whole over the quotes and dotted beyond them, and the two parts share their ends.
+    const parts = await app.panel('Smile').locator('.chart .line.model').all();
+    const points = (await Promise.all(parts.map((part) => app.points(part)))).flat();
+    expect(new Set(points.map(({ x, y }) => `${x} ${y}`)).size, name).toBe(61);
   }
 });
