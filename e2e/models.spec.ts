@@ -14,7 +14,9 @@ test('each model’s network is fetched when it is chosen, and its sliders follo
     const files = MODELS.slice(0, i + 1).flatMap(({ id, learnedVix }) => (learnedVix ? [id, `${id}-vix`] : id));
     expect(fetched).toEqual(new Set(['bergomi2f', ...files].map((name) => `${name}.json`)));
     if (leading) await app.click(`${parameters.length - leading} more parameters`);
-    await expect(page.getByRole('slider')).toHaveCount(parameters.length + (ownCurve ? 0 : 6));
+    await expect(page.getByRole('region', { name: 'Parameters' }).getByRole('slider')).toHaveCount(
+      parameters.length + (ownCurve ? 0 : 6),
+    );
     // Any of the models comes within two vol points of the sample.
     expect(await app.figure('error')).toBeLessThan(200);
     for (const { symbol, description } of parameters) {

@@ -76,7 +76,7 @@ export const SAMPLES = {
       slowStart: 2.6,
       ...RARE_CRASHES,
     },
-    curve: { kind: 'parametric', beta0: 0.05, beta1: -0.028, beta2: 0.008, tau1: 0.5, tau2: 0.08 },
+    curve: { kind: 'parametric', beta0: 0.07, beta1: -0.05, beta2: 0.008, tau1: 0.5, tau2: 0.08 },
   },
   earnings: {
     model,

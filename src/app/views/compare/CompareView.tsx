@@ -86,14 +86,14 @@ function vixColumn(title: string, name: keyof NonNullable<Fit['vix']>, format: (
   return { title, sortBy, cell: (row) => format(sortBy(row)) };
 }
 
-/** With the VIX, its figures take the place of the index's parts. */
+/** With the VIX, its figures take the place of the index's parts, and of the time. */
 const JOINT_COLUMNS: Column<Row>[] = [
   COLUMNS[0],
   vixColumn('Joint error, bp', 'jointError', bp),
   COLUMNS[1],
   vixColumn('VIX vols, points', 'volError', (vol) => fixed(100 * vol, 1)),
   vixColumn('VIX futures', 'futureError', (points) => fixed(points, 2)),
-  ...COLUMNS.slice(MISFIT_FIGURES.length),
+  ...COLUMNS.slice(MISFIT_FIGURES.length).filter(({ title }) => title !== 'ms'),
 ];
 
 function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
