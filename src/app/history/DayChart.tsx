@@ -1,3 +1,4 @@
+import { max, range } from 'd3-array';
 import type { ReactElement, ReactNode } from 'react';
 import { DAY_MS } from '../../market/days';
 import { Chart } from '../chart/Chart';
@@ -42,10 +43,20 @@ const TICKS = 4;
 /** Over fewer days than this, the axis names snapshots and not dates. */
 const FEW_DAYS = 4;
 
-/** Lines against the time, or against the order of the snapshots where they span few days or some have no date. */
+/** Nothing is known of what happened in a gap of more days than this, so no line crosses it. */
+const LONGEST_GAP = 35;
+
+/**
+ * Lines against the time. They are against the order of the snapshots where those span few days, where some have no date,
+ * or where one long gap would take up most of the chart.
+ */
 export function DayChart({ label, days, lines, y, yStyle, children }: Props): ReactElement {
   const open = useStore((state) => state.workspace.open);
-  const isByDate = days.at(-1)!.instant - days[0].instant >= FEW_DAYS * DAY_MS;
+  const span = (days.at(-1)!.instant - days[0].instant) / DAY_MS;
+  const gaps = days.map(({ instant }, i) => (instant - days[Math.max(0, i - 1)].instant) / DAY_MS);
+  const isByDate = span >= FEW_DAYS && max(gaps)! <= Math.max(LONGEST_GAP, span / 2);
+  const joined = range(days.length).flatMap((i) => (gaps[i] > LONGEST_GAP ? [NaN, i] : i));
+  const broken = (values: readonly number[]): number[] => joined.map((i) => values[i] ?? NaN);
   const xs = days.map(({ instant }, i) => (isByDate ? instant / DAY_MS : i));
   const [first, last] = extent(xs);
   const margin = Math.max(0.5, 0.02 * (last - first));
@@ -64,7 +75,7 @@ export function DayChart({ label, days, lines, y, yStyle, children }: Props): Re
         <Rule at={xs[days.findIndex(({ index }) => index === open)] ?? NaN} />
         {children?.(xs)}
         {lines.map(({ series, ys }) => (
-          <Line key={series} xs={xs} ys={ys} series={series} />
+          <Line key={series} xs={broken(xs)} ys={broken(ys)} series={series} />
         ))}
         <Pointer
           xs={xs}

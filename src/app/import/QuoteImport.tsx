@@ -2,6 +2,7 @@ import { FileDown, X } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useRef } from 'react';
 import { quoteCount } from '../../market/surface';
 import { isWorkspace, OPENING_BYTES } from '../../quotes/table/workspace';
+import { FilePicker } from '../controls/FilePicker';
 import { IconButton } from '../controls/IconButton';
 import { whole } from '../format';
 import { tell } from '../state/notices';
@@ -70,17 +71,7 @@ export function QuoteImport(): ReactElement {
         Open quotes
       </button>
       <IconButton icon={FileDown} label="Download a template quote file" onClick={saveTemplate} />
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          void receive([...(target.files ?? [])]);
-          // Picking the same file again, perhaps edited, must count as a change.
-          target.value = '';
-        }}
-      />
+      <FilePicker ref={picker} multiple onPick={receive} />
       {hovering && (
         <div className="drop-target">
           Drop quote files to fit them{isOnBook && ', or positions to add them'}. They stay on this computer.

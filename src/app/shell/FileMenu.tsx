@@ -1,5 +1,6 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, useCallback, useRef, useState } from 'react';
+import { FilePicker } from '../controls/FilePicker';
 import { IconButton } from '../controls/IconButton';
 import { Menu, MenuItem } from '../controls/Menu';
 import { runExport } from '../export/run';
@@ -96,15 +97,7 @@ export function FileMenu(): ReactElement {
         )}
         <OtherWork />
       </Menu>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) void openSavedFile(target.files[0]);
-          target.value = '';
-        }}
-      />
+      <FilePicker ref={picker} onPick={([file]) => openSavedFile(file)} />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { lazy, memo, type ReactElement, Suspense, useRef, useState } from 'react';
+import { FilePicker } from '../../controls/FilePicker';
 import { IconButton } from '../../controls/IconButton';
 import { whole } from '../../format';
 import { useStore } from '../../state/store';
@@ -14,7 +15,11 @@ function LastImport({ last }: { last: Import }): ReactElement | false {
   const { positions, setAside } = last.preview.reading!;
   return (
     last.booked!.every((position) => inBook.has(position)) && (
-      <button type="button" title={`See how ${last.file.name} was read, and correct it`} onClick={() => reviewAgain(last)}>
+      <button
+        type="button"
+        title={`See how ${last.file.name} was read, and correct it`}
+        onClick={() => reviewAgain(last)}
+      >
         {whole(positions.length)} added, {whole(setAside.length)} set aside
       </button>
     )
@@ -54,15 +59,7 @@ export const PositionImport = memo(function PositionImport(): ReactElement {
       >
         Open positions
       </button>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) void addFrom(target.files[0]);
-          target.value = '';
-        }}
-      />
+      <FilePicker ref={picker} onPick={([file]) => addFrom(file)} />
       {reading ? (
         <span className="running">
           <progress aria-label={`Reading ${reading}`} />

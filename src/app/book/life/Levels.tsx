@@ -2,6 +2,7 @@ import { memo, type ReactElement, useRef } from 'react';
 import type { Facts } from '../../../book/facts';
 import { dateAt } from '../../../book/trades/times';
 import type { DailyLevel } from '../../../market/levels';
+import { FilePicker } from '../../controls/FilePicker';
 import { NumberField } from '../../controls/NumberField';
 import { Panel } from '../../controls/Panel';
 import { type Column, Table } from '../../controls/Table';
@@ -73,15 +74,7 @@ export const Levels = memo(function Levels({ missingDates }: Pick<Facts, 'missin
           Forget yours
         </button>
       )}
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) void addLevelsFrom(target.files[0]);
-          target.value = '';
-        }}
-      />
+      <FilePicker ref={picker} onPick={([file]) => addLevelsFrom(file)} />
     </>
   );
   const detail =

@@ -60,6 +60,9 @@ function fieldsOf(position: Position, isNew?: boolean): [string, Field][] {
   return [...all].filter(([name]) => !isNew || !CORRECTIONS.includes(name));
 }
 
+/** A row's form opens above the table, which may be out of sight from that row. */
+const bringIntoView = (form: HTMLFormElement | null): void => form?.scrollIntoView({ block: 'nearest' });
+
 /** Any product's terms, as text. It takes a position that can be valued, or that lacks only some daily levels. */
 export function PositionForm({ start, isNew, verb, onSubmit, onCancel }: Props): ReactElement {
   const market = useStore(selectMarket);
@@ -81,7 +84,12 @@ export function PositionForm({ start, isNew, verb, onSubmit, onCancel }: Props):
     else onSubmit(position);
   };
   return (
-    <form className="controls position-form" aria-label={verb} onSubmit={submit}>
+    <form
+      ref={isNew ? undefined : bringIntoView}
+      className="controls position-form"
+      aria-label={verb}
+      onSubmit={submit}
+    >
       {fieldsOf(start, isNew).map(([name, { holds, label, choices, isOptional }]) => (
         <span key={name} className={holds}>
           <label>
