@@ -47,7 +47,7 @@ const CALLS = {
   ],
   readPositions: [['type,strike,expiry,quantity\nput,100,1M,1']],
   repriceMarks: [[pricing], { paths: 128 }],
-  suggestHedge: [[pricing, await smilefit.valueBook(pricing, [])]],
+  suggestHedge: [[pricing, { total: (await smilefit.valueBook(pricing, [])).total, vegas: [] }]],
   valueBook: [[pricing, []], few],
   valueProduct: [[setting, { kind: 'no-touch', T: 0.1, lower: 0.9 }], few],
   bootstrap: [[network, tiny, { params, curve }], { draws: 2, curve: 'flat' }],
