@@ -4,7 +4,7 @@ import { EXPIRING, type Expiring, OPTION, optionInWords, type OptionTerms, payOp
 import { europeanValue } from './options';
 import type { End, Field, Product, State, Wording } from './product';
 
-interface Watched extends Expiring {
+export interface Watched extends Expiring {
   /** The times at which the levels are watched. Without them they are watched continuously. */
   readonly times?: readonly number[];
 }
@@ -25,7 +25,7 @@ const endAtTouch = ({ touched }: State, how: End['how']): End | undefined =>
 
 const KNOCKS = ['down-out', 'down-in', 'up-out', 'up-in'] as const;
 
-interface Barrier extends OptionTerms, Watched {
+export interface Barrier extends OptionTerms, Watched {
   readonly kind: 'barrier';
   readonly barrier: number;
   readonly knock: (typeof KNOCKS)[number];

@@ -9,7 +9,7 @@ interface Note extends Fixed {
   readonly reference?: number;
 }
 
-interface Cliquet extends Note, Record<'localFloor' | 'localCap' | 'globalFloor', number> {
+export interface Cliquet extends Note, Record<'localFloor' | 'localCap' | 'globalFloor', number> {
   readonly kind: 'cliquet';
 }
 
@@ -48,7 +48,7 @@ export const cliquet: Product<Cliquet> = {
   }),
 };
 
-interface Autocall extends Note {
+export interface Autocall extends Note {
   readonly kind: 'autocall';
   /** One for all fixings, or one for each. Without it the note is never called. */
   readonly trigger?: number | readonly number[];

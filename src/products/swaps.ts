@@ -13,7 +13,7 @@ import { EXPIRING, type Expiring } from './fields';
 import type { Product, State, WholePayoff, Wording } from './product';
 import { processIn } from './world';
 
-interface Swap extends Expiring {
+export interface Swap extends Expiring {
   /** A vol. The default is 0. */
   readonly strike?: number;
   /** When the variance begins to count. The default is now. */
