@@ -83,7 +83,7 @@ test('a number box refuses what cannot be priced, and says why', async ({ app })
   const before = [await app.parameter('H'), await app.parameter('β₁')];
   await app.type('H value', 0.9);
   await expect(app.alert('H must lie between 0.01 and 0.5')).toBeVisible();
-  await app.type('H value', '0,2');
+  await app.type('H value', '0.2.1');
   await expect(app.alert('Enter a number')).toBeVisible();
   await app.type('β₁ value', -1);
   await expect(app.alert('must stay above zero')).toBeVisible();
@@ -129,7 +129,9 @@ test('every curve fits, and a freer one fits no worse', async ({ app, page }) =>
   for (const curve of ['Flat', 'Eight steps', 'Step per expiry', 'Variance swaps', 'Parametric']) {
     await app.choose('Curve', curve);
     rmse[curve] = await app.figure('error');
-    await expect(page.getByRole('slider')).toHaveCount(3 + ({ Flat: 1, 'Eight steps': 8 }[curve] ?? DAYS.length));
+    await expect(page.getByRole('complementary').getByRole('slider')).toHaveCount(
+      3 + ({ Flat: 1, 'Eight steps': 8 }[curve] ?? DAYS.length),
+    );
   }
   for (const curve of ['Eight steps', 'Step per expiry', 'Parametric']) expect(rmse[curve]).toBeLessThan(rmse.Flat);
   expect(rmse['Step per expiry']).toBeLessThanOrEqual(rmse['Variance swaps']);

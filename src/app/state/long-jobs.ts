@@ -113,8 +113,9 @@ export const searchWidely = (): Promise<void> =>
     if (openSnapshot(now).fit !== holder || now.fitStatus !== 'current') return;
     const { timeline } = withSnapshot(now, { fit: { ...fit, ...task.record, searched: true } });
     edit({ timeline, method, ...(isUntouched && { setting: settingOf(fit) }) });
-    const found = isRival
-      ? `${WIDE_STARTS} starts found a better fit: its error is ${bp(error)} bp, ${percent(1 - ratio, 1)} lower.`
-      : `${WIDE_STARTS} starts found the best fit with these locks: its error is ${bp(error)} bp.`;
+    const found =
+      ratio < BETTER
+        ? `${WIDE_STARTS} starts found a better fit: its error is ${bp(error)} bp, ${percent(1 - ratio, 1)} lower.`
+        : `${WIDE_STARTS} starts found the best fit with these locks: its error is ${bp(error)} bp.`;
     tell('long-job', isUntouched ? found : `${found} The sliders stay as you set them meanwhile.`);
   });

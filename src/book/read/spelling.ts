@@ -98,7 +98,8 @@ function findOrder(
   market: Market | undefined,
   note: Note,
 ): DateOrder | undefined {
-  const isOpen = (text: string): boolean => dateOrderOf(text) === 'either';
+  const isOpen = (text: string): boolean =>
+    dateOrderOf(text) === 'either' && !!findDate(text, 'dmy') && !!findDate(text, 'mdy');
   const datesWhere = (test: (role: string) => boolean, most?: number): string[] =>
     cellsWhere(layouts, test, most).flatMap((cell) => cell.match(/[\d./\u2010-\u2013-]{6,10}/g) ?? []);
   const dates = datesWhere((role) => shapeOf(role).startsWith('time'));
