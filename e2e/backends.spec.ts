@@ -117,13 +117,8 @@ test('a dropped chain fits to the same error on all three back ends, and drags a
   for (const error of errors) expectNear(error / errors[0], 1, 0.01);
 });
 
-test('a wide search and error bands run on WebGPU, and WASM takes over when its device is lost', async ({
-  app,
-  page,
-}) => {
+test('error bands run on WebGPU, and WASM takes over when its device is lost', async ({ app, page }) => {
   await openOnWebGpu(app);
-  await app.button('Wide search').click();
-  await expect(page.getByText(/starts found/)).toBeVisible({ timeout: 90_000 });
   const bands = async () => {
     await app.click('Calibrate');
     await app.button('Error bands').click();

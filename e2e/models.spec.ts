@@ -64,7 +64,7 @@ test('the variance swaps’ curve lies beside the fitted one, and can be held', 
   // The quotes stop short of the far wings, so the strip is good to a few tenths of a point.
   expectNear(fitted['Swap vol, marks'], fitted['Swap vol'], 0.6);
   await app.choose('Curve', 'Variance swaps');
-  const quotes = JSON.parse(await app.exported('Save workspace')).workspace.market.surface;
+  const quotes = JSON.parse(await app.exported('Save workspace')).workspace.timeline[0].market;
   const slices = quotes.slices.map((slice) => ({
     ...slice,
     strikes: Float64Array.from(slice.strikes),

@@ -290,7 +290,12 @@ describe('random markets', () => {
   });
   const expiriesOf = (list) => [...cumsum(list, ({ gap }) => Math.exp(gap))];
 
-  test('give a finite fit and a positive curve, however much arbitrage they hold', async () => {
+  // Such markets send rough Heston to its exact pricer, which takes seconds a fit.
+  test.each([
+    ['rheston', 4],
+    ['rbergomi', 40],
+  ])('give %s a finite fit and a positive curve, however much arbitrage they hold', async (id, numRuns) => {
+    const network = await loadNetwork(id);
     const curves = fc.constantFrom('flat', 'parametric', 'piecewise', 'per-expiry', 'variance-swap');
     await fc.assert(
       fc.asyncProperty(smiles, curves, async (list, curve) => {
@@ -302,7 +307,7 @@ describe('random markets', () => {
         expect(JSON.stringify([fit.params, fit.curve, fit.rmse, fit.misfit.error])).not.toContain('null');
         for (let t = 1e-5; t < 30; t *= 1.05) expect(forwardVariance(fit.curve, t)).toBeGreaterThan(0);
       }),
-      { seed: 1, numRuns: 20 },
+      { seed: 1, numRuns },
     );
   });
 

@@ -26,8 +26,11 @@ const CURVES = {
 /** The parameters that an index's smiles hardly see. The joint fit's test recovers them from the VIX. */
 const IDLE = { bergomi2f: ['mix', 'ratio'] };
 
-/** What a network may miss by, where labels on paths leave more than 5 bp. This one's weights state an RMSE of 37 bp. */
-const COARSER = { pdv: { error: 3e-3, paths: 32_768 } };
+/**
+ * What a network may miss by, where labels on paths leave more than 5 bp. This one's weights state an RMSE of 37 bp.
+ * Where its density is near zero, that error can leave a butterfly below zero, by at most this share of the forward.
+ */
+const COARSER = { pdv: { error: 3e-3, paths: 32_768, butterfly: 2e-6 } };
 
 describe.each(ALL_MODELS)('$label', async (model) => {
   const network = await loadNetwork(model.id);
@@ -140,7 +143,9 @@ describe.each(ALL_MODELS)('$label', async (model) => {
         tau1: random.logUniform(0.05, 1),
       };
       const fit = await calibrate(network, await quotesFrom(source, { params, curve }, { noise: 0.002, seed: day }));
-      expect(await modelArbitrage(network, fit.params, fit.curve)).toEqual([]);
+      const violations = await modelArbitrage(network, fit.params, fit.curve);
+      const allowed = COARSER[model.id]?.butterfly ?? 0;
+      expect(violations.filter(({ kind, size }) => kind !== 'butterfly' || size > allowed)).toEqual([]);
     }
   });
 });

@@ -11,7 +11,7 @@ import { getState, setState } from './store';
 const TRIAL = { quotes: 1000, starts: 128, paths: 16_384 };
 const WARM_UP_QUOTES = 4000;
 /** A back end that takes longer than this over one kind's trial has lost it. */
-const TRIAL_DEADLINE_MS = 8000;
+const TRIAL_DEADLINE_MS = 5000;
 
 const hostFor = (kind: JobKind): EngineHost => ({
   backend: () => getState().routes[kind],

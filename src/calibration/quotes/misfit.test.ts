@@ -70,6 +70,12 @@ describe.each(cross(MODELS, ['parametric', 'adjusted'], (model, curve) => ({ mod
     /** The penalty on an uneven curve is worth 0.2% of the error for each jump by a factor of e. */
     const least = 0.998 * fit.misfit.error;
 
+    /** The share of the error that a firm prior gives up to keep a parameter from moving away from its usual value. */
+    function priorGain({ initial, leeway = Infinity, logScale, min }, from, to) {
+      const distance = (value) => (logScale && min > 0 ? Math.log(value / initial) : value - initial) / leeway;
+      return ((model.priorShare ?? 0) / 2) * Math.max(0, distance(to) ** 2 - distance(from) ** 2 || 0);
+    }
+
     test('no move of a parameter, small or large, lowers the fit error', async () => {
       const meter = misfitMeter(CHAIN);
       const volsAt = ({ params, curve }) => modelSurface(network, params, curve).price(stripsFor(TRUTH, LAYOUT));
@@ -82,7 +88,9 @@ describe.each(cross(MODELS, ['parametric', 'adjusted'], (model, curve) => ({ mod
           const vols = await volsAt(withValues(fit, move));
           // An adjusted curve gives up some of the error where it must to keep within 3% of the money.
           if (curve === 'adjusted' && moneyMisses(vols).some((miss, i) => miss > Math.max(0.03, misses[i]))) continue;
-          expect(meter(vols).total.error, JSON.stringify(move)).toBeGreaterThan(least);
+          expect(meter(vols).total.error, JSON.stringify(move)).toBeGreaterThan(
+            least * (1 - priorGain(parameter, value, factor * value)),
+          );
         }
       }
     });
