@@ -50,6 +50,7 @@ export function verdictOn({ label, left }: HedgeSummary): string {
 
 /** Says which positions have a profit that the day lacks. */
 export function leftOutText({ date, leftOut = [] }: Pick<BacktestDay, 'date' | 'leftOut'>): string {
-  const rows = leftOut.length > 1 ? `${leftOut.length} positions, of which the first is row ${leftOut[0]}` : `row ${leftOut[0]}`;
+  const rows =
+    leftOut.length > 1 ? `${leftOut.length} positions, of which the first is row ${leftOut[0]}` : `row ${leftOut[0]}`;
   return `The profit up to ${date} leaves out ${rows}: a value or a daily level is missing.`;
 }

@@ -8,6 +8,7 @@ export function typedNumber(text: string, inPercent = false, locale?: string): n
   const typed = inPercent ? text.trim().replace(/\s*%$/, '') : text.trim();
   const number = /^[-+−]?[\d.,' ]+(?:e[-+]?\d+)?$/i.test(typed) ? parseNumber(typed) : NaN;
   if (Number.isNaN(number)) return 'Enter a number, such as 0.25.';
-  const isUnclear = typed.includes(',') && decimalMarkOf(typed) === 'either' && (0.5).toLocaleString(locale).includes(',');
+  const isUnclear =
+    typed.includes(',') && decimalMarkOf(typed) === 'either' && (0.5).toLocaleString(locale).includes(',');
   return isUnclear ? `Enter ${number} or ${parseNumber(typed, 'comma')}: the comma could mean either.` : number;
 }

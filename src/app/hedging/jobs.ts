@@ -69,6 +69,9 @@ export class HedgingJobs {
       }
       onProgress((days.length + skipped.length) / timeline.length);
     }
-    return { days, remarks: [...skipped, ...faults.values(), ...days.filter(({ leftOut }) => leftOut).map(leftOutText)] };
+    return {
+      days,
+      remarks: [...skipped, ...faults.values(), ...days.filter(({ leftOut }) => leftOut).map(leftOutText)],
+    };
   }
 }

@@ -45,7 +45,11 @@ export function Context({ days, tenor }: { days: readonly HistoryDay[]; tenor: T
             label={label}
             value={format(now)}
             note={isKnown && `above ${percent(percentile, 0)} of ${whole(earlier.length)} earlier`}
-            title={isKnown ? `The earlier snapshots ran from ${format(earlier[0])} to ${format(earlier.at(-1)!)}.` : undefined}
+            title={
+              isKnown
+                ? `The earlier snapshots ran from ${format(earlier[0])} to ${format(earlier.at(-1)!)}.`
+                : undefined
+            }
           />
         );
       })}

@@ -32,7 +32,8 @@ const DATES = [
   (y, m, d) => `${d}/${m}/${y}`,
 ];
 const SYMBOLS = [
-  ({ root, letter, strike }, y, m, d) => `${root.padEnd(6)}${y.slice(2)}${m}${d}${letter}${String(1000 * strike).padStart(8, '0')}`,
+  ({ root, letter, strike }, y, m, d) =>
+    `${root.padEnd(6)}${y.slice(2)}${m}${d}${letter}${String(1000 * strike).padStart(8, '0')}`,
   ({ root, letter, strike }, y, m, d) => `.${root}${y.slice(2)}${m}${d}${letter}${strike}`,
   ({ root, letter, strike }, y, m, d) => `${root} ${y.slice(2)}${m}${d}${letter}${1000 * strike}`,
   ({ root, letter, strike }, y, m, d) => `${root} ${m}/${d}/${y} ${strike.toFixed(2)} ${letter}`,
@@ -40,7 +41,14 @@ const SYMBOLS = [
   ({ root, type, strike }, y, m, d) => `${root} ${MONTHS[m]} ${d} '${y.slice(2)} $${strike} ${type}`,
   ({ root, type, strike }, y, m, d) => `${root} 100 (Weeklys) ${+d} ${MONTHS[m]} ${y.slice(2)} ${strike} ${type}`,
 ];
-const SIDES = [['Buy', 'Sell'], ['B', 'S'], ['L', 'S'], ['LONG', 'SHORT'], ['Buy to Open', 'Sell to Open'], ['Bought', 'Sold']];
+const SIDES = [
+  ['Buy', 'Sell'],
+  ['B', 'S'],
+  ['L', 'S'],
+  ['LONG', 'SHORT'],
+  ['Buy to Open', 'Sell to Open'],
+  ['Bought', 'Sold'],
+];
 const EXTRAS = [
   ['Last', '38.25'],
   ['Account', 'U123'],
@@ -59,7 +67,12 @@ const layout = fc.record({
   symbol: fc.option(oneOf(...SYMBOLS), { nil: undefined, freq: 2 }),
   date: oneOf(...DATES),
   side: fc.option(oneOf(...SIDES), { nil: undefined, freq: 2 }),
-  negative: oneOf((text) => `-${text}`, (text) => `(${text})`, (text) => `−${text}`, (text) => `${text}-`),
+  negative: oneOf(
+    (text) => `-${text}`,
+    (text) => `(${text})`,
+    (text) => `−${text}`,
+    (text) => `${text}-`,
+  ),
   locale: oneOf('en-US', 'en-US', 'de-DE', 'fr-FR', 'de-CH'),
   useGrouping: fc.boolean(),
   delimiter: oneOf(',', ';', '\t'),
@@ -78,7 +91,10 @@ const layout = fc.record({
   footer: oneOf('', '\nTotal', '\n\nPrices are delayed.'),
 });
 
-function fileOf(legs, { symbol, date, side, negative, locale, useGrouping, delimiter, headings, extras, order, title, footer }) {
+function fileOf(
+  legs,
+  { symbol, date, side, negative, locale, useGrouping, delimiter, headings, extras, order, title, footer },
+) {
   // A file that is divided by commas has a decimal point.
   const number = (value) => value.toLocaleString(delimiter === ',' ? 'en-US' : locale, { useGrouping });
   const rows = legs.map((each) => {
@@ -89,16 +105,26 @@ function fileOf(legs, { symbol, date, side, negative, locale, useGrouping, delim
       ...(side ? [[headings.side, side[each.quantity > 0 ? 0 : 1]]] : []),
       ...(symbol
         ? [[headings.symbol, symbol({ ...each, letter: each.type[0].toUpperCase() }, ...ymd)]]
-        : [[headings.root, each.root], [headings.type, each.type], [headings.strike, number(each.strike)], [headings.expiry, date(...ymd)]]),
+        : [
+            [headings.root, each.root],
+            [headings.type, each.type],
+            [headings.strike, number(each.strike)],
+            [headings.expiry, date(...ymd)],
+          ]),
       ...extras.map(([heading, cell]) => [heading, heading === 'Last' ? number(+cell) : cell]),
     ];
-    return cells.map((cell, i) => [order[i], cell]).sort(([a], [b]) => a - b).map(([, cell]) => cell);
+    return cells
+      .map((cell, i) => [order[i], cell])
+      .sort(([a], [b]) => a - b)
+      .map(([, cell]) => cell);
   });
   const table = [rows[0].map(([heading]) => heading), ...rows.map((row) => row.map(([, cell]) => cell))];
   return title + Papa.unparse(table, { delimiter, newline: '\n' }) + footer;
 }
 
-const legs = fc.array(leg, { maxLength: 4 }).map((more) => [{ root: 'SPXW', type: 'put', strike: 4000, expiry: '2025-08-01', quantity: -5 }, ...more]);
+const legs = fc
+  .array(leg, { maxLength: 4 })
+  .map((more) => [{ root: 'SPXW', type: 'put', strike: 4000, expiry: '2025-08-01', quantity: -5 }, ...more]);
 
 test(
   'a book in any layout is read rightly, or the reader asks how its dates or numbers are written',
@@ -107,10 +133,17 @@ test(
       fc.asyncProperty(legs, layout, async (book, style) => {
         const text = fileOf(book, style);
         const reading = await read(text).catch((error) => error);
-        if (reading instanceof Error) return void expect(reading.code, `${text}\n${reading.message}`).toMatch(/^ambiguous/);
+        if (reading instanceof Error)
+          return void expect(reading.code, `${text}\n${reading.message}`).toMatch(/^ambiguous/);
         const wanted = book
           .filter(({ root }) => root === 'SPXW')
-          .map(({ type, strike, expiry, quantity }) => ({ size: 100 * quantity, kind: 'european', type, strike, expiry }));
+          .map(({ type, strike, expiry, quantity }) => ({
+            size: 100 * quantity,
+            kind: 'european',
+            type,
+            strike,
+            expiry,
+          }));
         expect(tradesOf(reading.positions), text).toEqual(wanted);
       }),
       OPTIONS,
@@ -123,11 +156,52 @@ const TERM_SHEETS = [
   'Product;Notional;Frequency;Tenor;Trigger;Coupon (%);KI level;Memory\nAutocall;1m;Quarterly;1Y;100% 95% 90% 85%;2,5;70%;no',
   'product,vega notional,strike,expiry,cap\nVariance swap,100k,20%,6M,50%',
 ];
-const SCRAPS = [',', ';', '\t', '"', '\n', '-', '%', '.', '0', '1e308', '#REF!', 'Total', 'Header', 'Short', 'put', '__proto__', 'constructor', '{', '[', '\0', '𝟗', '9999-99-99', '/'];
-const damage = fc.record({ at: fc.nat(), cut: oneOf(0, 0, 1, 1, 3, 30, 1e4), put: fc.oneof(oneOf('', ...SCRAPS), fc.string({ maxLength: 4 })) });
+const SCRAPS = [
+  ',',
+  ';',
+  '\t',
+  '"',
+  '\n',
+  '-',
+  '%',
+  '.',
+  '0',
+  '1e308',
+  '#REF!',
+  'Total',
+  'Header',
+  'Short',
+  'put',
+  '__proto__',
+  'constructor',
+  '{',
+  '[',
+  '\0',
+  '𝟗',
+  '9999-99-99',
+  '/',
+];
+const damage = fc.record({
+  at: fc.nat(),
+  cut: oneOf(0, 0, 1, 1, 3, 30, 1e4),
+  put: fc.oneof(oneOf('', ...SCRAPS), fc.string({ maxLength: 4 })),
+});
 const damaged = fc
-  .tuple(fc.oneof(oneOf(...Object.values(STATEMENTS)), oneOf(...TERM_SHEETS), fc.tuple(legs, layout).map((parts) => fileOf(...parts))), fc.array(damage, { minLength: 1, maxLength: 4 }))
-  .map(([whole, changes]) => changes.reduce((text, { at, cut, put }) => text.slice(0, at % (text.length + 1)) + put + text.slice((at % (text.length + 1)) + cut), whole));
+  .tuple(
+    fc.oneof(
+      oneOf(...Object.values(STATEMENTS)),
+      oneOf(...TERM_SHEETS),
+      fc.tuple(legs, layout).map((parts) => fileOf(...parts)),
+    ),
+    fc.array(damage, { minLength: 1, maxLength: 4 }),
+  )
+  .map(([whole, changes]) =>
+    changes.reduce(
+      (text, { at, cut, put }) =>
+        text.slice(0, at % (text.length + 1)) + put + text.slice((at % (text.length + 1)) + cut),
+      whole,
+    ),
+  );
 
 test(
   'a damaged file gives a clear error, or positions that each have a finite size or a fault',
@@ -140,7 +214,8 @@ test(
         const { positions, rows, setAside } = reading;
         expect(positionsSchema.safeParse(positions).success).toBe(true);
         expect(new Set([...rows, ...setAside.map(({ row }) => row)]).size).toBe(positions.length + setAside.length);
-        for (const trade of tradesOf(positions)) expect(typeof trade === 'string' || Number.isFinite(trade.size)).toBe(true);
+        for (const trade of tradesOf(positions))
+          expect(typeof trade === 'string' || Number.isFinite(trade.size)).toBe(true);
         for (const position of positions) expect(describePosition(position)).toBeTypeOf('string');
       }),
       OPTIONS,

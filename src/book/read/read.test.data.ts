@@ -10,7 +10,12 @@ export function tradesOf(positions, market = MARKET) {
   return entriesOf(positions, market).map((entry) => {
     if (!entry || entry instanceof Error) return entry?.message ?? 'not yet traded';
     const { T, times, ...terms } = entry.trade.terms;
-    return { size: entry.trade.size, ...terms, ...(T !== undefined && { expiry: dateOf(T) }), ...(times && { times: times.map(dateOf) }) };
+    return {
+      size: entry.trade.size,
+      ...terms,
+      ...(T !== undefined && { expiry: dateOf(T) }),
+      ...(times && { times: times.map(dateOf) }),
+    };
   });
 }
 

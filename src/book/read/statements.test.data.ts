@@ -51,7 +51,8 @@ export const STATEMENTS = {
   'typed symbols': `${PUT} −3\n+2 .SPXW250801C5250`,
   'the quantity first, with tabs': `-3\t${PUT}\n\n+2\t${CALL}\n`,
   'rules and subtotals': `Symbol,Qty,Value\n-,-,-\n${PUT},-3,5\nSubtotal,-3,5\n${CALL},2,7\nTotal,-1,12\n`,
-  'a code fence and a note like a total': '```\nnote,type,strike,expiry,quantity\nTotal hedge,put,4500,2025-08-01,-3\n,call,5250,2025-08-01,2\n```\n',
+  'a code fence and a note like a total':
+    '```\nnote,type,strike,expiry,quantity\nTotal hedge,put,4500,2025-08-01,-3\n,call,5250,2025-08-01,2\n```\n',
   'a Markdown table': `| Symbol | Qty |\n|---|--:|\n| ${PUT} | -3 |\n| ${CALL} | 2 |`,
   'Interactive Brokers’ statement': `Statement,Header,Field Name,Field Value
 Statement,Data,Period,"May 5, 2025"

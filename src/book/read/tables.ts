@@ -51,7 +51,8 @@ function isHeader(row: Row): boolean {
 }
 
 export const POSITIONS: Subject = {
-  headingScore: (row) => (row.length > 1 && isAllText(row) ? row.filter((cell) => meaningsOf(cell).length > 0).length : 0),
+  headingScore: (row) =>
+    row.length > 1 && isAllText(row) ? row.filter((cell) => meaningsOf(cell).length > 0).length : 0,
   rowsOfJson: (root) => tablesOfJson(root, (name) => means(name, AMOUNT_ROLES)),
 };
 
@@ -80,7 +81,12 @@ function tablesUnder(rows: readonly Row[], startsTable: (at: number) => boolean)
   rows.forEach((cells, at) => {
     if (isBlank(cells)) return;
     if (!startsTable(at)) return void (all.at(-1)?.lines ?? titles).push({ row: at + 1, cells });
-    all.push({ title: titleAbove(rows, at), headings: cells.map((cell) => cell.trim()), lines: [], isNamed: isHeader(cells) });
+    all.push({
+      title: titleAbove(rows, at),
+      headings: cells.map((cell) => cell.trim()),
+      lines: [],
+      isNamed: isHeader(cells),
+    });
   });
   return { all, titles };
 }
@@ -102,7 +108,10 @@ function rankOf({ title, headings }: Table, hasHoldings: boolean): number {
 }
 
 function namedTables(rows: readonly Row[]): Tables | undefined {
-  const { all, titles } = tablesUnder(rows, (at) => isHeader(rows[at]) || (at > 0 && isOtherHeader(rows[at], rows[at - 1])));
+  const { all, titles } = tablesUnder(
+    rows,
+    (at) => isHeader(rows[at]) || (at > 0 && isOtherHeader(rows[at], rows[at - 1])),
+  );
   const named = all.filter(({ isNamed, lines }) => isNamed && lines.length > 0);
   if (named.length === 0) return undefined;
   const hasHoldings = named.some(({ title }) => HOLDINGS.test(spaced(title)));
@@ -124,7 +133,9 @@ function termSheet(rows: readonly Row[]): Tables | undefined {
   const terms = rows.filter((row) => filledIn(row).length > 1);
   if (terms.length > 100 || !isHeader(terms.map(([heading]) => heading))) return undefined;
   const width = Math.max(...terms.map(({ length }) => length));
-  const [headings, ...trades] = transpose<string>(terms.map((row) => Array.from({ length: width }, (_, i) => row[i] ?? '')));
+  const [headings, ...trades] = transpose<string>(
+    terms.map((row) => Array.from({ length: width }, (_, i) => row[i] ?? '')),
+  );
   const lines = trades.map((cells, i) => ({ row: i + 1, cells })).filter(({ cells }) => !isBlank(cells));
   return only({ headings, lines, isNamed: true });
 }
@@ -140,13 +151,25 @@ function unnamedTables({ rows, delimiter }: Sheet): Tables {
     return { tables: all, others: [], titles, areTrades: false };
   }
   if (rows.some(isHeader)) throw new InputError('no-positions', 'The table has no row under its headings.');
-  const typed = typedRows(lines.map(({ cells }) => cells), delimiter);
-  if (typed) return only({ headings: TYPED_HEADINGS, lines: lines.map(({ row }, i) => ({ row, cells: typed[i] })), isNamed: true });
+  const typed = typedRows(
+    lines.map(({ cells }) => cells),
+    delimiter,
+  );
+  if (typed)
+    return only({
+      headings: TYPED_HEADINGS,
+      lines: lines.map(({ row }, i) => ({ row, cells: typed[i] })),
+      isNamed: true,
+    });
   if (first < 0) {
-    const message = 'Found no positions. Write a symbol and a quantity on each line, or a table with a column headed quantity.';
+    const message =
+      'Found no positions. Write a symbol and a quantity on each line, or a table with a column headed quantity.';
     throw new InputError('no-positions', message);
   }
-  return only({ headings: lines[first].cells.map(() => ''), lines: lines.slice(first), isNamed: false }, lines.slice(0, first));
+  return only(
+    { headings: lines[first].cells.map(() => ''), lines: lines.slice(first), isNamed: false },
+    lines.slice(0, first),
+  );
 }
 
 export function findPositionTables(sheet: Sheet): Tables {

@@ -6,7 +6,15 @@ import { valueBook } from '../value';
 import { readPositions } from '.';
 import { read, tradesIn, tradesOf } from './read.test.data';
 
-const BARRIER = { size: 10, kind: 'barrier', type: 'put', strike: 5000, barrier: 4250, knock: 'down-in', expiry: '2025-10-31' };
+const BARRIER = {
+  size: 10,
+  kind: 'barrier',
+  type: 'put',
+  strike: 5000,
+  barrier: 4250,
+  knock: 'down-in',
+  expiry: '2025-10-31',
+};
 
 test.each([
   'kind,quantity,type,strike,expiry,barrier,knock\nbarrier,10,put,100%,2025-10-31,85%,down-in',
@@ -42,7 +50,10 @@ test.each([
 ])('%j is one note', async (text) => expect(await tradesIn(text)).toEqual([NOTE]));
 
 test.each([
-  ['product,vega notional,strike,expiry\nVariance swap,100k,20%,6M', { kind: 'variance-swap', size: 25e6, strike: 0.2 }],
+  [
+    'product,vega notional,strike,expiry\nVariance swap,100k,20%,6M',
+    { kind: 'variance-swap', size: 25e6, strike: 0.2 },
+  ],
   ['product,variance notional,strike,expiry\nVar swap,2500,20%,6M', { kind: 'variance-swap', size: 25e6 }],
   ['product,vega notional,strike,expiry\nVol swap,100k,20%,6M', { kind: 'vol-swap', size: 1e7 }],
   ['product,qty,payout,strike,expiry\nDigital call,3,1000,102%,6M', { kind: 'digital', type: 'call', size: 3000 }],
@@ -51,7 +62,9 @@ test.each([
 ])('%j', async (text, wanted) => expect(await tradesIn(text)).toMatchObject([wanted]));
 
 test('a term sheet’s strike date is the day that its levels and tenors count from', async () => {
-  const { positions } = await read('Product,Notional,Strike date,Initial level,Frequency,Tenor,Coupon\nAutocall,1m,14 Apr 2025,4900,Quarterly,2Y,2%');
+  const { positions } = await read(
+    'Product,Notional,Strike date,Initial level,Frequency,Tenor,Coupon\nAutocall,1m,14 Apr 2025,4900,Quarterly,2Y,2%',
+  );
   expect(positions).toMatchObject([{ traded: '2025-04-14', reference: 4900, times: 'Quarterly', expiry: '2Y' }]);
 });
 
@@ -91,7 +104,10 @@ test.each([
   ['kind,quantity,times,trigger,Coupon p.a.,protection\nautocall,1,quarterly for 1Y,100%,8%,70%', 'Coupon p.a.'],
   ['kind,quantity,times,trigger,coupon,protection\nautocall,1,quarterly for 1Y,100%,2.5,70%', 'that is 250%'],
   ['kind,quantity,times,trigger,coupon,protection\nautocall,1,quarterly for 1Y,100,2%,70', 'absurd'],
-  ['kind,quantity,notional,times,coupon,protection\nautocall,20,1000000,quarterly for 1Y,2%,70%', 'one unit or of all 20'],
+  [
+    'kind,quantity,notional,times,coupon,protection\nautocall,20,1000000,quarterly for 1Y,2%,70%',
+    'one unit or of all 20',
+  ],
   ['kind,notional,strike,expiry\nvariance-swap,100000,20%,6M', 'vega notional'],
   ['product,quantity,type,strike,expiry\nChooser,1,put,5000,6M', 'product is "Chooser"'],
 ])('%j is refused', async (text, fault) => expect((await tradesIn(text))[0]).toContain(fault));
@@ -99,11 +115,26 @@ test.each([
 test('an exported book reads back as the same positions, and its text stays text', async () => {
   const pricing = await flatPricing();
   const positions = [
-    { kind: 'european', quantity: -3, multiplier: 100, type: 'put', strike: 97.5, expiry: pricing.market.slices[1].expiry, note: '=1+1\nand more' },
+    {
+      kind: 'european',
+      quantity: -3,
+      multiplier: 100,
+      type: 'put',
+      strike: 97.5,
+      expiry: pricing.market.slices[1].expiry,
+      note: '=1+1\nand more',
+    },
     { symbol: 'XYZ260106C00110000', quantity: 2, tradePrice: 1.125 },
     { type: 'put', strike: 95, expiry: '2025-02-21', quantity: 0 },
     { kind: 'Variance swap', quantity: 1e4, expiry: '2025-07-18', strike: '20%' },
-    { kind: 'autocall', quantity: 1, times: 'quarterly for a year', trigger: '100% 95% 90% 85%', coupon: 0.02, protection: '70%' },
+    {
+      kind: 'autocall',
+      quantity: 1,
+      times: 'quarterly for a year',
+      trigger: '100% 95% 90% 85%',
+      coupon: 0.02,
+      protection: '70%',
+    },
     { kind: 'asian', quantity: 'many', unread: 'gearing is "2"' },
   ];
   const text = toCsv(bookTable(positions, await valueBook(pricing, positions, { paths: 1024, steps: 4 })));

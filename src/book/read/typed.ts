@@ -52,8 +52,11 @@ export function typedRows(rows: readonly Row[], delimiter = '\t'): Row[] | undef
   for (const row of rows) {
     const cells = row.map((cell) => cell.trim()).filter((cell) => !isEmpty(cell));
     // The comma in "SPX 1,500" is no delimiter.
-    const isOneLine = cells.length === 1 || (delimiter === ',' && !isName(cells[0] ?? '') && /\s/.test(row.join().trim()));
-    const split = (isOneLine && splitLine(row.join(delimiter).replace(/[,;\s]+$/, ''))) || (cells.length < 2 ? [cells[0] ?? ''] : splitCells(cells));
+    const isOneLine =
+      cells.length === 1 || (delimiter === ',' && !isName(cells[0] ?? '') && /\s/.test(row.join().trim()));
+    const split =
+      (isOneLine && splitLine(row.join(delimiter).replace(/[,;\s]+$/, ''))) ||
+      (cells.length < 2 ? [cells[0] ?? ''] : splitCells(cells));
     if (!split) return undefined;
     typed.push(split);
   }

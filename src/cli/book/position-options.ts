@@ -31,18 +31,27 @@ function column(text: string, earlier: PositionOptions['columns']): PositionOpti
 export function addPositionOptions(command: Command): Command {
   return command
     .option('--position-column <heading=role>', 'the role of a column of positions, or ignore (repeatable)', column)
-    .addOption(new Option('--position-date-order <order>', 'as --date-order, for the positions').choices(CHOICES.dateOrder))
-    .addOption(new Option('--position-decimal-mark <mark>', 'as --decimal-mark, for the positions').choices(CHOICES.decimalMark));
+    .addOption(
+      new Option('--position-date-order <order>', 'as --date-order, for the positions').choices(CHOICES.dateOrder),
+    )
+    .addOption(
+      new Option('--position-decimal-mark <mark>', 'as --decimal-mark, for the positions').choices(CHOICES.decimalMark),
+    );
 }
 
 /** Reads the positions on a market's underlying, and says on standard error what was assumed, passed over and set aside. */
 export async function loadPositions(file: string, flags: PositionFlags, market: Market): Promise<PositionReading> {
   const bytes = await readBytes(file);
   // Commands that read no positions do not pay for loading the reader.
-  const [{ readPositionFile }, { describeReading }] = await Promise.all([import('../../book/read'), import('../../book/read/reading')]);
+  const [{ readPositionFile }, { describeReading }] = await Promise.all([
+    import('../../book/read'),
+    import('../../book/read/reading'),
+  ]);
   const { positionColumn: columns, positionDateOrder: dateOrder, positionDecimalMark: decimalMark } = flags;
   const reading = await readPositionFile(bytes, { columns, dateOrder, decimalMark, market }).catch((error) => {
-    const worded = error instanceof UnclearError && new InputError(error.code, `${error.message} Settle it with ${USAGE[error.setting]}.`);
+    const worded =
+      error instanceof UnclearError &&
+      new InputError(error.code, `${error.message} Settle it with ${USAGE[error.setting]}.`);
     throw fileError(file, worded || error);
   });
   for (const sentence of describeReading(reading)) console.error(`${file}: ${sentence}`);

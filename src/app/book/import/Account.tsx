@@ -2,7 +2,13 @@ import { group } from 'd3-array';
 import { type ReactElement, useState } from 'react';
 import { describePosition } from '../../../book/describe';
 import type { Position } from '../../../book/position';
-import { ASIDE_REASONS, type AsideReason, type AsideRow, describePassedOver, type PositionReading } from '../../../book/read/reading';
+import {
+  ASIDE_REASONS,
+  type AsideReason,
+  type AsideRow,
+  describePassedOver,
+  type PositionReading,
+} from '../../../book/read/reading';
 import { Segmented } from '../../controls/choices';
 import { type Column, Table } from '../../controls/Table';
 import { whole } from '../../format';
@@ -48,7 +54,9 @@ export function Account({ reading }: { reading: PositionReading }): ReactElement
     <section>
       <div className="heading">
         <h3>Rows</h3>
-        {read.has('refused') && <small>Mend a refused row by its columns’ roles, or add it and edit it in the book.</small>}
+        {read.has('refused') && (
+          <small>Mend a refused row by its columns’ roles, or add it and edit it in the book.</small>
+        )}
       </div>
       {doubts.length + notes.length > 0 && (
         <ul aria-label="Assumptions">
@@ -62,7 +70,12 @@ export function Account({ reading }: { reading: PositionReading }): ReactElement
           ))}
         </ul>
       )}
-      <Segmented<string> label="Rows to list" value={list} choices={Object.fromEntries(labels)} onChange={(each) => setChosen(each as List)} />
+      <Segmented<string>
+        label="Rows to list"
+        value={list}
+        choices={Object.fromEntries(labels)}
+        onChange={(each) => setChosen(each as List)}
+      />
       {list === 'read' || list === 'refused' ? (
         <Table key={list} label="Rows of the file" columns={list === 'read' ? READ : REFUSED} rows={read.get(list)!} />
       ) : (

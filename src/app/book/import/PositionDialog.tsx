@@ -31,7 +31,12 @@ export default function PositionDialog(imported: Import): ReactElement {
         <Spellings options={options} problem={problem} onChange={change} isAlwaysShown />
       </section>
       {table && (
-        <ColumnRoles table={table} names={POSITION_ROLES} columns={options.columns} onChange={(columns) => change({ columns })} />
+        <ColumnRoles
+          table={table}
+          names={POSITION_ROLES}
+          columns={options.columns}
+          onChange={(columns) => change({ columns })}
+        />
       )}
       {reading && <Account reading={reading} />}
     </ReviewDialog>

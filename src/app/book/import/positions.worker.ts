@@ -39,7 +39,9 @@ const reader = {
   revise: (corrections: Corrections, market: Market): PositionPreview => previewOf(sheet, corrections, market),
 
   contentsOf: (file: Blob): Promise<ReturnType<typeof contentsOf>> =>
-    bytesOf(file).then(loadPositionSheet).then(contentsOf, () => undefined),
+    bytesOf(file)
+      .then(loadPositionSheet)
+      .then(contentsOf, () => undefined),
 
   levels: async (file: Blob): Promise<DailyLevel[]> => readLevels(await bytesOf(file)),
 };

@@ -20,7 +20,11 @@ export interface PositionPreview {
 const SAMPLE_ROWS = 5;
 
 function tableOf({ tables: [{ headings, columns, lines }] }: Layouts): RoledTable<PositionRole> {
-  return { headings, roles: columns.map(({ role }) => role), rows: lines.slice(0, SAMPLE_ROWS).map(({ cells }) => cells) };
+  return {
+    headings,
+    roles: columns.map(({ role }) => role),
+    rows: lines.slice(0, SAMPLE_ROWS).map(({ cells }) => cells),
+  };
 }
 
 export function previewOf(sheet: Sheet, options: Corrections, market: Market): PositionPreview {
