@@ -8,7 +8,7 @@ import { scratchFolder, smilefit } from '../../testing/command';
 const scratch = scratchFolder();
 const linesOf = ({ stdout }) => stdout.trim().split('\n').map(JSON.parse);
 
-const { surface } = await generateMarket(await loadNetwork(SAMPLES.earnings.model), SAMPLES.earnings, {
+const { market: surface } = await generateMarket(await loadNetwork(SAMPLES.earnings.model), SAMPLES.earnings, {
   days: [7, 14, 21, 28, 42, 91],
   strikes: 15,
 });
