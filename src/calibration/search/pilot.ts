@@ -1,9 +1,11 @@
 /** A first, rough fit, which finds the neighbourhood of the parameters and each expiry's variance. */
-import { groups, range } from 'd3-array';
+import { groups, least, range } from 'd3-array';
 import { totalVariance } from '../../curves/curve';
 import type { Params } from '../../math/parameter';
 import { curveFor } from '../../models/own-curve';
+import { ExpiryInputs } from '../../network/inputs';
 import type { Problem } from '../problem';
+import { domainExcess } from '../terms/domain-penalty';
 import { FitSpace, type Point } from './space';
 import { DEFAULT_STARTS, steppedStart, type VarianceGuess } from './starts';
 
@@ -13,6 +15,17 @@ const SEARCH_TOLERANCE = 0.002;
 const THIN_EXPIRIES = 8;
 /** Until there is a fit, a prior is weighed against an error of 40 bp. */
 const FIRST_COST = 0.004 ** 2;
+/**
+ * A network errs most at the top of its domain, where the vol of vol is greatest, and a search finds the errors that
+ * flatter it. So the cost of a minimum within `margin` of the top counts `handicap` times against the other minima.
+ */
+const TOP = { margin: 0.1, handicap: 1.1 };
+
+function isNearTop({ model, expiries }: Problem, { params, curve }: Point): boolean {
+  const excessOf = domainExcess(model, TOP.margin);
+  const { values } = new ExpiryInputs(model).load(params, curve, expiries.at(-1)!.T);
+  return values.some((value, column) => excessOf(value, column) > 0);
+}
 
 /**
  * Neighbouring expiries, in groups that are about evenly spaced in both ln T and rank. The last stands
@@ -46,10 +59,13 @@ export async function pilot(
   const space = new FitSpace(model, curve, held, rough.expiries.at(-1)!.T);
   if (starts.length > 1) rough.lastCost = FIRST_COST;
   const points = starts.map((params) => ({ params, curve }));
-  const point = space.decode(
-    (await rough.solve(space, points, starts.length > 1 ? SEARCH_TOLERANCE : TOLERANCE)).point,
-  );
-  problem.lastCost = rough.lastCost;
+  const minima = await rough.descend(space, points, starts.length > 1 ? SEARCH_TOLERANCE : TOLERANCE);
+  const best = least(
+    minima,
+    ({ point, equations }) => (isNearTop(rough, space.decode(point)) ? TOP.handicap : 1) * equations.cost,
+  )!;
+  const point = space.decode(best.point);
+  problem.lastCost = best.equations.cost;
   problem.evaluations += rough.evaluations;
 
   const priced = await problem.price(point, targets);

@@ -16,10 +16,10 @@ const TIERS = [
 ];
 
 /** How far the network's input number `column` lies past the start of the penalty, or 0. */
-export function domainExcess(model: Model): (value: number, column: number) => number {
+export function domainExcess(model: Model, margin = MARGIN): (value: number, column: number) => number {
   const limits = passableLimits(model);
   return (value, column) =>
-    Math.max(0, value - limits[column].high + MARGIN) + Math.min(0, value - limits[column].low - MARGIN);
+    Math.max(0, value - limits[column].high + margin) + Math.min(0, value - limits[column].low - margin);
 }
 
 /** Returns a function that adds one expiry's penalty to a trial. The inputs must hold their Jacobian. */
