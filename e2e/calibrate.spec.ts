@@ -112,7 +112,7 @@ test('a long calibration shows its progress, and cancelling keeps the last fit',
   await app.load(formulaQuotes({ days, strikes: 9 }));
   const H = await app.parameter('H');
   await app.field('Fit with').selectOption('exact');
-  await expect(app.panel('Calibration')).toContainText(/\d+ steps? · [\d.]+ bp/);
+  await expect(page.getByRole('complementary')).toContainText(/\d+ steps? · [\d.]+ bp/);
   await app.click('Cancel');
   await expect(page.getByRole('progressbar')).toBeHidden();
   await expect(app.field('Fit with')).toHaveValue('network');

@@ -13,16 +13,44 @@ const executablePath =
 /** Without names or a proxy, Firefox's own background requests go nowhere. The test server has a bare address. */
 const OFF_THE_NETWORK = { 'network.dns.disabled': true, 'network.proxy.type': 0 };
 
-const CHAIN = chainFile('2025-03-14', {
+const CONTRACTS = {
   expiries: ['2025-04-25', '2025-06-27', '2025-12-31'],
   strikes: Array.from({ length: 17 }, (_, i) => 3500 + 50 * i),
-});
+};
+const CHAIN = chainFile('2025-03-14', CONTRACTS);
+const LATER = [
+  chainFile('2025-03-17', { ...CONTRACTS, forward: 3950, level: 1.05 }),
+  chainFile('2025-03-18', { ...CONTRACTS, forward: 3880, level: 1.15 }),
+];
+const BOOK = [
+  'kind,quantity,type,strike,expiry,barrier,knock,traded',
+  'european,-1,put,3900,2025-06-27,,,2025-03-14',
+  'barrier,100,call,4000,2025-06-27,3900,down-out,2025-03-14',
+].join('\n');
+
+function toolsOf(page) {
+  const text = (selector) => page.$eval(selector, ({ value, textContent }) => value || textContent).catch(() => '');
+  return {
+    settled: () => page.waitForSelector('main[data-busy=false]:not(:has([aria-busy=true]))'),
+    shows: (selector, words) => expect.poll(() => text(selector)).toContain(words),
+    number: async (selector) => toNumber(await text(selector)),
+    press: (words) => page.locator(`button ::-p-text(${words}), button::-p-text(${words})`).click(),
+    drop: (...files) =>
+      page.$eval(
+        'input[type=file]',
+        (input, texts) => {
+          const transfer = new DataTransfer();
+          for (const [name, content] of texts) transfer.items.add(new File([content], name));
+          input.files = transfer.files;
+          input.dispatchEvent(new Event('change', { bubbles: true }));
+        },
+        files.map(({ name, buffer }) => [name, buffer.toString()]),
+      ),
+  };
+}
 
 async function mainJob(page, baseURL) {
-  const settled = () => page.waitForSelector('main[data-busy=false]');
-  const text = (selector) => page.$eval(selector, ({ value, textContent }) => value || textContent).catch(() => '');
-  const shows = (selector, words) => expect.poll(() => text(selector)).toContain(words);
-  const number = async (selector) => toNumber(await text(selector));
+  const { settled, shows, number, drop } = toolsOf(page);
   const [rho, error] = [() => number('[aria-label="ρ value"]'), () => number('[data-testid=error]')];
 
   await page.goto(baseURL);
@@ -30,17 +58,7 @@ async function mainJob(page, baseURL) {
   expectNear(await rho(), -0.735, 0.01);
   await shows('[data-testid=arbitrage]', 'None');
 
-  await page.$eval(
-    'input[type=file]',
-    (input, name, content) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([content], name));
-      input.files = transfer.files;
-      input.dispatchEvent(new Event('change', { bubbles: true }));
-    },
-    CHAIN.name,
-    CHAIN.buffer.toString(),
-  );
+  await drop(CHAIN);
   await shows('[data-testid=market-name]', CHAIN.name);
   await settled();
   const fitted = await error();
@@ -65,7 +83,7 @@ async function mainJob(page, baseURL) {
   const views = {
     surface: '.js-plotly-plot image',
     quotes: 'tbody tr',
-    book: '[data-testid=premium]',
+    book: 'tbody tr',
     compare: '.line.series-1',
   };
   for (const [tab, content] of Object.entries(views)) {
@@ -74,7 +92,38 @@ async function mainJob(page, baseURL) {
   }
 }
 
-test('Firefox marks, fits, drags, keeps the work and draws the views', async ({ baseURL }) => {
+async function bookAndReplay(page) {
+  const { settled, shows, number, press, drop } = toolsOf(page);
+  const cell = (row, column) => `.positions tbody tr:nth-child(${row}) > :nth-child(${column})`;
+  const [putPrice, barrierPrice] = [cell(1, 6), cell(2, 6)];
+  await page.click('#tab-book');
+  await drop({ name: 'book.csv', buffer: BOOK });
+  await shows(barrierPrice, '±');
+  await settled();
+  expectNear(await number(putPrice), midOf(CHAIN), 0.25);
+  expect(await number(barrierPrice)).toBeGreaterThan(20);
+
+  await drop(...LATER);
+  await shows('[data-testid=timeline-place]', '3 of 3');
+  await press('Live');
+  await press('Replay the timeline');
+  await shows('[data-testid=live-state]', 'Paused');
+  await shows('[data-testid=timeline-place]', '3 of 3');
+  await shows(cell(2, 3), 'knocked out on 2025-03-18');
+  await settled();
+  expectNear(await number(putPrice), midOf(LATER[1]), 0.25);
+  expectNear(await number('[data-testid=book-value]'), -midOf(LATER[1]), 0.25);
+}
+
+/** Of the put in the book. */
+function midOf({ buffer }) {
+  const [, bid, ask] = /2025-06-27,3900,put,(.*),(.*)/.exec(buffer.toString());
+  return (+bid + +ask) / 2;
+}
+
+test('Firefox marks, fits, drags, keeps the work, draws the views, values a book and replays it', async ({
+  baseURL,
+}) => {
   const reason = 'Skipped Firefox: neither firefox-esr nor firefox is on the PATH, and SMILEFIT_FIREFOX is not set.';
   if (!executablePath) console.log(reason);
   test.skip(!executablePath, reason);
@@ -91,6 +140,7 @@ test('Firefox marks, fits, drags, keeps the work and draws the views', async ({ 
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     await mainJob(page, baseURL);
+    await bookAndReplay(page);
     expect(errors).toEqual([]);
   } finally {
     await browser.close();

@@ -251,9 +251,9 @@ test('a bad file costs nothing, and a later file supersedes a slow one', async (
   await expect.poll(() => page.workers().filter((worker) => worker.url().includes('reader')).length).toBe(0);
 });
 
-test('the template reads back', async ({ page }) => {
+test('the template reads back', async ({ app, page }) => {
   const download = page.waitForEvent('download');
-  await page.getByRole('button', { name: 'Download a template quote file' }).click();
+  await app.menu('File', 'Template quote file');
   const chunks = await (await (await download).createReadStream()).toArray();
   await pick(page, (await download).suggestedFilename(), Buffer.concat(chunks));
   await expect(summary(page)).toHaveText('28 kept, 0 dropped');

@@ -14,7 +14,8 @@ test('the first fit fetches nothing of the methods', async ({ app, context }) =>
 test('the papers’ networks calibrate the loaded quotes, and say where they end', async ({ app, page }) => {
   await app.open();
   await app.load(WIDE);
-  await app.view('Research', 'The papers on your quotes');
+  await app.tab('Research');
+  await app.choose('Experiment', 'The papers on your quotes');
   const [own, fixed, , random] = await app.table('Calibrations');
   expect(toNumber(own.Reach)).toBe(WIDE.length);
   expect(fixed.Remarks).toContain(`${WIDE.length - toNumber(fixed.Reach)} quotes lie outside its grid`);
@@ -30,11 +31,10 @@ test('the papers’ networks calibrate the loaded quotes, and say where they end
 test('every experiment is plotted, and recovery runs live', async ({ app, page }) => {
   await app.open();
   await app.tab('Research');
-  const [, , ...pages] = await page.getByRole('radiogroup', { name: 'Experiment' }).locator('label').all();
+  const [, , ...pages] = await app.field('Experiment').locator('option').allInnerTexts();
   expect(pages).toHaveLength(9);
   for (const label of pages.toReversed()) {
-    await label.click();
-    await app.settled();
+    await app.choose('Experiment', label);
     await expect(page.locator('.plots .chart svg svg path').first()).toHaveAttribute('d', /^M\d/);
     await expect(page.getByText('Published:')).toBeVisible();
   }
@@ -52,7 +52,7 @@ test('the barrier network prices digital barriers under rough Bergomi', async ({
   await app.open();
   await app.load(formulaQuotes({ days: [30, 182, 1500], strikes: 21 }));
   await app.tab('Research');
-  await page.getByRole('radio', { name: 'Digital barriers' }).check();
+  await app.choose('Experiment', 'Digital barriers');
   await app.click('Fit rough Bergomi');
   await app.choose('Expiry', '182d');
   await app.type('Barrier', 3700);
@@ -76,7 +76,8 @@ test('the barrier network prices digital barriers under rough Bergomi', async ({
 test('the classifier recognises a rough surface, and declines one that it cannot see whole', async ({ app }) => {
   await app.open();
   await app.load(WIDE);
-  await app.view('Research', 'Model recognition');
+  await app.tab('Research');
+  await app.choose('Experiment', 'Model recognition');
   const weights = await Promise.all(['heston', 'bergomi1f', 'rbergomi'].map((id) => app.figure(`weight-${id}`)));
   expectNear(weights[0] + weights[1] + weights[2], 100, 1.5);
   // The formula's skew is a power law in T, as only rough Bergomi's is.

@@ -138,6 +138,21 @@ test('the surface view shows vols, residuals, total variance, density and local 
   await expect(page.locator('.js-plotly-plot')).toHaveCount(0);
 });
 
+test('the 3D surface’s tooltip names the expiry that it points at', async ({ app, page }) => {
+  await app.tab('Surface');
+  const plot = app.panel('Implied vol surface').locator('.js-plotly-plot');
+  await plot.locator('canvas').first().waitFor();
+  await plot.evaluate((element: HTMLElement & { on }) =>
+    element.on('plotly_hover', ({ points }) => (element.dataset.days = String(365 * points[0].y ** 2))),
+  );
+  await expect(async () => {
+    await plot.hover({ position: { x: 5, y: 5 } });
+    await plot.hover();
+    const [, count, unit] = /([\d.]+)([dy]) ·/.exec(await page.locator('.hovertext').textContent({ timeout: 1000 }));
+    expectNear(count * (unit === 'y' ? 365 : 1), Number(await plot.getAttribute('data-days')), 2);
+  }).toPass({ timeout: 30_000 });
+});
+
 test('the residual map’s tooltip is rounded', async ({ app, page }) => {
   await app.tab('Surface');
   const map = app.panel('Residual map');

@@ -29,14 +29,31 @@ export function volAt(row, strike) {
   );
 }
 
+const UNFOLDED = {
+  showsFitSettings: true,
+  showsLimits: true,
+  showsClock: true,
+  showsAllControls: true,
+  showsAllFigures: true,
+};
+
 export class Workbench {
   constructor(readonly page: Page) {}
 
-  async open(address = './') {
+  /** Opens the app as a newcomer finds it. */
+  async openFolded(address = './') {
     await this.page.goto(address);
     await this.settled();
     if (await this.button('Got it').isVisible()) await this.button('Got it').click();
-    if (await this.page.locator('.fit-settings:not([open])').count()) await this.page.getByText('Fit settings').click();
+  }
+
+  /** Opens the app for a user who has unfolded everything. */
+  async open(address = './') {
+    await this.page.addInitScript(
+      ([key, unfolded]) => localStorage.getItem(key) ?? localStorage.setItem(key, JSON.stringify(unfolded)),
+      ['smilefit.preferences.1', UNFOLDED],
+    );
+    await this.openFolded(address);
   }
 
   /** Waits until no fit or price is outstanding. */

@@ -51,6 +51,7 @@ export async function fedPage(size) {
     return await watchFrames(session, page);
   } finally {
     clearInterval(feeding);
+    server.stdin.destroy();
     server.kill();
     await session.close();
   }

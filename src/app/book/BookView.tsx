@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Segmented } from '../controls/choices';
+import { Switch } from '../controls/Switch';
 import { useTicket } from '../state/ticket';
 import './book.css';
 import { Explained } from './risks/Explained';
@@ -13,7 +14,6 @@ import { Payoff } from './ticket/Payoff';
 import { Positions } from './positions/Positions';
 import { Summary } from './positions/Summary';
 import { Tenors } from './ticket/Tenors';
-import { Ticket } from './ticket/Ticket';
 import { useBook } from './useBook';
 import { Vegas } from './risks/Vegas';
 
@@ -27,14 +27,15 @@ export default function BookView(): ReactElement {
     <div className="view stacked book-view">
       <nav aria-label="Book">
         <Segmented label="Book page" value={page} choices={PAGES} onChange={(page) => useTicket.setState({ page })} />
+        <Switch
+          name="showsAllFigures"
+          label="All figures"
+          title="Also vanna, volga, rho, dividend risk and each row’s market"
+        />
       </nav>
       {!isEmpty && <Summary {...valued} />}
       {page === 'positions' && (
         <>
-          <div className="side-by-side">
-            <Ticket />
-            <Tenors />
-          </div>
           <Positions {...valued} />
           {!isEmpty && (
             <div className="side-by-side">
@@ -42,6 +43,7 @@ export default function BookView(): ReactElement {
               <Levels missingDates={valued.holdings.facts.missingDates} />
             </div>
           )}
+          <Tenors />
         </>
       )}
       {page === 'risk' && isEmpty && (

@@ -60,7 +60,8 @@ export function DayChart({ label, days, lines, y, yStyle, children }: Props): Re
   const xs = days.map(({ instant }, i) => (isByDate ? instant / DAY_MS : i));
   const [first, last] = extent(xs);
   const margin = Math.max(0.5, 0.02 * (last - first));
-  const ticks = Array.from({ length: TICKS }, (_, i) => Math.round(first + ((i + 0.5) * (last - first)) / TICKS));
+  // Ticks lie whole days from the first snapshot, so that a date stands under its own close.
+  const ticks = range(TICKS).map((i) => first + Math.round(((i + 0.5) * (last - first)) / TICKS));
   const xStyle: AxisStyle = {
     ticks: [...new Set(ticks)],
     format: (x) => (isByDate ? shortDate(new Date(x * DAY_MS).toISOString()) : days[x].label),

@@ -1,4 +1,4 @@
-import { FileDown, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useRef } from 'react';
 import { quoteCount } from '../../market/surface';
 import { isWorkspace, OPENING_BYTES } from '../../quotes/table/workspace';
@@ -12,7 +12,6 @@ import { useStore } from '../state/store';
 import { SAVED_FILE_SUFFIX } from '../workspace/stored/saved-file';
 import './import.css';
 import { cancelImport, correctFile, importFiles, useImporting } from './importing';
-import { saveTemplate } from './template';
 import { useIncomingFiles } from './useIncomingFiles';
 
 const PreviewDialog = lazy(() => import('./PreviewDialog'));
@@ -65,12 +64,11 @@ export function QuoteImport(): ReactElement {
       )}
       <button
         type="button"
-        title="CSV, TSV, xlsx or JSON, also zipped. You can also drop files or paste cells."
+        title="CSV, TSV, xlsx, Parquet or JSON, also zipped. You can also drop files or paste cells."
         onClick={() => picker.current?.click()}
       >
         Open quotes
       </button>
-      <IconButton icon={FileDown} label="Download a template quote file" onClick={saveTemplate} />
       <FilePicker ref={picker} multiple onPick={receive} />
       {hovering && (
         <div className="drop-target">

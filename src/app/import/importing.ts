@@ -5,7 +5,7 @@ import { CUT_OFF } from '../../quotes/reading';
 import type { Failure } from '../../timeline/read';
 import { counted, listed, shortDate } from '../format';
 import { notify, tell, warn } from '../state/notices';
-import { getState } from '../state/store';
+import { getState, setState } from '../state/store';
 import { addQuotes, replaceSnapshots } from '../state/timeline';
 import type { WorkSnapshot } from '../workspace/workspace';
 import { rememberMapping } from './mappings';
@@ -123,6 +123,7 @@ export async function importFiles(files: readonly File[]): Promise<void> {
   if (read.length === 0) return;
   const snapshots = read.flatMap((each) => each.snapshots);
   addQuotes(snapshots, read.length === 1 ? read[0].shown : undefined);
+  setState({ showsIntroduction: false });
   report(
     snapshots,
     read.flatMap(({ failures }) => failures),

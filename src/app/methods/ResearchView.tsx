@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import { EXPERIMENT_TITLES, type ExperimentName } from '../../methods/experiments/names';
-import { Segmented } from '../controls/choices';
+import { Select } from '../controls/choices';
 import { BarrierPanel } from './BarrierPanel';
 import { LiveRecovery, useLiveRecovery } from './LiveRecovery';
 import './methods.css';
@@ -42,8 +42,8 @@ export default function ResearchView(): ReactElement {
   const { page } = usePage();
   return (
     <div className="view stacked">
-      <nav className="pages" aria-label="Research">
-        <Segmented label="Experiment" value={page} choices={PAGES} onChange={(page) => usePage.setState({ page })} />
+      <nav aria-label="Research">
+        <Select label="Experiment" value={page} choices={PAGES} onChange={(page) => usePage.setState({ page })} />
       </nav>
       {page === 'network' ? (
         <NetworkError />

@@ -3,13 +3,15 @@ import { type ReactElement, useCallback, useRef, useState } from 'react';
 import { FilePicker } from '../controls/FilePicker';
 import { IconButton } from '../controls/IconButton';
 import { Menu, MenuItem } from '../controls/Menu';
+import { Switch } from '../controls/Switch';
 import { runExport } from '../export/run';
+import { saveTemplate } from '../import/template';
 import { useJob } from '../state/hooks';
 import { messageOf, warn } from '../state/notices';
 import { openSavedFile, openSlot } from '../state/session';
 import { deleteSlot, listSlots } from '../state/storage';
 import { selectSourceName } from '../state/source';
-import { setState, useStore } from '../state/store';
+import { useStore } from '../state/store';
 import { selectVixAlone } from '../state/selectors';
 
 const WHEN = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
@@ -47,16 +49,6 @@ function OtherWork(): ReactElement | undefined {
   );
 }
 
-function GridChoice({ name, label }: { name: 'extrapolates' | 'usualDeltas'; label: string }): ReactElement {
-  const isOn = useStore((state) => state[name]);
-  return (
-    <label className="check">
-      <input type="checkbox" checked={isOn} onChange={() => setState({ [name]: !isOn })} />
-      {label}
-    </label>
-  );
-}
-
 export function FileMenu(): ReactElement {
   const picker = useRef<HTMLInputElement>(null);
   const source = useStore(selectSourceName);
@@ -77,9 +69,10 @@ export function FileMenu(): ReactElement {
             onSelect={() => runExport((e) => e.copyLink())}
           />
         )}
+        <MenuItem label="Template quote file" onSelect={saveTemplate} />
         <h2>Export vols: {source}</h2>
-        <GridChoice name="extrapolates" label="Fill beyond the quotes" />
-        <GridChoice name="usualDeltas" label="Fixed delta columns" />
+        <Switch name="extrapolates" label="Fill beyond the quotes" />
+        <Switch name="usualDeltas" label="Fixed delta columns" />
         <MenuItem label="Strike by date (CSV)" onSelect={() => runExport((e) => e.saveVols('-strike-by-date.csv'))} />
         <MenuItem label="Delta by tenor (CSV)" onSelect={() => runExport((e) => e.saveVols('-delta-by-tenor.csv'))} />
         <MenuItem label="Both as a workbook (xlsx)" onSelect={() => runExport((e) => e.saveVols('-vols.xlsx'))} />

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { setState, useStore } from '../state/store';
 
-/** The three things that the app is about. It stays until it is dismissed, and Help brings it back. */
+/** The three things that the app is about. It stays until it is dismissed or a file is opened, and Help brings it back. */
 export function Introduction(): ReactElement | undefined {
   if (!useStore((state) => state.showsIntroduction)) return undefined;
   return (

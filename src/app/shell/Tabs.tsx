@@ -1,6 +1,6 @@
 import { type ComponentType, type KeyboardEvent, lazy, type ReactElement, Suspense } from 'react';
 import { setSource } from '../state/actions';
-import { TABS } from '../state/preferences';
+import { type Tab, TABS } from '../state/preferences';
 import { selectBusy, selectVixAlone } from '../state/selectors';
 import { selectSourceKind } from '../state/source';
 import { setState, useStore } from '../state/store';
@@ -10,7 +10,7 @@ import { Introduction } from './Introduction';
 import { Quality } from './Quality';
 import { Segmented } from '../controls/choices';
 
-const VIEWS: Record<(typeof TABS)[number], { label: string; View: ComponentType }> = {
+const VIEWS: Record<Tab, { label: string; View: ComponentType }> = {
   smiles: { label: 'Smiles', View: SmilesView },
   quotes: { label: 'Quotes', View: lazy(() => import('../views/quotes/QuotesView')) },
   surface: { label: 'Surface', View: lazy(() => import('../views/surface/SurfaceView')) },
@@ -20,7 +20,7 @@ const VIEWS: Record<(typeof TABS)[number], { label: string; View: ComponentType 
   research: { label: 'Research', View: lazy(() => import('../methods/ResearchView')) },
 };
 
-const WITHOUT_MODEL: readonly (typeof TABS)[number][] = ['smiles', 'quotes'];
+const WITHOUT_MODEL: readonly Tab[] = ['smiles', 'quotes'];
 
 /** Marks the page as busy until what it shows answers to the workspace. */
 function Busy({ children }: { children: ReactElement[] }): ReactElement {

@@ -3,6 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { type Clock, type ClockChoice, clockStart, DAY_WEIGHTS } from '../../market/clock';
 import { Segmented } from '../controls/choices';
 import { DateField, DATES } from '../controls/DateField';
+import { Fold } from '../controls/Fold';
 import { IconButton } from '../controls/IconButton';
 import { NumberField } from '../controls/NumberField';
 import { shortDate } from '../format';
@@ -18,11 +19,11 @@ export function ClockSettings(): ReactElement {
   const market = useStore(selectMarket);
   const running = clockStart(market, own) !== undefined;
   return (
-    <details open>
-      <summary>
-        Clock{' '}
-        <span>{running ? 'trading time' : clock.trading ? 'calendar time, for want of a date' : 'calendar time'}</span>
-      </summary>
+    <Fold
+      name="showsClock"
+      title="Clock"
+      state={running ? 'trading time' : clock.trading ? 'calendar time, for want of a date' : 'calendar time'}
+    >
       <Segmented
         label="Clock"
         value={clock.trading ? 'trading' : 'calendar'}
@@ -37,7 +38,7 @@ export function ClockSettings(): ReactElement {
         />
       )}
       {clock.trading && <DayWeights choice={clock} sized={own} />}
-    </details>
+    </Fold>
   );
 }
 

@@ -2,10 +2,11 @@ import type { ReactElement } from 'react';
 import { takesCurve } from '../../models/own-curve';
 import { modelById } from '../../models/registry';
 import { Select } from '../controls/choices';
+import { Fold } from '../controls/Fold';
 import { WIDE_STARTS } from '../engine/workloads';
 import { setMethod } from '../state/actions';
 import { findBands, searchWidely } from '../state/long-jobs';
-import { setState, useStore } from '../state/store';
+import { useStore } from '../state/store';
 import { CURVE_LABELS, WEIGHT_LABELS } from '../workspace/labels';
 import { EMPTY_WORKSPACE, type Method } from '../workspace/workspace';
 import { selectFit } from '../state/snapshot';
@@ -23,14 +24,12 @@ export function FitSettings(): ReactElement {
     definition.cumulant && pricer !== usual.pricer && 'exact',
   ].filter(Boolean);
   return (
-    <details
+    <Fold
+      name="showsFitSettings"
+      title="Fit settings"
+      state={changed.join(', ').toLowerCase() || 'default'}
       className="fit-settings"
-      open={useStore((state) => state.showsFitSettings)}
-      onToggle={({ currentTarget }) => setState({ showsFitSettings: currentTarget.open })}
     >
-      <summary>
-        Fit settings <span>{changed.join(', ').toLowerCase() || 'default'}</span>
-      </summary>
       <div className="fields">
         <label>
           Curve
@@ -80,6 +79,6 @@ export function FitSettings(): ReactElement {
           Error bands
         </button>
       </div>
-    </details>
+    </Fold>
   );
 }

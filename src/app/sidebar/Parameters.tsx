@@ -8,6 +8,7 @@ import { setMethod } from '../state/actions';
 import { selectFocusExpiry, selectStepSpans } from '../state/selectors';
 import { useStore } from '../state/store';
 import { curveParametersOf, valueOf } from '../../models/setting';
+import { DragOptions } from './DragOptions';
 import { ParameterRow } from './ParameterRow';
 import { PastTrend } from './PastTrend';
 
@@ -76,6 +77,7 @@ export function Parameters(): ReactElement {
         </h2>
       )}
       {rows(shown, !stripped)}
+      <DragOptions />
       <p className="explanation idle">Point at a parameter to see what it does. A tick marks its calibrated value.</p>
     </section>
   );

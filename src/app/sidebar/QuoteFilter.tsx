@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { type Market, quoteCount } from '../../market/surface';
+import { Fold } from '../controls/Fold';
 import { NumberField } from '../controls/NumberField';
 import { whole } from '../format';
 import { clearLimits, restoreAllQuotes, setRange } from '../state/actions';
@@ -29,10 +30,7 @@ export function FitLimits(): ReactElement {
   const outside = useStore((state) => quoteCount(selectQuotesInUse(state)) - quoteCount(selectFitSurface(state)));
   const isLimited = useStore((state) => hasLimits(state.workspace.range));
   return (
-    <details open>
-      <summary>
-        Limits of the fit <span>{outside > 0 ? `${whole(outside)} outside` : 'all quotes'}</span>
-      </summary>
+    <Fold name="showsLimits" title="Limits of the fit" state={outside > 0 ? `${whole(outside)} outside` : 'all quotes'}>
       <div className="form-row">
         <span>Days to expiry</span>
         <Limit name="minDays" label="Fewest days to expiry" /> to <Limit name="maxDays" label="Most days to expiry" />
@@ -52,7 +50,7 @@ export function FitLimits(): ReactElement {
           Clear limits
         </button>
       </div>
-    </details>
+    </Fold>
   );
 }
 
@@ -65,7 +63,7 @@ function selectExcludedCount(state: State): number {
 export function ExcludedQuotes(): ReactElement {
   const excluded = useStore(selectExcludedCount);
   return (
-    <details open>
+    <details open={excluded > 0}>
       <summary>
         Bad quotes <span>{excluded > 0 ? `${whole(excluded)} excluded` : 'none excluded'}</span>
       </summary>

@@ -3,6 +3,7 @@ import { BACKEND_CHOICES } from '../engine/backend-names';
 
 /** In the order of a trader's day. */
 export const TABS = ['smiles', 'quotes', 'surface', 'compare', 'book', 'history', 'research'] as const;
+export type Tab = (typeof TABS)[number];
 export const AXES = ['strike', 'moneyness', 'deviations', 'delta'] as const;
 
 /** How the user likes to look at their work. None of it is undoable, and a bad value falls back to its default. */
@@ -21,6 +22,12 @@ const schema = z.object({
   usualDeltas: z.catch(z.boolean(), false),
   showsIntroduction: z.catch(z.boolean(), true),
   showsFitSettings: z.catch(z.boolean(), false),
+  showsLimits: z.catch(z.boolean(), false),
+  showsClock: z.catch(z.boolean(), false),
+  /** Whether the sidebar also shows what belongs to the other views. */
+  showsAllControls: z.catch(z.boolean(), false),
+  /** Whether the book shows more than the figures that are needed most. */
+  showsAllFigures: z.catch(z.boolean(), false),
 });
 export type Preferences = z.infer<typeof schema>;
 

@@ -187,7 +187,7 @@ export function readLayouts(sheet: Sheet, layouts: Layouts, options: PositionOpt
   checkCurrencies(kept);
   checkQuantities(kept, context);
   for (const draft of kept) {
-    checkLevels(draft, context);
+    checkLevels(draft, context, sheet.isWorkbook);
     if (draft.assumedSize) notes.assume(draft.assumedSize);
   }
 

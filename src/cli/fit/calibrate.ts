@@ -50,7 +50,7 @@ function collectFixed(text: string, earlier: Params = {}): Params {
 
 export function addFitOptions(command: Command): Command {
   command
-    .option('--model <id>', 'see `smilefit models` (default: rheston, or with the VIX bergomi2f with jumps)')
+    .option('--model <id>', 'see `smilefit models` (default: rheston, or with the VIX pdv with jumps)')
     .option('--jumps', 'add jumps, down and up, to the model')
     .addOption(new Option('--curve <kind>', 'the forward variance curve (default: adjusted)').choices(CURVE_CHOICES))
     .addOption(

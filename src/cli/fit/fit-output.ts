@@ -64,11 +64,12 @@ export function fitTable(title: string, network: Network, fit: Fit, { events = [
   const { curve, misfit, quotes, standardErrors } = fit;
   const { model } = network;
   const [values, times] = [namedValues(fit), stepTimes(curve)];
+  const width = Math.max(9, ...values.map(({ parameter }) => parameter.name.length));
   const rows = values.map(({ parameter: { name }, value }, i) => {
     const error = standardErrors[name];
     const spread = error === undefined ? 'held' : Number.isFinite(error) ? `± ${+error.toPrecision(2)}` : '± unknown';
     const until = times[i - values.length + times.length];
-    return `  ${name.padEnd(9)}${value.toFixed(5).padStart(10)}  ${spread.padEnd(12)}${until ? `to T = ${+until.toPrecision(4)}` : ''}`.trimEnd();
+    return `  ${name.padEnd(width)}${value.toFixed(5).padStart(10)}  ${spread.padEnd(12)}${until ? `to T = ${+until.toPrecision(4)}` : ''}`.trimEnd();
   });
   const details = [
     misfit.nearMoney >= 0 && `RMSE near the money ${bp(misfit.nearMoney)}`,

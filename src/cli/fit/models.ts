@@ -7,7 +7,7 @@ async function listModels(): Promise<void> {
   for (const { id, label, parameters } of [...MODELS, jumps]) {
     console.log(`${id}: ${label}`);
     for (const { name, min, max, description } of parameters)
-      console.log(`  ${name.padEnd(10)}${`${min} to ${max}`.padEnd(15)}${description}`);
+      console.log(`  ${name.padEnd(15)}${`${min} to ${max}`.padEnd(15)}${description}`);
   }
 }
 

@@ -81,7 +81,7 @@ export function addQuotesCommand(program: Command): void {
   const command = program
     .command('quotes')
     .description('Show the expiries, forwards, dividends and vols in a quote file, and what was dropped and assumed.')
-    .argument('<file>', 'a CSV, TSV, xlsx or JSON file of option quotes, or a zip or gzip of one');
+    .argument('<file>', 'a CSV, TSV, xlsx, Parquet or JSON file of option quotes, or a zip or gzip of one');
   addQuoteOptions(command)
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  smilefit quotes chain.csv --date 2025-03-14')

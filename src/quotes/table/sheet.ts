@@ -12,6 +12,7 @@ export interface Sheet {
   readonly rows: readonly Row[];
   /** Absent for a workbook and for JSON. */
   readonly delimiter?: string;
+  readonly isWorkbook?: boolean;
   /** Whether the text ends within a row. The cell that may be incomplete is then left out. */
   readonly isCutOff?: boolean;
   /** The files of an archive, each with the index of its first row. */
@@ -145,7 +146,7 @@ const isZip = (bytes: Uint8Array) => bytes[0] === 0x50 && bytes[1] === 0x4b && b
 /** The files of an archive stand one under another, as the sheets of a workbook do. */
 async function loadZip(bytes: Uint8Array, subject: Subject, isMember: boolean): Promise<Sheet> {
   const members = (await import('./archives')).unzip(bytes);
-  if (!members) return { rows: await (await import('./workbook')).workbookRows(bytes) };
+  if (!members) return { rows: await (await import('./workbook')).workbookRows(bytes), isWorkbook: true };
   if (isMember) throw new InputError('unsupported-format', 'The archive holds another archive. Unpack it first.');
   const rows: Row[] = [];
   const starts: { name: string; firstRow: number }[] = [];

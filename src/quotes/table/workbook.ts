@@ -14,7 +14,8 @@ function cellText(value: unknown): string {
 /** Every sheet, one under another. Where there are several, each has its name as a title: it may say "Puts". */
 export async function workbookRows(bytes: Uint8Array): Promise<Row[]> {
   try {
-    const sheets = (await readWorkbook(bytes.slice().buffer)).filter(({ data }) => data.length > 0);
+    // A sheet that is a chart has no data at all.
+    const sheets = (await readWorkbook(bytes.slice().buffer)).filter(({ data }) => data?.length > 0);
     checkRows(sheets.reduce((count, { data }) => count + data.length, 0));
     return sheets.flatMap(({ sheet, data }) =>
       (sheets.length > 1 ? [[sheet], ...data] : data).map((row) => row.map(cellText)),

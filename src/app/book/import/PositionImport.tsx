@@ -38,7 +38,7 @@ export const PositionImport = memo(function PositionImport(): ReactElement {
     <div className="controls" aria-busy={!!reading}>
       <textarea
         aria-label="Positions to add"
-        placeholder="Type or paste symbols with quantities, such as SPXW240205C04800000 −10, or a table with headings"
+        placeholder="Paste a table, or type SPXW240205C04800000 −10"
         rows={Math.min(6, text.split('\n').length)}
         spellCheck={false}
         value={text}

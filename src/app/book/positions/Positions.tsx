@@ -7,6 +7,7 @@ import { isMostlyNoise, SHOWN_RISKS } from '../../../book/risks/risk';
 import type { BookRow } from '../../../book/rows';
 import { bookTable } from '../../../book/table';
 import { toCsv } from '../../../export/csv';
+import { modelById } from '../../../models/registry';
 import { IconButton } from '../../controls/IconButton';
 import { NumberField } from '../../controls/NumberField';
 import { Panel } from '../../controls/Panel';
@@ -17,6 +18,7 @@ import { selectSourceName } from '../../state/source';
 import { getState, useStore } from '../../state/store';
 import { clearBook, removePosition, replacePosition } from '../actions';
 import { PositionForm } from './PositionForm';
+import { LESSER_RISKS } from './RiskFigures';
 import { PositionImport } from '../import/PositionImport';
 import { selectMarket, selectPositions } from '../selectors';
 import type { ValuedBook } from '../useBook';
@@ -80,21 +82,26 @@ const SHORT_TITLES: Record<string, string> = {
   dividendRisk: 'Dividend',
 };
 
-const FIGURES: Column<Row>[] = [
+/** A lesser column waits for All figures, so that the rest fit a laptop's screen. */
+type Figure = Column<Row> & { readonly isLesser?: boolean };
+
+const FIGURES: Figure[] = [
   { title: 'Row', cell: ({ index }) => index + 1 },
   { title: 'Position', text: true, cell: (row) => <Description {...row} /> },
   { title: 'Quantity', cell: ({ position, index }) => <Quantity position={position} index={index} /> },
   { title: '×', cell: ({ multiplier = NaN }) => plain(multiplier) },
   { title: 'Price', cell: ({ price = NaN, error = 0 }) => withError(price, error) },
-  { title: 'Market', cell: ({ quote }) => (quote ? twoWay(quote.bid, quote.ask, price) : '–') },
-  { title: 'Vol', cell: ({ vol = NaN }) => percent(vol) },
+  { title: 'Market', isLesser: true, cell: ({ quote }) => (quote ? twoWay(quote.bid, quote.ask, price) : '–') },
+  { title: 'Vol', isLesser: true, cell: ({ vol = NaN }) => percent(vol) },
   {
     title: 'Over mid',
+    isLesser: true,
     cell: ({ overMarket = NaN }) => signed(amount(overMarket)),
     sortBy: (row) => row.overMarket ?? NaN,
   },
-  ...SHOWN_RISKS.map(({ name, label, unit }): Column<Row> => ({
+  ...SHOWN_RISKS.map(({ name, label, unit }): Figure => ({
     title: SHORT_TITLES[name] ?? label,
+    isLesser: name === 'minimumVarianceDelta' || LESSER_RISKS.includes(name),
     sortBy: ({ risk }) => risk?.[name] ?? NaN,
     cell({ risk, errors }) {
       const figure = risk?.[name] ?? NaN;
@@ -106,15 +113,22 @@ const FIGURES: Column<Row>[] = [
 ];
 
 /** For a book in which something has been paid, or has a trade price. */
-const SINCE_TRADE: Column<Row>[] = [
-  { title: 'Cash', cell: ({ cash = NaN }) => amount(cash), sortBy: ({ cash = NaN }) => cash },
+const SINCE_TRADE: Figure[] = [
+  { title: 'Cash', isLesser: true, cell: ({ cash = NaN }) => amount(cash), sortBy: ({ cash = NaN }) => cash },
   { title: 'Profit', cell: ({ profit = NaN }) => signed(amount(profit)), sortBy: ({ profit = NaN }) => profit },
 ];
 
-export function Positions({ holdings: { held, facts }, book, isStale, exotics }: ValuedBook): ReactElement {
+export function Positions({
+  holdings: { held, facts, exoticUnits },
+  book,
+  isStale,
+  exotics,
+}: ValuedBook): ReactElement {
   const { positions } = held;
   const name = useStore(selectSourceName);
+  const model = useStore((state) => modelById(state.workspace.setting.model).label);
   const market = useStore(selectMarket);
+  const showsAll = useStore((state) => state.showsAllFigures);
   const [edited, setEdited] = useState<Position>();
   const editedAt = edited ? positions.indexOf(edited) : -1;
   const hasPast = book.cash !== 0 || book.profit !== undefined;
@@ -124,8 +138,10 @@ export function Positions({ holdings: { held, facts }, book, isStale, exotics }:
       cell: ({ position, index }) => <Tools position={position} index={index} onEdit={setEdited} />,
     };
     const afterValue = FIGURES.findIndex(({ title }) => title === 'Value') + 1;
-    return FIGURES.toSpliced(afterValue, 0, ...(hasPast ? SINCE_TRADE : [])).toSpliced(1, 0, tools);
-  }, [hasPast]);
+    return FIGURES.toSpliced(afterValue, 0, ...(hasPast ? SINCE_TRADE : []))
+      .filter(({ isLesser }) => showsAll || !isLesser)
+      .toSpliced(1, 0, tools);
+  }, [hasPast, showsAll]);
   const rows = book.rows.map((row, index): Row => {
     const entry = facts.entries[index];
     const multiplier = isHolding(entry) ? entry.trade.multiplier : undefined;
@@ -145,7 +161,13 @@ export function Positions({ holdings: { held, facts }, book, isStale, exotics }:
     </>
   );
   return (
-    <Panel title="Positions" detail={name} tools={tools} busy={isStale} className="positions">
+    <Panel
+      title="Positions"
+      detail={exoticUnits.length > 0 ? `${name} · exotics under ${model}` : name}
+      tools={tools}
+      busy={isStale}
+      className="positions"
+    >
       <PositionImport />
       {edited && editedAt >= 0 && (
         <PositionForm

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { isMostlyNoise, type Risk, SHOWN_RISKS } from '../../../book/risks/risk';
 import { Figure } from '../../controls/Figure';
 import { amount, plain } from '../../format';
+import { useStore } from '../../state/store';
 
 const MEANINGS: Partial<Record<keyof Risk, string>> = {
   stickyStrikeDelta: 'In units of the underlying, with each strike’s vol held.',
@@ -15,9 +16,14 @@ const MEANINGS: Partial<Record<keyof Risk, string>> = {
   dividendRisk: 'For a rise of one point in the dividend yield, or in the cost of borrowing the share.',
 };
 
+/** These wait for All figures. */
+export const LESSER_RISKS: readonly (keyof Risk)[] = ['vanna', 'volga', 'rho', 'dividendRisk'];
+
 /** All but the value. Each has the test id `prefix` + its name. */
 export function RiskFigures({ risk, errors, prefix }: { risk?: Risk; errors?: Risk; prefix: string }): ReactElement[] {
-  return SHOWN_RISKS.slice(1).map(({ name, label, unit }) => (
+  const showsAll = useStore((state) => state.showsAllFigures);
+  const shown = SHOWN_RISKS.slice(1).filter(({ name }) => showsAll || !LESSER_RISKS.includes(name));
+  return shown.map(({ name, label, unit }) => (
     <Figure
       key={name}
       label={label}

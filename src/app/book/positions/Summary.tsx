@@ -2,12 +2,14 @@ import type { ReactElement } from 'react';
 import { Figure } from '../../controls/Figure';
 import { amount, counted, plain, signed } from '../../format';
 import { RuleChooser } from '../../hedging/RuleChooser';
+import { useStore } from '../../state/store';
 import { Refining } from './Refining';
 import { RiskFigures } from './RiskFigures';
 import type { ValuedBook } from '../useBook';
 
 /** The book's totals. */
 export function Summary({ book, isStale, error, exotics }: ValuedBook): ReactElement {
+  const showsAll = useStore((state) => state.showsAllFigures);
   const faults = book.rows.filter(({ fault }) => fault).length;
   const quoted = book.rows.filter(({ overMarket }) => overMarket !== undefined).length;
   return (
@@ -20,12 +22,14 @@ export function Summary({ book, isStale, error, exotics }: ValuedBook): ReactEle
           value={amount(book.total.value)}
           note={book.error > 0 && `± ${plain(book.error, 2)}`}
         />
-        <Figure
-          label="Over the market"
-          testId="book-over-market"
-          title={`The value of the ${counted(quoted, 'quoted position')}, less their value at the market’s mids.`}
-          value={quoted > 0 ? signed(amount(book.overMarket)) : '–'}
-        />
+        {showsAll && (
+          <Figure
+            label="Over the market"
+            testId="book-over-market"
+            title={`The value of the ${counted(quoted, 'quoted position')}, less their value at the market’s mids.`}
+            value={quoted > 0 ? signed(amount(book.overMarket)) : '–'}
+          />
+        )}
         {book.cash !== 0 && (
           <Figure
             label="Cash"

@@ -36,7 +36,11 @@ export function Explained(): ReactElement {
   const positions = job.answers?.args[1].positions ?? [];
   const columns: Column<Row>[] = [
     { title: 'Row', cell: ({ row }) => row ?? 'All' },
-    { title: 'Position', text: true, cell: ({ row }) => row && describePosition(positions[row - 1]) },
+    {
+      title: 'Position',
+      text: true,
+      cell: ({ row }) => row && <span className="description">{describePosition(positions[row - 1])}</span>,
+    },
     ...SHOWN_PARTS.map(({ name, label }): Column<Row> => ({
       title: label,
       cell: (parts) => signed(amount(parts[name])),

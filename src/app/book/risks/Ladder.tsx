@@ -59,7 +59,7 @@ export function Ladder(): ReactElement {
     </>
   );
   return (
-    <Panel title="Ladder" detail="profit at once" tools={tools} busy={job.isStale}>
+    <Panel title="Ladder" detail="profit" tools={tools} busy={job.isStale}>
       <Table label="Ladder" columns={columns} rows={[...new Set(shocks.map(({ spot = 0 }) => spot))]} />
       <p className="footnote">
         {job.error ??

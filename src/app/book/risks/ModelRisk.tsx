@@ -49,11 +49,11 @@ export const ModelRisk = memo(function ModelRisk(): ReactElement {
         <span className="description">{describePosition(job.answers!.args[1].positions[values[i].row - 1])}</span>
       ),
     },
+    { title: 'Range', cell: (i) => <b>{plain(rangeOf(i), 2)}</b> },
     ...results.map(({ values }, model): Column<number> => ({
       title: labels[model],
-      cell: (i) => withError(values[i].value, values[i].error),
+      cell: (i) => <span className="with-error">{withError(values[i].value, values[i].error)}</span>,
     })),
-    { title: 'Range', cell: (i) => <b>{plain(rangeOf(i), 2)}</b> },
   ];
   const isBusy = !fits || job.isStale;
   return (

@@ -74,7 +74,7 @@ export function OptionTicket({ chooser }: { chooser: ReactNode }): ReactElement 
     extrapolation(inUse, T, strike),
   ].filter(Boolean);
   return (
-    <Panel title="New position" detail={name} tools={chooser} busy={pending || !value}>
+    <Panel title="New position" detail={name} tools={chooser} busy={pending || !value} className="ticket">
       <div className="controls">
         <Segmented
           label="Option type"

@@ -6,6 +6,7 @@ import { useStore } from '../../state/store';
 import { useTicket } from '../../state/ticket';
 import { selectOffersVix, selectVix } from '../../state/vix';
 import { addPositions } from '../actions';
+import '../book.css';
 import { OptionTicket } from './OptionTicket';
 import { PositionForm } from '../positions/PositionForm';
 import { selectMarket } from '../selectors';
@@ -22,7 +23,7 @@ const kindsOf = (hasVix: boolean): Record<string, string> => ({
 });
 
 /** Where a position is entered by hand. */
-export const Ticket = memo(function Ticket(): ReactElement {
+export default memo(function Ticket(): ReactElement {
   const [kinds, vix] = [kindsOf(useStore(selectOffersVix)), useStore(selectVix)];
   const exotic = useTicket((ticket) => (ticket.exotic && ticket.exotic in kinds ? ticket.exotic : undefined));
   const market = useStore(selectMarket);
@@ -38,7 +39,7 @@ export const Ticket = memo(function Ticket(): ReactElement {
   if (!exotic) return <OptionTicket chooser={chooser} />;
   const product = productOf({ kind: exotic });
   return (
-    <Panel title="New position" tools={chooser}>
+    <Panel title="New position" tools={chooser} className="ticket">
       <PositionForm
         key={`${exotic} ${name} ${market.quoteTime}`}
         start={product.family === 'vix' ? usualVixPosition(product, vix) : usualPosition(product, market)}

@@ -67,7 +67,6 @@ const COLUMNS: Column<Row>[] = [
     cell: ({ fit, model }) => <span title={fit && parameterText(fit)}>{model.parameters.length}</span>,
   },
   { title: 'Left out', cell: ({ misfits }) => misfits?.total.counts.unpriced ?? '–' },
-  { title: 'ms', cell: ({ fit }) => fixed(fit?.elapsedMs ?? NaN, 0) },
   {
     title: 'Switch',
     cell: ({ fit, label, error }) =>
@@ -86,14 +85,14 @@ function vixColumn(title: string, name: keyof NonNullable<Fit['vix']>, format: (
   return { title, sortBy, cell: (row) => format(sortBy(row)) };
 }
 
-/** With the VIX, its figures take the place of the index's parts, and of the time. */
+/** With the VIX, its figures take the place of the index's parts. */
 const JOINT_COLUMNS: Column<Row>[] = [
   COLUMNS[0],
   vixColumn('Joint error, bp', 'jointError', bp),
   COLUMNS[1],
   vixColumn('VIX vols, points', 'volError', (vol) => fixed(100 * vol, 1)),
   vixColumn('VIX futures', 'futureError', (points) => fixed(points, 2)),
-  ...COLUMNS.slice(MISFIT_FIGURES.length).filter(({ title }) => title !== 'ms'),
+  ...COLUMNS.slice(MISFIT_FIGURES.length),
 ];
 
 function Advice({ rows }: { rows: readonly Row[] }): ReactElement {
@@ -132,9 +131,9 @@ export default function CompareView(): ReactElement {
   const hedgeColumns = useHedgeColumns(rows);
   const vixExpiries = useStore(selectVixInUse)?.slices.map(({ T }) => T) ?? [];
   const hasVix = vixExpiries.length > 0;
-  // The columns about hedges take the room of those that split the fit error, and of the time.
+  // The columns about hedges take the room of those that split the fit error.
   const kept = (hasVix ? JOINT_COLUMNS : COLUMNS).filter(
-    ({ title }) => hedgeColumns.length === 0 || !/^(Near|In the wings|VIX futures|ms)/.test(title),
+    ({ title }) => hedgeColumns.length === 0 || !/^(Near|In the wings|VIX futures)/.test(title),
   );
   const columns = kept.toSpliced(2, 0, ...hedgeColumns);
   // The chosen model is drawn last, and so has the residuals.

@@ -3,7 +3,7 @@ import { greatest, group, median } from 'd3-array';
 import { isDate } from '../../../quotes/cells/dates';
 import { isNumber, parseNumber } from '../../../quotes/cells/numbers';
 import { rounded } from '../../../text-table';
-import { isFarFromSpot, spotOf } from '../../absurd';
+import { asPercent, FURTHEST_LEVEL, isFarFromSpot, mayBeShare, spotOf } from '../../absurd';
 import { FIELDS, kindOf } from '../../position';
 import { instrumentOf, strikePriceOf } from '../../symbols';
 import { BY_CELLS } from '../columns';
@@ -132,14 +132,22 @@ const ODD_LEVEL = 3;
 /** A coupon, a cap or a price of a note above these has lost its percent sign. */
 const HIGHEST_SHARES: Readonly<Record<string, number>> = { coupon: 0.5, localCap: 1, localFloor: 1, globalFloor: 1 };
 
-export function checkLevels(draft: Draft, { market, notes }: Context): void {
+export function checkLevels(draft: Draft, { market, notes }: Context, isWorkbook = false): void {
   const product = kindOf(draft.fields.kind ?? 'european');
   if (!market || product?.family === 'vix' || /VIX/i.test(String(draft.fields.underlying))) return;
   for (const [name, value] of Object.entries(draft.fields)) {
     if (typeof value !== 'number') continue;
     const field = product && Object.hasOwn(product.fields, name) ? product.fields[name] : FIELDS.get(name);
-    if (field?.holds.startsWith('level') && name !== 'rebate' && isFarFromSpot(value, market, ODD_LEVEL)) {
-      notes.doubt(draft, `its ${name} of ${value} is far from the spot of ${rounded(spotOf(market)!)}`);
+    // A workbook saves a cell that shows 85% as 0.85.
+    if (name === 'rebate') {
+      if (isWorkbook && value > 0 && value < spotOf(market)! / 1000)
+        notes.doubt(draft, `its rebate is an amount of ${value}, which a workbook also saves for ${asPercent(value)}`);
+    } else if (field?.holds.startsWith('level')) {
+      if (isWorkbook && mayBeShare(value) && isFarFromSpot(value, market, FURTHEST_LEVEL)) {
+        draft.fields[name] = asPercent(value);
+        notes.assume('Took levels such as 0.85 for 85%, since a workbook saves a percentage so.');
+      } else if (isFarFromSpot(value, market, ODD_LEVEL))
+        notes.doubt(draft, `its ${name} of ${value} is far from the spot of ${rounded(spotOf(market)!)}`);
     }
     if (Math.abs(value) >= HIGHEST_SHARES[name] && !draft.sourceOf(name)?.text.includes('%')) {
       draft.refuse(`${name} is ${value}: that is ${100 * value}%, so write ${value}% or ${100 * value}%`);

@@ -233,17 +233,3 @@ test('a pin stays on the axes when it lies far from the quotes', async ({ app })
     expect(points[points.length >> 1].y, panel).toBeGreaterThan(top);
   }
 });
-
-test.describe('with a finger', () => {
-  test.use({ hasTouch: true });
-
-  test('the first tap on a quote shows its figures, and only a second excludes it', async ({ app, page }) => {
-    await app.load();
-    const { x, y } = (await app.quotePoints())[10];
-    await page.touchscreen.tap(x, y);
-    await expect(page.getByRole('tooltip')).toContainText('Mid');
-    expect(await app.figure('quote-count')).toBe(QUOTES.length);
-    await page.touchscreen.tap(x, y);
-    await expect(page.getByTestId('quote-count')).toHaveText(String(QUOTES.length - 1));
-  });
-});
