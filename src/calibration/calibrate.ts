@@ -102,7 +102,7 @@ async function restrain(
 ): Promise<Described> {
   const anchor = earlier && anchorOf(space, earlier, free, problem.expiries.at(-1)!.T);
   problem.anchor = anchor;
-  if (ratios.length > 0) problem.ratios = ratioTerm(network, space, ratios, problem.lastCost);
+  if (ratios.length > 0) problem.ratios = ratioTerm(network, space, ratios, free, problem.lastCost);
   const held = await settle(network, problem, space, anchor ? [free, anchor.start] : [free]);
   let fit = await describeFit(held);
   if (ratios.length > 0) fit = { ...fit, heldRatios: await heldRatios(network, ratios, fit, free) };

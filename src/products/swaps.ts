@@ -3,7 +3,7 @@ import erfcx from '@stdlib/math-base-special-erfcx';
 import { range, sum } from 'd3-array';
 import { meanDecay, totalVariance } from '../curves/curve';
 import { Complex } from '../math/complex';
-import { logContractRate } from '../models/jumps/parameters';
+import { logContractRate, varianceRate } from '../models/jumps/parameters';
 import { modelById } from '../models/registry';
 import type { Setting } from '../models/setting';
 import type { Paths } from '../paths/payoff';
@@ -99,14 +99,11 @@ const sidesOf = ({ jumps }: Process): [rate: number, size: number][] =>
       ]
     : [];
 
-/** A year's mean sum of the squared jumps. */
-const jumpVariance = (process: Process): number => sum(sidesOf(process), ([rate, size]) => 2 * rate * size * size);
-
 /** It is infinite where the spot can reach zero, as it can when its vol rises without bound on the way down. */
 function meanVariance(process: Process, T: number): number {
   const { curve, growth = 0, elasticity = 0 } = process;
   if (elasticity < 0) return Infinity;
-  return totalVariance(curve, T) * meanDecay(-growth * T) + T * jumpVariance(process);
+  return totalVariance(curve, T) * meanDecay(-growth * T) + T * varianceRate(process.jumps);
 }
 
 export const varianceSwap: Product<Swap & { kind: 'variance-swap' }> = {
@@ -136,7 +133,7 @@ export const varianceSwap: Product<Swap & { kind: 'variance-swap' }> = {
     // A jump adds its square to the variance, and something else to the log contract.
     const process = processIn(world);
     const years = world.timeOf(T) - world.timeOf(Math.max(0, start));
-    const fromJumps = years * (jumpVariance(process) - logContractRate(process.jumps));
+    const fromJumps = years * (varianceRate(process.jumps) - logContractRate(process.jumps));
     const value =
       world.carry(T).discount * (annual(terms, state, sinceClose + total - before + fromJumps) - strike ** 2);
     return Number.isNaN(value) ? undefined : value;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { modelById } from '../../models/registry';
+import { totalVariance } from '../../curves/curve';
+import { jumpsIn, varianceRate } from '../../models/jumps/parameters';
+import { modelById, switchJumps } from '../../models/registry';
 import { loadNetwork } from '../../node/load';
 import { modelRatios } from '../../pricing/spot-response';
 import { quotesFrom, typicalPoint } from '../../testing/markets';
@@ -23,6 +25,22 @@ test('a held fit nears a ratio that the quotes do not show, the more so the bett
   expect(tight.ratios[0]).toBeLessThan(loose.ratios[0] - 0.1);
   expect(tight.error).toBeGreaterThan(loose.error);
   expect(agreeing.error / agreeing.freeError).toBeLessThan(1.02);
+});
+
+test('a held fit does not buy its ratio with a huge, rare jump that lifts the variance swaps', async () => {
+  const network = await loadNetwork(switchJumps('bergomi1f', true));
+  const { params, curve } = typicalPoint(network.model);
+  const point = { params: { ...params, downRate: 0.02, downSize: 0.5 }, curve };
+  const surface = await quotesFrom(network, point, {
+    expiries: [0.1, 0.25, 0.5, 1],
+    noise: 0.003,
+    halfSpread: 0.003,
+  });
+  const swapVol = ({ params, curve }) => Math.sqrt(4 * totalVariance(curve, 0.25) + varianceRate(jumpsIn(params)));
+  const free = await calibrate(network, surface);
+  const held = await calibrate(network, surface, { ratios: [{ T: 0.25, ratio: 0.3, error: 0.05 }] });
+  expect(held.heldRatios.ratios[0]).toBeLessThan(held.heldRatios.freeRatios[0] - 0.1);
+  expect(Math.abs(swapVol(held) - swapVol(free))).toBeLessThan(0.01);
 });
 
 test('the advice passes over the best fit where that was a far worse hedge', () => {

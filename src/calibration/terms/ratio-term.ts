@@ -1,6 +1,7 @@
 /** The term of the cost that holds a model's skew-stickiness ratios to those that the market has shown. */
-import { stepTimes } from '../../curves/curve';
+import { stepTimes, totalVariance } from '../../curves/curve';
 import { refusalOf } from '../../models/check';
+import { jumpsIn, varianceRate } from '../../models/jumps/parameters';
 import type { Network } from '../../network/network';
 import { modelRatios } from '../../pricing/spot-response';
 import type { FitSpace, Point } from '../search/space';
@@ -41,24 +42,48 @@ const ratiosAt = (network: Network, point: Point, targets: readonly RatioTarget[
     targets.map(({ T }) => T),
   );
 
-export function ratioTerm(network: Network, space: FitSpace, targets: readonly RatioTarget[], freeCost: number): Term {
-  const cost = (SHARE * Math.max(freeCost, LEAST_FIT_ERROR ** 2)) / targets.length;
-  const weights = targets.map(({ error }) => cost / Math.max(error, LEAST_RATIO_ERROR) ** 2);
+/**
+ * A huge jump that hardly ever happens would lower the ratios at little cost in fit error, and lift every variance swap
+ * by points. So the swaps are held to the free fit's, with this share of the quotes' weight.
+ */
+const SWAP_WEIGHT = 0.1;
+
+export function ratioTerm(
+  network: Network,
+  space: FitSpace,
+  targets: readonly RatioTarget[],
+  free: Point,
+  freeCost: number,
+): Term {
+  const swapVols = ({ params, curve }: Point): number[] => {
+    const ofJumps = space.model.diffusion ? varianceRate(jumpsIn(params)) : 0;
+    return targets.map(({ T }) => Math.sqrt(totalVariance(curve, T) / T + ofJumps));
+  };
+  const figuresAt = async (point: Point): Promise<number[]> => [
+    ...(await ratiosAt(network, point, targets)),
+    ...swapVols(point),
+  ];
+  const aims = [...targets.map(({ ratio }) => ratio), ...swapVols(free)];
+  const cost = SHARE * Math.max(freeCost, LEAST_FIT_ERROR ** 2);
+  const weights = [
+    ...targets.map(({ error }) => cost / Math.max(error, LEAST_RATIO_ERROR) ** 2),
+    ...targets.map(() => SWAP_WEIGHT),
+  ].map((weight) => weight / targets.length);
   // The curve's steps that begin after the last term do not move any ratio.
   const longest = Math.max(...targets.map(({ T }) => T));
   const seenSteps = 1 + stepTimes(space.template).filter((time) => time < longest).length;
   const count = Math.min(space.size, space.beforeSteps + seenSteps);
 
   async function add(trial: Trial): Promise<void> {
-    const ratios = await ratiosAt(network, trial, targets);
-    const slopes = targets.map(() => new Float64Array(space.size));
+    const figures = await figuresAt(trial);
+    const slopes = aims.map(() => new Float64Array(space.size));
     for (let coordinate = 0; coordinate < count; coordinate++) {
       const { point, step } = space.bump(trial.x, coordinate, BUMP);
       if (refusalOf(space.model, point.params, point.curve)) continue;
-      const bumped = await ratiosAt(network, point, targets);
-      bumped.forEach((ratio, i) => (slopes[i][coordinate] = (ratio - ratios[i]) / step || 0));
+      const bumped = await figuresAt(point);
+      bumped.forEach((figure, i) => (slopes[i][coordinate] = (figure - figures[i]) / step || 0));
     }
-    targets.forEach(({ ratio }, i) => trial.equations.add(ratios[i] - ratio, weights[i], slopes[i], count));
+    aims.forEach((aim, i) => trial.equations.add(figures[i] - aim, weights[i], slopes[i], count));
   }
   return async (trials) => {
     for (const trial of trials) await add(trial);

@@ -61,6 +61,10 @@ export function logContractRate(jumps: Jumps | undefined): number {
   return jumps ? 2 * (jumps.downRate * jumps.downSize - jumps.upRate * jumps.upSize - compensation(jumps)) : 0;
 }
 
+/** What the jumps add to the realised variance, a year. */
+export const varianceRate = (jumps: Jumps | undefined): number =>
+  jumps ? 2 * (jumps.downRate * jumps.downSize ** 2 + jumps.upRate * jumps.upSize ** 2) : 0;
+
 export const jumpsIn = ({ downRate, downSize, upRate, upSize }: Params): Jumps => ({
   downRate,
   downSize,
