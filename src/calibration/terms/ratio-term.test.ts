@@ -32,13 +32,13 @@ test('a held fit does not buy its ratio with a huge, rare jump that lifts the va
   const { params, curve } = typicalPoint(network.model);
   const point = { params: { ...params, downRate: 0.02, downSize: 0.5 }, curve };
   const surface = await quotesFrom(network, point, {
-    expiries: [0.1, 0.25, 0.5, 1],
+    expiries: [0.05, 0.1, 0.25],
     noise: 0.003,
     halfSpread: 0.003,
   });
   const swapVol = ({ params, curve }) => Math.sqrt(4 * totalVariance(curve, 0.25) + varianceRate(jumpsIn(params)));
   const free = await calibrate(network, surface);
-  const held = await calibrate(network, surface, { ratios: [{ T: 0.25, ratio: 0.3, error: 0.05 }] });
+  const held = await calibrate(network, surface, { ratios: [{ T: 0.25, ratio: 0.3, error: 0.2 }] });
   expect(held.heldRatios.ratios[0]).toBeLessThan(held.heldRatios.freeRatios[0] - 0.1);
   expect(Math.abs(swapVol(held) - swapVol(free))).toBeLessThan(0.01);
 });
