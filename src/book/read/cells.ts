@@ -19,7 +19,7 @@ export const isEmpty = (cell = ''): boolean => isMissing(cell) && !/[#?]/.test(c
 /** Without the invisible characters of web pages, and the apostrophe that keeps a spreadsheet from running text. */
 export const cleaned = (cell = ''): string =>
   cell
-    .replace(/[\u200B-\u200F]/g, '')
+    .replace(/[\u200B-\u200F](?!\p{Extended_Pictographic})/gu, '')
     .replace(/[\uFF01-\uFF5E]+/g, (fullWidth) => fullWidth.normalize('NFKC'))
     .trim()
     .replace(/^'(?=\s*[-+=@])/, '')

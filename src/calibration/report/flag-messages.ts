@@ -9,6 +9,8 @@ export const PARAMETER_FLAGS = {
   idle: (symbols: string): string => `The quotes say little about ${symbols}, which a mild prior settled.`,
 };
 
+const MOST_NAMED = 6;
+
 /** A fit's flags in words, with one sentence for each such kind. `spans` gives the dates of the curve's steps. */
 export function flagMessages(
   fit: Setting & { readonly flags: readonly Flag[] },
@@ -23,6 +25,7 @@ export function flagMessages(
       spans[parameter] ? `${message} That is the step ${spans[parameter]}.` : message,
     ),
     ...kinds.map(({ sentence, flags }) => {
+      if (flags.length > MOST_NAMED) return sentence(`${flags.length} of the parameters`);
       const named = parametersOf(fit).filter(({ name }) => flags.some((flag) => flag.parameter === name));
       return sentence(listed(named.map(({ symbol }) => symbol)));
     }),

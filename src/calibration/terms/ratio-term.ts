@@ -56,7 +56,7 @@ export function ratioTerm(
   freeCost: number,
 ): Term {
   const swapVols = ({ params, curve }: Point): number[] => {
-    const ofJumps = space.model.diffusion ? varianceRate(jumpsIn(params)) : 0;
+    const ofJumps = varianceRate(space.model.diffusion && jumpsIn(params));
     return targets.map(({ T }) => Math.sqrt(totalVariance(curve, T) / T + ofJumps));
   };
   const figuresAt = async (point: Point): Promise<number[]> => [
