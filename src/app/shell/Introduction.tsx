@@ -17,7 +17,7 @@ export function Introduction(): ReactElement | undefined {
         <b className="keyed model">The model</b> says in a few parameters how smiles move. Drag one to see.
       </p>
       <p>
-        <b>The book</b> holds your positions. Its exotics take the model, held to the marks.
+        <b>The book</b> holds your positions. Exotics use the model, adjusted to the marks.
       </p>
       <button type="button" onClick={() => setState({ showsIntroduction: false })}>
         Got it
