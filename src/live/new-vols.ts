@@ -40,7 +40,8 @@ export function withNewVols(
 
   for (const { row, read } of renewed) {
     if (!read || read.quote.dropped) return undefined;
-    if (row.length !== read.row.length || others.some((i) => row[i] !== read.row[i])) return undefined;
+    if (row.length !== read.row.length) return undefined;
+    for (const i of others) if (row[i] !== read.row[i]) return undefined;
     const { quote, writtenBid } = read;
     const slice = slices.get(quote.series!.T)!;
     const at = bisectLeft(slice.strikes, quote.strike);

@@ -1,6 +1,7 @@
 /** Earnings and other events: variance that the quotes put between two expiries, beyond what the days around them carry. */
-import { median, range, sort } from 'd3-array';
+import { bisectLeft, median, range, sort } from 'd3-array';
 import { InputError, orInputError } from '../errors';
+import { medianOfThree } from '../math/statistics';
 import { type Clock, type ClockChoice, clockTime, DAY_WEIGHTS, DEFAULT_CLOCK } from './clock';
 import { DAY_MS, isoDate, parseIso } from './days';
 import { exchangeOf } from './exchanges';
@@ -56,8 +57,8 @@ const OUTLIER = 0.1;
 /** The vol at the forward, or null where one side has no quote. One outlying quote cannot move it far. */
 function soundAtmVol(slice: Slice): number | null {
   const vol = atmVol(slice);
-  const above = slice.strikes.findIndex((strike) => strike >= slice.forward);
-  const [lower, upper] = [above - 1, above].map((i) => median(slice.mid.subarray(Math.max(0, i - 1), i + 2))!);
+  const above = bisectLeft(slice.strikes, slice.forward);
+  const [lower, upper] = [above - 1, above].map((i) => medianOfThree(slice.mid, i));
   return vol && (Math.abs((2 * vol) / (lower + upper) - 1) > OUTLIER ? (lower + upper) / 2 : vol);
 }
 
@@ -67,7 +68,7 @@ function stretchesOf(market: Market, yearsTo: (slice?: Slice) => number, timeOf:
   for (const slice of market.slices.filter((each) => yearsTo(each) <= FURTHEST)) {
     const [vol, time] = [soundAtmVol(slice), timeOf(yearsTo(slice))];
     if (!vol || time - last.time < DAY / 2) continue;
-    const at = slice.strikes.findIndex((strike) => strike >= slice.forward);
+    const at = bisectLeft(slice.strikes, slice.forward);
     const next = {
       slice,
       time,

@@ -1,3 +1,5 @@
+import { bisectLeft } from 'd3-array';
+
 export type Side = 'call' | 'put';
 export type Exercise = 'european' | 'american';
 
@@ -67,9 +69,9 @@ export function quoteCount({ slices }: Surface): number {
 
 /** The mid vol at the forward, linear in ln K between its neighbours, or null where all strikes lie on one side. */
 export function atmVol({ strikes, mid, forward }: Slice): number | null {
-  const above = strikes.findIndex((strike) => strike >= forward);
+  const above = bisectLeft(strikes, forward);
   if (strikes[above] === forward) return mid[above];
-  if (above < 1) return null;
+  if (above === 0 || above === strikes.length) return null;
   const weight = Math.log(forward / strikes[above - 1]) / Math.log(strikes[above] / strikes[above - 1]);
   return mid[above - 1] + weight * (mid[above] - mid[above - 1]);
 }

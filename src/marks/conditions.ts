@@ -6,9 +6,9 @@ import { range } from 'd3-array';
 import { densityRatio } from '../surface/density';
 import type { StrikeDerivatives } from '../surface/vol-surface';
 import type { Condition, Conditions } from './constraints';
-import type { SplineGrid } from './spline-grid';
+import type { MarkedExpiry, SplineGrid } from './spline-grid';
 import { blend } from './surface';
-import { logVarianceAt, positionOf, SPACING, strikeAt, totalVarianceAt } from './spline';
+import { logVariancesAt, SPACING, strikeAt, totalVarianceAt } from './spline';
 
 /** In knots of the usual spacing beyond the last. The splines settle on their asymptotes exponentially, so the farthest stands for infinity. */
 const TAIL = [3, 4, 6, 9, 14, 40];
@@ -52,6 +52,22 @@ function lowestBeyond(last: StrikeDerivatives, k: number): number {
   return Math.min(...[1.3, 2, 4, 10, Infinity].map((ratio) => densityRatio({ ...last, value: ratio * last.value }, k)));
 }
 
+function scaled(values: Float64Array, factor: number): Float64Array {
+  const out = values.slice();
+  for (let i = 0; i < out.length; i++) out[i] *= factor;
+  return out;
+}
+
+/** The indices of the strikes at which ln(total variance) grows by less than `least` for each unit of ln T. */
+function stallsOf(early: MarkedExpiry, late: MarkedExpiry, ks: Float64Array, least: number): number[] {
+  const leastRise = least * Math.log(late.T / early.T);
+  const before = logVariancesAt(early, ks);
+  const after = logVariancesAt(late, ks);
+  const stalls: number[] = [];
+  for (let i = 0; i < ks.length; i++) if (!(after[i] - before[i] >= leastRise)) stalls.push(i);
+  return stalls;
+}
+
 /** Between two points of the search where the density ratio is at least this, only the growth of variance is tested. */
 const AMPLE_DENSITY_RATIO = 0.1;
 /** So many points of the search span half a knot. A spline's curvature is linear between knots, so no dip is narrower. */
@@ -65,32 +81,23 @@ export function failingConditions({ expiries, count, detail }: SplineGrid): Cond
   const { leastDensityRatio, leastGrowth } = detail;
   const butterflies: Condition[] = [];
   const calendars: Condition[] = [];
-  const searches = new Map<number, { position: number; z: number }[]>();
+  const searches = new Map<number, Float64Array>();
   expiries.forEach((spline, expiry) => {
     const before = expiry > 0 ? expiries[expiry - 1] : undefined;
     // A much earlier smile is narrower, and the search must resolve that too.
     const perKnot = FINE * Math.max(1, Math.min(Math.round(spline.deviation / (before ?? spline).deviation), 16));
     if (!searches.has(perKnot)) {
-      const unit = { ...spline, deviation: 1 };
-      searches.set(
-        perKnot,
-        positions(count, perKnot, detail.spacing).map((position) => ({ position, z: strikeAt(unit, position) })),
-      );
+      const zs = positions(count, perKnot, detail.spacing).map((at) => strikeAt(spline, at) / spline.deviation);
+      searches.set(perKnot, Float64Array.from(zs));
     }
-    const points = searches.get(perKnot)!;
-    const leastRise = before ? (leastGrowth / 2) * Math.log(spline.T / before.T) : NaN;
-    const grows = points.map(({ position, z }) => {
-      const k = z * spline.deviation;
-      if (!before || logVarianceAt(spline, position) - logVarianceAt(before, positionOf(before, k)) >= leastRise)
-        return true;
-      calendars.push({ expiry, k, least: leastGrowth });
-      return false;
-    });
+    const points = scaled(searches.get(perKnot)!, spline.deviation);
+    const stalls = before ? stallsOf(before, spline, points, leastGrowth / 2) : [];
+    for (const point of stalls) calendars.push({ expiry, k: points[point], least: leastGrowth });
 
     /** Adds any conditions that a point needs, and returns its lowest density ratio. */
     const testDensity = (point: number): number => {
-      const k = points[point].z * spline.deviation;
-      const late = totalVarianceAt(spline, k, points[point].position);
+      const k = points[point];
+      const late = totalVarianceAt(spline, k);
       const ratio = densityRatio(late, k);
       if (!(ratio >= leastDensityRatio / 2)) {
         butterflies.push({ expiry, k, least: leastDensityRatio });
@@ -99,7 +106,7 @@ export function failingConditions({ expiries, count, detail }: SplineGrid): Cond
       const beyond = expiry === expiries.length - 1 ? lowestBeyond(late, k) : ratio;
       if (beyond < leastDensityRatio / 2)
         butterflies.push({ expiry, k, least: ratio + 2 * (leastDensityRatio - beyond) });
-      if (!before || !grows[point]) return Math.min(ratio, beyond);
+      if (!before || stalls.includes(point)) return Math.min(ratio, beyond);
       const early = totalVarianceAt(before, k);
       const between = lowestBetween(early, late, k);
       if (!(between >= leastDensityRatio / 2)) {

@@ -3,7 +3,7 @@ import { type Market, quoteCount } from '../market/surface';
 import { quotedRanges } from '../surface/quoted';
 import type { SplineGrid } from './spline-grid';
 import type { Marks, MissedQuote } from './marks';
-import { logVarianceAt, positionOf } from './spline';
+import { logVariancesAt, splineAt } from './spline';
 
 /** A quote without a spread is missed when it lies this many times its expiry's noise from the mark, and 1% of its vol. */
 const NOISE_ALLOWED = 6;
@@ -18,8 +18,9 @@ export function marksOf(
   let inside = 0;
   slices.forEach(({ T, expiry, strikes, bid, ask }, slice) => {
     const { logMoneyness, middle, halfWidth, isTwoSided, expiry: spline } = targets[slice];
+    const logVariances = logVariancesAt(expiries[spline], logMoneyness);
     for (let i = 0; i < strikes.length; i++) {
-      const logVariance = logVarianceAt(expiries[spline], positionOf(expiries[spline], logMoneyness[i]));
+      const logVariance = logVariances[i];
       const mark = Math.sqrt(Math.exp(logVariance) / T);
       const isMet = isTwoSided[i]
         ? bid[i] <= mark && mark <= ask[i]
@@ -29,7 +30,7 @@ export function marksOf(
       else missed.push({ T, ...(expiry && { expiry }), strike: strikes[i], bid: bid[i], ask: ask[i], mark });
     }
   });
-  const splines = expiries.map((spline) => ({ ...spline, coefficients: [...spline.coefficients] }));
+  const splines = expiries.map((spline) => splineAt(spline.T, spline, [...spline.coefficients]));
   return {
     splines,
     quoted: quotedRanges({ slices }),

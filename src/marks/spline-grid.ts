@@ -3,7 +3,7 @@ import { bisectLeft, median, range } from 'd3-array';
 import type { Slice } from '../market/surface';
 import type { Smile } from '../surface/vol-surface';
 import { type Detail, USUAL } from './detail';
-import { type Knots, positionOf, strikeAt } from './spline';
+import { type Knots, positionOf, splineAt, strikeAt } from './spline';
 import { type Targets, targetsOf } from './targets';
 
 type Shape = Pick<Smile, 'T' | 'vol'>;
@@ -90,7 +90,7 @@ const NEARLY_SAME_TIME = 0.02;
 export function withNewQuotes(grid: SplineGrid, slices: readonly Slice[]): SplineGrid | undefined {
   const { leaders, targets } = groupSlices(slices);
   if (leaders.length !== grid.expiries.length) return undefined;
-  const expiries = grid.expiries.map((expiry, j) => ({ ...expiry, T: slices[leaders[j]].T }));
+  const expiries = grid.expiries.map((expiry, j) => splineAt(slices[leaders[j]].T, expiry, expiry.coefficients));
   const isSameTerm = ({ T }: MarkedExpiry, j: number): boolean =>
     Math.abs(T / grid.expiries[j].T - 1) < NEARLY_SAME_TIME;
   // Quotes that only `MOST_REACH` kept outside the knots may stay there.
@@ -121,7 +121,7 @@ export function splineGridOf(slices: readonly Slice[], smiles: readonly Shape[],
   const coefficients = new Float64Array(leaders.length * count);
   const expiries = leaders.map((slice, j) => {
     const own = coefficients.subarray(j * count, (j + 1) * count);
-    const expiry = { T: slices[slice].T, deviation: deviations[j], firstKnot, spacing, coefficients: own };
+    const expiry = splineAt(slices[slice].T, { deviation: deviations[j], firstKnot, spacing }, own);
     startAtModel(expiry, smiles[slice]);
     return expiry;
   });

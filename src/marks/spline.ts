@@ -4,6 +4,7 @@
  * the last knots it rises with a slope of 1 in x, which makes total variance linear in ln K far out, as Lee's moment
  * formula demands.
  */
+import { quickAsinh } from '../math/tabulated';
 import type { StrikeDerivatives } from '../surface/vol-surface';
 
 /** Index smiles turn about half a deviation above the forward. */
@@ -24,15 +25,33 @@ export interface Spline extends Knots {
   readonly coefficients: ArrayLike<number>;
 }
 
+/** An expiry's spline. All are made here, with their fields in one order, which keeps the loops that read them quick. */
+export function splineAt<Values extends ArrayLike<number>>(
+  T: number,
+  { deviation, firstKnot, spacing }: Knots,
+  coefficients: Values,
+): Knots & { readonly T: number; readonly coefficients: Values } {
+  return { T, deviation, firstKnot, spacing, coefficients };
+}
+
 /** Where k = ln(K/F) lies among the knots: at 0 on the first, at 1 on the second, and so on. */
 export function positionOf({ deviation, firstKnot, spacing = SPACING }: Knots, k: number): number {
-  const y = (k / deviation - CENTRE) / WIDTH;
-  // Math.asinh is several times slower, for a relative precision near 0 that is not needed.
-  return (Math.sign(y) * Math.log(Math.abs(y) + Math.sqrt(1 + y * y))) / spacing - firstKnot;
+  return quickAsinh((k / deviation - CENTRE) / WIDTH) / spacing - firstKnot;
 }
 
 export function strikeAt({ deviation, firstKnot, spacing = SPACING }: Knots, position: number): number {
   return deviation * (CENTRE + WIDTH * Math.sinh((position + firstKnot) * spacing));
+}
+
+/** The derivative of the position in k. */
+function rateAt({ deviation, spacing = SPACING }: Knots, k: number): number {
+  const offset = k - CENTRE * deviation;
+  return 1 / (spacing * Math.sqrt(offset * offset + WIDTH * WIDTH * deviation * deviation));
+}
+
+/** The derivative of the logarithm of that `rate` in k. */
+function bendAt({ deviation, spacing = SPACING }: Knots, k: number, rate: number): number {
+  return (CENTRE * deviation - k) * rate * rate * spacing * spacing;
 }
 
 /** A row of a stencil holds a weight for each of four coefficients, and then a constant. */
@@ -67,12 +86,9 @@ export class Stencil {
     const f = position - knot;
     const g = 1 - f;
     const { spacing = SPACING } = knots;
-    // These are the first derivative of the position in k, its square, and the second derivative.
-    const offset = k - CENTRE * knots.deviation;
-    const inverseSquare = 1 / (offset * offset + WIDTH * WIDTH * knots.deviation * knots.deviation);
-    const rate = Math.sqrt(inverseSquare) / spacing;
+    const rate = rateAt(knots, k);
     const square = rate * rate;
-    const bend = -offset * inverseSquare * rate;
+    const bend = rate * bendAt(knots, k, rate);
     const a = (-g * g) / 2;
     const b = f * (1.5 * f - 2);
     const c = g * (2 - 1.5 * g);
@@ -101,7 +117,7 @@ export class Stencil {
     weights[row + CONSTANT] = 0;
   }
 
-  /** A coefficient beyond either end is the last one, raised by a slope of 1, so its weight goes to that and the constant. */
+  /** The weight of a coefficient beyond either end goes to the last one and the constant, as in `coefficientAt`. */
   private foldEnd(row: number, knot: number, count: number, spacing: number): void {
     const { weights, start } = this;
     for (let i = 0; i < 4; i++) unfolded[i] = weights[row + i];
@@ -127,23 +143,52 @@ export function apply(weights: Float64Array, row: number, coefficients: ArrayLik
   );
 }
 
-const stencil = new Stencil();
+/** A coefficient beyond either end is the last one, raised by a slope of 1. */
+function coefficientAt(coefficients: ArrayLike<number>, index: number, spacing: number): number {
+  const within = Math.max(0, Math.min(index, coefficients.length - 1));
+  return coefficients[within] + spacing * Math.abs(index - within);
+}
+
+/** The spline from one knot to the next, as a cubic in the distance from that knot. Its constant comes first. */
+const cubic = new Float64Array(4);
+
+function loadCubic({ coefficients, spacing = SPACING }: Spline, knot: number): void {
+  const a = coefficientAt(coefficients, knot - 1, spacing);
+  const b = coefficientAt(coefficients, knot, spacing);
+  const c = coefficientAt(coefficients, knot + 1, spacing);
+  const d = coefficientAt(coefficients, knot + 2, spacing);
+  cubic[0] = (a + 4 * b + c) / 6;
+  cubic[1] = (c - a) / 2;
+  cubic[2] = (a + c) / 2 - b;
+  cubic[3] = (d - a) / 6 + (b - c) / 2;
+}
+
+const cubicAt = (f: number): number => cubic[0] + f * (cubic[1] + f * (cubic[2] + f * cubic[3]));
 
 /** The logarithm of total variance at a position among the knots. */
 export function logVarianceAt(spline: Spline, position: number): number {
-  const { coefficients } = spline;
-  const { weights, start } = stencil.placeValue(spline, coefficients.length, position);
-  return apply(weights, VALUE, coefficients, start);
+  const knot = Math.floor(position);
+  loadCubic(spline, knot);
+  return cubicAt(position - knot);
 }
 
-export function totalVarianceAt(spline: Spline, k: number, position?: number): StrikeDerivatives {
-  const { coefficients } = spline;
-  const { weights, start } = stencil.place(spline, coefficients.length, k, position);
-  const value = Math.exp(apply(weights, VALUE, coefficients, start));
-  const logSlope = apply(weights, SLOPE, coefficients, start);
-  return {
-    value,
-    slope: value * logSlope,
-    curvature: value * (apply(weights, CURVATURE, coefficients, start) + logSlope * logSlope),
-  };
+/** The same at many values of ln(K/F). It is quickest where they are in order. */
+export function logVariancesAt(spline: Spline, ks: Float64Array): Float64Array {
+  const out = new Float64Array(ks.length);
+  for (let i = 0, knot = NaN; i < ks.length; i++) {
+    const position = positionOf(spline, ks[i]);
+    if (Math.floor(position) !== knot) loadCubic(spline, (knot = Math.floor(position)));
+    out[i] = cubicAt(position - knot);
+  }
+  return out;
+}
+
+export function totalVarianceAt(spline: Spline, k: number): StrikeDerivatives {
+  const position = positionOf(spline, k);
+  const value = Math.exp(logVarianceAt(spline, position));
+  const f = position - Math.floor(position);
+  const rate = rateAt(spline, k);
+  const logSlope = rate * (cubic[1] + f * (2 * cubic[2] + 3 * f * cubic[3]));
+  const logCurvature = rate * rate * (2 * cubic[2] + 6 * f * cubic[3]) + logSlope * bendAt(spline, k, rate);
+  return { value, slope: value * logSlope, curvature: value * (logCurvature + logSlope * logSlope) };
 }

@@ -7,6 +7,12 @@ import { median } from 'd3-array';
 /** The step back is between these multiples of the step away. */
 const ALIKE = [0.5, 2];
 
+const slopeBefore = (ks: Float64Array, values: Float64Array, i: number): number =>
+  (values[i] - values[i - 1]) / (ks[i] - ks[i - 1]);
+
+const usualSlope = (ks: Float64Array, values: Float64Array, i: number): number =>
+  median([i - 2, i - 1, i, i + 1, i + 2], (j) => slopeBefore(ks, values, j))!;
+
 /**
  * How much more ln(total variance) rises from the quote before to this one than the slopes on either side explain. It
  * is 0 unless that is too much for the spreads, and too abrupt for any smile whose density is positive.
@@ -14,9 +20,9 @@ const ALIKE = [0.5, 2];
 function stepAt(ks: Float64Array, values: Float64Array, halfWidth: Float64Array, i: number): number {
   const gap = ks[i] - ks[i - 1];
   const allowed = 2 * (halfWidth[i] + halfWidth[i - 1]);
-  const slopeAt = (j: number): number => (values[j] - values[j - 1]) / (ks[j] - ks[j - 1]);
-  if (!(Math.abs(slopeAt(i) - slopeAt(i - 1)) * gap > allowed)) return 0;
-  const step = (slopeAt(i) - median([i - 2, i - 1, i, i + 1, i + 2], slopeAt)!) * gap;
+  const slope = slopeBefore(ks, values, i);
+  if (!(Math.abs(slope - slopeBefore(ks, values, i - 1)) * gap > allowed)) return 0;
+  const step = (slope - usualSlope(ks, values, i)) * gap;
   return Math.abs(step) > allowed + (gap * gap) / Math.exp(values[i]) ? step : 0;
 }
 

@@ -19,12 +19,29 @@ export class NewtonSystem {
   add(start: number, weights: Float64Array, at: number, slope: number, curvature: number): void {
     const { gradient } = this;
     const { values, rowAt } = this.hessian;
-    for (let i = 0; i < 4; i++) {
-      const row = rowAt[start + i] + start;
-      const scaled = curvature * weights[at + i];
-      gradient[start + i] += slope * weights[at + i];
-      for (let j = 0; j <= i; j++) values[row + j] += scaled * weights[at + j];
-    }
+    const a = weights[at];
+    const b = weights[at + 1];
+    const c = weights[at + 2];
+    const d = weights[at + 3];
+    // Every quote comes through here at every step, and a loop would take twice as long.
+    gradient[start] += slope * a;
+    gradient[start + 1] += slope * b;
+    gradient[start + 2] += slope * c;
+    gradient[start + 3] += slope * d;
+    let row = rowAt[start] + start;
+    values[row] += curvature * a * a;
+    row = rowAt[start + 1] + start;
+    values[row] += curvature * b * a;
+    values[row + 1] += curvature * b * b;
+    row = rowAt[start + 2] + start;
+    values[row] += curvature * c * a;
+    values[row + 1] += curvature * c * b;
+    values[row + 2] += curvature * c * c;
+    row = rowAt[start + 3] + start;
+    values[row] += curvature * d * a;
+    values[row + 1] += curvature * d * b;
+    values[row + 2] += curvature * d * c;
+    values[row + 3] += curvature * d * d;
   }
 
   /** The same for a term in the difference of two sums: a later expiry's at `at`, less an earlier one's after it. */

@@ -44,10 +44,13 @@ export class Skyline {
   /** After `factor`, overwrites `b` with L⁻¹ b, whose squared length is b A⁻¹ b. */
   divideByFactor(b: Float64Array): void {
     const { values, rowAt, first } = this;
-    for (let i = 0; i < first.length; i++) {
+    // The zeros that `b` begins with stay as they are.
+    let from = 0;
+    while (b[from] === 0) from++;
+    for (let i = from; i < first.length; i++) {
       const row = rowAt[i];
       let rest = b[i];
-      for (let j = first[i]; j < i; j++) rest -= values[row + j] * b[j];
+      for (let j = Math.max(from, first[i]); j < i; j++) rest -= values[row + j] * b[j];
       b[i] = rest * values[row + i];
     }
   }

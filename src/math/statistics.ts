@@ -15,3 +15,10 @@ export function meanOf(values: Float64Array): number {
   for (let i = 0; i < values.length; i++) sum += values[i];
   return sum / values.length;
 }
+
+/** The median of the three values nearest to an index, or the value there if there are fewer. */
+export function medianOfThree(values: Float64Array, index: number): number {
+  if (values.length < 3) return values[index];
+  const at = Math.max(1, Math.min(index, values.length - 2));
+  return Math.max(Math.min(values[at - 1], values[at]), Math.min(Math.max(values[at - 1], values[at]), values[at + 1]));
+}

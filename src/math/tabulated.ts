@@ -38,3 +38,6 @@ export function quickCdf(x: number): number {
   const at = 4 * piece;
   return cubics[at] + t * (cubics[at + 1] + t * (cubics[at + 2] + t * cubics[at + 3]));
 }
+
+/** Math.asinh is several times slower, for a relative precision near 0 that a position on an axis does not need. */
+export const quickAsinh = (x: number): number => Math.sign(x) * Math.log(Math.abs(x) + Math.sqrt(1 + x * x));

@@ -45,8 +45,9 @@ export function quotesInUse(quotes: Pick<NamedQuotes, 'market' | keyof Exclusion
 
 /** For each expiry, 1 for every quote that a model is fitted to: one that is in use and within the limits. */
 export function fittedQuotes(quotes: Pick<NamedQuotes, 'market' | keyof Exclusions>, limits: Limits): Uint8Array[] {
-  const included = includedQuotes(quotes.market, quotes);
-  return withinLimits(quotes.market, limits).map((within, i) => within.map((flag, j) => flag & included[i][j]));
+  const within = withinLimits(quotes.market, limits);
+  if (countExclusions(quotes) === 0) return within;
+  return includedQuotes(quotes.market, quotes).map((included, i) => included.map((flag, j) => flag & within[i][j]));
 }
 
 /** Those quotes, on the clock. */

@@ -1,4 +1,6 @@
 import { InputError } from '../../errors';
+import { medianOfThree } from '../../math/statistics';
+import { quickAsinh } from '../../math/tabulated';
 import { checkExpiry } from '../../models/check';
 import type { Strip } from '../../surface/vol-surface';
 import { logMoneyness, quoteCount, type Slice, type Surface } from '../../market/surface';
@@ -16,13 +18,6 @@ export interface ExpiryQuotes extends Strip, Pick<Slice, 'mid' | 'bid' | 'ask'> 
   /** Log-moneyness with the wings drawn in, in which a smile is close to a polynomial. */
   readonly warped: Float64Array;
   unwarp(x: number): number;
-}
-
-/** The median of the three values nearest to an index, or the value there if there are fewer. */
-export function medianOfThree(values: Float64Array, index: number): number {
-  if (values.length < 3) return values[index];
-  const at = Math.max(1, Math.min(index, values.length - 2));
-  return Math.max(Math.min(values[at - 1], values[at]), Math.min(Math.max(values[at - 1], values[at]), values[at + 1]));
 }
 
 function checkSlice({ T, forward, strikes, mid, bid, ask }: Slice): void {
@@ -46,10 +41,7 @@ export function prepareSlice(slice: Slice): ExpiryQuotes {
   // Equity smiles turn about one deviation above the forward.
   const deviation = atmVol * Math.sqrt(T);
   const warped = new Float64Array(k.length);
-  for (let i = 0; i < k.length; i++) {
-    const z = k[i] / deviation - 1;
-    warped[i] = Math.asinh(z);
-  }
+  for (let i = 0; i < k.length; i++) warped[i] = quickAsinh(k[i] / deviation - 1);
   return { T, logMoneyness: k, mid, bid, ask, nearest, atmVol, warped, unwarp: (x) => deviation * (Math.sinh(x) + 1) };
 }
 

@@ -24,6 +24,8 @@ export interface Target extends Strip {
 
 export const weightOf = ({ weights }: Target): number => sum(Array.from(weights));
 
+let work = new Float64Array(0);
+
 export function reduceQuotes(expiry: ExpiryQuotes, weights: Float64Array, nodes = NODES.usual): Target {
   const { T, logMoneyness, mid, warped } = expiry;
   const count = mid.length;
@@ -41,9 +43,10 @@ export function reduceQuotes(expiry: ExpiryQuotes, weights: Float64Array, nodes 
   // Stieltjes' procedure builds, one degree at a time, the polynomials that are orthogonal under the weights. `work`
   // holds three numbers for each quote, each times the root of its weight: the previous polynomial, the current one,
   // and the part of the vol that the polynomials so far leave unexplained.
-  const work = new Float64Array(3 * count);
+  if (work.length < 3 * count) work = new Float64Array(3 * count);
   let [centre, coefficient, norm] = [0, 0, 1];
   for (let i = 0; i < count; i++) {
+    work[3 * i] = 0;
     const root = (work[3 * i + 1] = Math.sqrt(weights[i] / total));
     work[3 * i + 2] = root * mid[i];
     centre += root * root * warped[i];

@@ -3,7 +3,8 @@ import { bisectLeft } from 'd3-array';
 import type { PiecewiseCurve } from '../../curves/curve';
 import { varianceSwap } from '../../surface/variance-swap';
 import type { Surface } from '../../market/surface';
-import { medianOfThree, prepareExpiries, type ExpiryQuotes } from './expiry-quotes';
+import { medianOfThree } from '../../math/statistics';
+import { prepareExpiries, type ExpiryQuotes } from './expiry-quotes';
 import { OUTLIER_SHARE } from './weights';
 import type { Smile } from '../../surface/vol-surface';
 

@@ -1,5 +1,6 @@
 /** How much each quote counts. Every function returns one array for each expiry. */
-import { medianOfThree, type ExpiryQuotes } from './expiry-quotes';
+import { medianOfThree } from '../../math/statistics';
+import type { ExpiryQuotes } from './expiry-quotes';
 
 /** The floor under a half-spread, as a share of the at-the-money vol: no model is trusted closer than this. */
 const SPREAD_FLOOR = 0.01;

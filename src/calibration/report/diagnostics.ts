@@ -45,7 +45,9 @@ function unitVariances(space: FitSpace, { point, equations }: Descent): Map<numb
     slopes.fill(0);
     for (const { coordinate, slope } of derivatives) slopes[coordinate] += slope * scales[coordinate];
     matrix.divideByFactor(slopes);
-    return slopes.reduce((sum, value) => sum + value * value, 0);
+    let squares = 0;
+    for (let i = 0; i < size; i++) squares += slopes[i] * slopes[i];
+    return squares;
   };
   const byRow = group(derivativesOf(space, space.decode(point)), ({ row }) => row);
   space.coordinates.forEach(({ row }, coordinate) => {
