@@ -51,6 +51,7 @@ export async function startSession(build) {
     context.on('request', (request) => fetched.add(new URL(request.url()).pathname.replace(/\/$/, '/index.html')));
     const page = await context.newPage();
     await page.addInitScript((idle) => {
+      localStorage.setItem('smilefit.preferences.1', JSON.stringify({ showsAllControls: true }));
       window.painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       window.when = (holds) =>
         new Promise((resolve) => {
