@@ -63,7 +63,7 @@ export function varianceAt(splines: Marks['splines'], time: number): (k: number)
     : (k) => blend(totalVarianceAt(first.spline, k), first.share, flat, 1);
 }
 
-/** Vols alone take a third of the time of their derivatives. */
+/** A whole strip of vols, which is quicker without their derivatives. */
 function volsOf({ parts, added }: Mixture, { T, logMoneyness }: Strip): Float64Array {
   const vols = new Float64Array(logMoneyness.length).fill(added);
   for (const { spline, share } of parts) {

@@ -23,7 +23,7 @@ export class NewtonSystem {
     const b = weights[at + 1];
     const c = weights[at + 2];
     const d = weights[at + 3];
-    // Every quote comes through here at every step, and a loop would take twice as long.
+    // Every quote comes through here at every step, so the loops are written out.
     gradient[start] += slope * a;
     gradient[start + 1] += slope * b;
     gradient[start + 2] += slope * c;

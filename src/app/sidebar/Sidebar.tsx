@@ -1,7 +1,7 @@
 import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
 import { NEEDS_INDEX } from '../../market/vix';
 import { selectVixAlone } from '../state/selectors';
-import type { Tab } from '../state/preferences';
+import { type Tab, TABS } from '../state/preferences';
 import { setState, useStore } from '../state/store';
 import { ClockSettings } from './ClockSettings';
 import { Events } from './Events';
@@ -34,7 +34,7 @@ const SECTIONS: readonly { Section: ComponentType; tabs: readonly Tab[] }[] = [
   { Section: FitSettings, tabs: ['smiles', 'compare', 'history', 'research'] },
   { Section: VixControls, tabs: ['smiles', 'compare'] },
   { Section: Parameters, tabs: ['smiles', 'surface'] },
-  { Section: Flags, tabs: ['smiles', 'surface', 'compare'] },
+  { Section: Flags, tabs: TABS },
   { Section: Events, tabs: ['smiles'] },
   { Section: ParameterBands, tabs: ['smiles', 'compare', 'history', 'research'] },
   { Section: Pinned, tabs: ['smiles', 'quotes', 'surface', 'compare', 'history', 'research'] },
