@@ -65,15 +65,23 @@ export async function priceTogether(
   });
 }
 
-/** Few paths reach a far call. Unless their number is given, such expiries are priced again on so many times as many, spread upwards. */
-const MORE_PATHS = 2;
-/** That is when a vol within so many deviations above the forward is uncertain by this share of it. */
-const UNCERTAIN = { reach: 2, share: 0.02 };
+/**
+ * Few paths reach a far call, and one of them can outweigh the rest. Unless the number of paths is given, expiries are
+ * priced again on `paths` times as many, spread upwards, while a vol within `reach` deviations above the forward is
+ * uncertain by `share` of it.
+ */
+const RETRIES = [
+  { paths: 2, reach: 2, share: 0.02 },
+  { paths: 8, reach: 1.5, share: 0.03 },
+];
 
-const isUncertain = ({ T, curve, logMoneyness }: SmileRequest, { vols, errors }: Required<ExactSmile>): boolean =>
+const isUncertain = (
+  { T, curve, logMoneyness }: SmileRequest,
+  { vols, errors }: Required<ExactSmile>,
+  { reach, share }: (typeof RETRIES)[number],
+): boolean =>
   logMoneyness.some(
-    (k, i) =>
-      k > 0 && k < UNCERTAIN.reach * Math.sqrt(totalVariance(curve, T)) && !(errors[i] < UNCERTAIN.share * vols[i]),
+    (k, i) => k > 0 && k < reach * Math.sqrt(totalVariance(curve, T)) && !(errors[i] < share * vols[i]),
   );
 
 export async function priceOnPaths(
@@ -94,13 +102,11 @@ export async function priceOnPaths(
     const requests = group.map((i) => ({ T: strips[i].T, curve, logMoneyness: ladders[i].rungs }));
     const onProgress = (done: number): void => options.onProgress?.((finished + done) / groups.length);
     let priced = await priceTogether(params, requests, { ...options, onProgress });
-    if (!options.paths && requests.some((request, j) => isUncertain(request, priced[j])))
-      priced = await priceTogether(
-        params,
-        requests,
-        { ...options, onProgress: undefined, paths: MORE_PATHS * PATHS.initial },
-        'forCalls',
-      );
+    for (const retry of options.paths ? [] : RETRIES) {
+      if (!requests.some((request, j) => isUncertain(request, priced[j], retry))) break;
+      const paths = retry.paths * PATHS.initial;
+      priced = await priceTogether(params, requests, { ...options, onProgress: undefined, paths }, 'forCalls');
+    }
     priced.forEach(({ vols, errors }, j) => {
       const { interpolate } = ladders[group[j]];
       smiles[group[j]] = { vols: interpolate(vols), errors: interpolate(errors) };
