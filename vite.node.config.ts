@@ -16,6 +16,7 @@ export default defineConfig({
         cli: 'src/cli/main.ts',
         'training-worker': 'src/training/worker.ts',
         'history-worker': 'src/cli/history/history-worker.ts',
+        'marks-worker': 'src/cli/live/marks-worker.ts',
       },
       output: { chunkFileNames: '[name]-[hash].js' },
     },

@@ -4,11 +4,19 @@ import { marksSurface } from '../marks/surface';
 import { loadNetwork } from '../node/load';
 import { surfaceArbitrage } from '../surface/arbitrage';
 import { EXPIRIES, HUMPED, quotesFrom } from '../testing/markets';
-import { follow } from './follow';
+import { fitFollower, marksFollower } from './follow';
 
 const shape = await loadNetwork('rheston');
-const networks = { shape, model: await loadNetwork('rbergomi') };
-const OPTIONS = { fit: {}, marks: {} };
+
+function follower() {
+  const markNext = marksFollower(loadNetwork);
+  const fitNext = fitFollower(loadNetwork);
+  return async (market, options = {}) => {
+    const marking = markNext(market, {});
+    const fit = await fitNext('rbergomi', market, options, marking);
+    return { ...(await marking), fit };
+  };
+}
 
 /** Quotes that the fitted model cannot match exactly, with their variance multiplied by `level`. */
 function marketAt(level, seed, expiries = EXPIRIES) {
@@ -17,8 +25,8 @@ function marketAt(level, seed, expiries = EXPIRIES) {
   return quotesFrom(shape, { params: { H: 0.1, nu: 0.35, rho: -0.7 }, curve }, grid);
 }
 
-async function expectAsCold(followed, market, options = OPTIONS) {
-  const cold = await follow(networks, market, options);
+async function expectAsCold(followed, market, options) {
+  const cold = await follower()(market, options);
   const strips = market.slices.map(({ T }) => ({ T, logMoneyness: Float64Array.of(-0.2 * Math.sqrt(T), 0) }));
   const [warmVols, coldVols] = await Promise.all(
     [followed, cold].map(({ marks }) => marksSurface(marks).price(strips)),
@@ -32,15 +40,16 @@ async function expectAsCold(followed, market, options = OPTIONS) {
 
 test('through a calm spell and a sell-off, updates take few steps and end where a cold start does', async () => {
   const random = new Random(3);
-  let followed = await follow(networks, await marketAt(1, 0), OPTIONS);
+  const follow = follower();
+  let followed = await follow(await marketAt(1, 0));
   let freshStarts = 0;
   for (let update = 1, level = 1; update <= 40; update++) {
     level *= Math.exp(update <= 20 ? 0.002 * random.normal() : 0.03);
     const clockRuns = EXPIRIES.map((T) => T - update * 1e-6);
     const market = await marketAt(level, update, clockRuns);
     const before = followed.fit;
-    followed = await follow(networks, market, OPTIONS, followed);
-    if (followed.last.marks.isFresh) freshStarts++;
+    followed = await follow(market);
+    if (followed.isFresh) freshStarts++;
     if (update <= 20) expect(Math.abs(followed.fit.params.H - before.params.H)).toBeLessThan(0.005);
     if (update % 10 !== 0) continue;
     const cold = await expectAsCold(followed, market);
@@ -53,19 +62,21 @@ test('through a calm spell and a sell-off, updates take few steps and end where 
 });
 
 test.each([
-  ['a jump in vol', () => marketAt(1.08, 1), OPTIONS],
-  ['a crash', () => marketAt(4, 1), OPTIONS],
-  ['an expiry that has gone', () => marketAt(1, 1, EXPIRIES.slice(1)), OPTIONS],
-  ['a parameter that is now held', () => marketAt(1, 1), { ...OPTIONS, fit: { fixed: { H: 0.3 } } }],
+  ['a jump in vol', () => marketAt(1.08, 1), {}],
+  ['a crash', () => marketAt(4, 1), {}],
+  ['an expiry that has gone', () => marketAt(1, 1, EXPIRIES.slice(1)), {}],
+  ['a parameter that is now held', () => marketAt(1, 1), { fixed: { H: 0.3 } }],
 ])('after %s it ends where a cold start does', async (_, later, options) => {
-  const first = await follow(networks, await marketAt(1, 0), OPTIONS);
+  const follow = follower();
+  await follow(await marketAt(1, 0));
   const market = await later();
-  await expectAsCold(await follow(networks, market, options, first), market, options);
+  await expectAsCold(await follow(market, options), market, options);
 });
 
 test('earlier marks stay as they were', async () => {
-  const first = await follow(networks, await marketAt(1, 0), OPTIONS);
+  const follow = follower();
+  const first = await follow(await marketAt(1, 0));
   const copy = structuredClone(first.marks);
-  await follow(networks, await marketAt(1.01, 1), OPTIONS, first);
+  await follow(await marketAt(1.01, 1));
   expect(first.marks).toEqual(copy);
 });

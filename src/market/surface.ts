@@ -56,6 +56,12 @@ export interface Market extends Surface {
   readonly dividends?: readonly Dividend[];
 }
 
+/** For another thread that needs only the vols. Each contract would be copied to it as an object of its own, which is slow. */
+export const withoutContracts = (market: Market): Market => ({
+  ...market,
+  slices: market.slices.map((slice) => ({ ...slice, contracts: undefined })),
+});
+
 /** ln(K/F) of each quote. */
 export function logMoneyness({ strikes, forward }: Slice): Float64Array {
   const result = new Float64Array(strikes.length);

@@ -32,6 +32,7 @@ export class QuoteTerm {
     this.mids = new Float64Array(size);
     this.steepness = new Float64Array(size);
     this.trust = new Float64Array(size);
+    this.weights = new Float64Array(size);
     this.hinges = earlier?.size === size ? earlier.hinges : new Hinges(2 * size);
     const stencil = new Stencil();
     let quote = 0;
@@ -49,9 +50,9 @@ export class QuoteTerm {
         this.steepness[quote] = isTwoSided[i] * STEEPNESS;
         // Spreads that are narrower than the quotes' own scatter cannot all be right.
         this.trust[quote] = isStale[i] ? STALE_TRUST : Math.min(1, halfWidth[i] / noise) ** 2;
+        this.weights[quote] = this.trust[quote];
       }
     }
-    this.weights = this.trust.slice();
   }
 
   get size(): number {

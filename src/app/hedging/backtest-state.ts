@@ -4,7 +4,7 @@ import memoize from 'memoize-one';
 import { create } from 'zustand';
 import { shallow } from 'zustand/shallow';
 import { type Roll, USUAL_COST, USUAL_ROLL } from '../../backtest/terms';
-import type { Market } from '../../market/surface';
+import { withoutContracts } from '../../market/surface';
 import { isVix } from '../../market/vix';
 import { dayOf } from '../../timeline/snapshot';
 import { wasmEngine } from '../engine/wasm-engine';
@@ -59,12 +59,6 @@ export function inputsOf(workspace: Workspace, setup: Setup): readonly unknown[]
   const ofBook = setup.isOfBook ? [book, levels, mixing] : [];
   return steady([setup, dynamics, clock, ...ofFit, ...ofBook, ...timeline.flatMap(({ marks, vix }) => [marks, vix])]);
 }
-
-/** A thread takes a chain's many small objects slowly, and the quotes' vols give their prices as well. */
-const withoutContracts = (market: Market): Market => ({
-  ...market,
-  slices: market.slices.map((slice) => ({ ...slice, contracts: undefined })),
-});
 
 function requestOf(workspace: Workspace, { isOfBook, roll, cost, compareModel }: Setup): BacktestRequest {
   const { book = [], levels, mixing, dynamics, method, range, clock, locks, heldRatios, vixWeight } = workspace;

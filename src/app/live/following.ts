@@ -2,7 +2,7 @@
 import { sum } from 'd3-array';
 import type { Update } from '../../live/update';
 import { marksClock } from '../../market/events';
-import { type Market, quoteCount } from '../../market/surface';
+import { quoteCount, withoutContracts } from '../../market/surface';
 import { areSameQuotes } from '../../timeline/add';
 import { clockOf, quotesInUse } from '../../timeline/snapshot';
 import { whole } from '../format';
@@ -24,12 +24,6 @@ import { beginSession, stopLive, useLive } from './store';
 const MOST_KEPT_QUOTES = 2_000_000;
 
 let serials = 0;
-
-/** Marks and fits need only the vols, and each contract would be copied to the worker as an object of its own. */
-const withoutContracts = (market: Market): Market => ({
-  ...market,
-  slices: market.slices.map((slice) => ({ ...slice, contracts: undefined })),
-});
 
 /** The head of one session, which each update moves on. */
 class Head {

@@ -1,12 +1,12 @@
 /** What a live session asks of its workers. Each remembers where it was, and a new worker simply starts afresh. */
-import type { Fit } from '../../calibration/types';
+import type { CalibrationOptions, Fit } from '../../calibration/types';
 import { InputError } from '../../errors';
 import type { Copy } from '../../live/copies';
-import type { FollowOptions } from '../../live/follow';
-import { type Follower, follower } from '../../live/follower';
+import { type FitFollower, fitFollower, type MarksFollower, marksFollower } from '../../live/follow';
 import { poll, type PolledSource } from '../../live/poll';
 import { type Delivery, isFault, type Update } from '../../live/update';
-import type { Market } from '../../market/surface';
+import type { Market, Surface } from '../../market/surface';
+import type { MarkOptions } from '../../marks/mark';
 import type { Marks } from '../../marks/marks';
 import type { LoadNetwork } from '../../network/loader';
 import { UnclearError } from '../../quotes/errors';
@@ -18,6 +18,13 @@ import { Ticker } from './ticker';
 
 /** An error would lose its class between threads, so a fault travels as text. */
 export type News = { readonly update?: Update; readonly fault?: string };
+
+export interface FollowOptions {
+  readonly fit: CalibrationOptions;
+  readonly marks: MarkOptions;
+  /** The quotes that the model is fitted to, where limits or a clock make them other than the market's. */
+  readonly fitted?: Surface;
+}
 
 const FILE_INTERVAL_MS = 50;
 
@@ -38,12 +45,14 @@ function fileSource(handle: FileSystemFileHandle): PolledSource {
 }
 
 export class LiveJobs {
-  readonly #follow: Follower;
+  readonly #markNext: MarksFollower;
+  readonly #fitNext: FitFollower;
   #ticker?: Ticker;
   #file?: AsyncGenerator<Delivery>;
 
   constructor(private readonly loadNetwork: LoadNetwork) {
-    this.#follow = follower(loadNetwork);
+    this.#markNext = marksFollower(loadNetwork);
+    this.#fitNext = fitFollower(loadNetwork);
   }
 
   async follow(
@@ -51,8 +60,9 @@ export class LiveJobs {
     market: Market,
     options: FollowOptions,
   ): Promise<{ marks: Marks; fit: Omit<Fit, 'slices'> }> {
-    const { marks, fit } = await this.#follow(model, market, options);
-    return { marks, fit: Object.assign({ ...fit }, { slices: undefined }) };
+    const marked = await this.#markNext(market, options.marks);
+    const fit = await this.#fitNext(model, options.fitted ?? market, options.fit, marked);
+    return { marks: marked.marks, fit: Object.assign({ ...fit }, { slices: undefined }) };
   }
 
   async nextTick(): Promise<News> {

@@ -1,14 +1,15 @@
-import { type TenorFigures, tenorFigures } from '../../analytics/tenors';
+import { Tinypool } from 'tinypool';
 import { flagMessages } from '../../calibration/report/flag-messages';
+import type { Fit } from '../../calibration/types';
 import { cannotFitVix, fitsVix } from '../../calibration/vix/joint';
 import { InputError } from '../../errors';
-import { type Answer, follower } from '../../live/follower';
+import { fitFollower } from '../../live/follow';
 import { isFault, type Update } from '../../live/update';
 import { clockRecord } from '../../market/clock';
 import { eventDates, findEvents, marksClock } from '../../market/events';
 import { checkClock } from '../../market/limits';
+import { withoutContracts } from '../../market/surface';
 import { isVix, NEEDS_INDEX } from '../../market/vix';
-import { marksSurface } from '../../marks/surface';
 import { modelById } from '../../models/registry';
 import { loadNetwork } from '../../node/load';
 import { clockOf, fitOptionsFrom, quotesInFit, quotesInUse } from '../../timeline/snapshot';
@@ -16,14 +17,24 @@ import { type FitFlags, fitOptions, modelOf } from '../fit/calibrate';
 import { fitRecord } from '../fit/fit-output';
 import { marksRecord } from '../marks/mark-run';
 import { tuningOf } from '../quotes/tuning-options';
+import type { MarkedUpdate, Reply, Task } from './marks-worker';
 import { Remarks } from './remarks';
 import { describeFault, openSource, type SourceFlags } from './source';
 
 export type WatchFlags = FitFlags & SourceFlags & { readonly maxLag: number };
 
+/** The built name of ./marks-worker.ts. */
+const WORKER = './marks-worker.js';
+
+async function markOn(thread: Tinypool, task: Task): Promise<MarkedUpdate> {
+  const reply: Reply = await thread.run(task);
+  if ('code' in reply) throw new InputError(reply.code, reply.message);
+  return reply;
+}
+
 const percent = (share: number): string => (Number.isFinite(share) ? `${(100 * share).toFixed(2)}%` : '–');
 
-function lineForPeople({ receivedAt }: Update, { marks, fit }: Answer, tenors: readonly TenorFigures[]): string {
+function lineForPeople({ receivedAt }: Update, { marks, tenors }: MarkedUpdate, fit: Fit): string {
   return [
     new Date(receivedAt).toTimeString().slice(0, 8),
     `${marks.quotes} quotes`,
@@ -36,7 +47,9 @@ function lineForPeople({ receivedAt }: Update, { marks, fit }: Answer, tenors: r
 
 /** Answers each update with a line, starting from its answer to the one before. */
 function answerer(flags: WatchFlags, remarks: Remarks): (update: Update) => Promise<string> {
-  const follow = follower(loadNetwork);
+  const filename = new URL(/* @vite-ignore */ WORKER, import.meta.url).href;
+  const thread = new Tinypool({ filename, minThreads: 1, maxThreads: 1 });
+  const fitNext = fitFollower(loadNetwork);
   const { limits, clock: choice } = tuningOf(flags);
   let count = 0;
   return async (update) => {
@@ -47,20 +60,17 @@ function answerer(flags: WatchFlags, remarks: Remarks): (update: Update) => Prom
     const clock = clockOf(update, choice);
     checkClock(market, clock);
     const quotes = quotesInUse(update);
-    const answer = await follow(model.id, quotes, {
-      marks: { clock: marksClock(clock) },
-      fit: { ...fitOptions(flags), ...fitOptionsFrom(update, model, clock) },
-      fitted: quotesInFit(update, limits, clock),
-    });
-    const { marks, fit } = answer;
-    const tenors = await tenorFigures(marksSurface(marks));
+    const fitted = quotesInFit(update, limits, clock);
+    const options = { ...fitOptions(flags), ...fitOptionsFrom(update, model, clock) };
+    const marking = markOn(thread, { market: withoutContracts(quotes), options: { clock: marksClock(clock) } });
+    const [marked, fit] = await Promise.all([marking, fitNext(model.id, fitted, options, marking)]);
     remarks.say([...notes, ...flagMessages(fit), ...(vix && !fitsVix(model) ? [cannotFitVix(model)] : [])]);
-    if (!flags.json) return lineForPeople(update, answer, tenors);
+    if (!flags.json) return lineForPeople(update, marked, fit);
     return JSON.stringify({
       ...fitRecord(network, fit),
       events: findEvents(quotes, eventDates(clock)),
       tradingClock: clockRecord(market, clock),
-      marks: marksRecord({ marks, tenors }),
+      marks: marksRecord(marked),
       update: ++count,
       quoteTime: market.quoteTime,
       receivedAt: new Date(receivedAt).toISOString(),
