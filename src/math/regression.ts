@@ -1,3 +1,13 @@
+/** The constant, the columns, the values and the weights, one after another. */
+let table = new Float64Array(0);
+
+/** Of three of the table's columns, each of which has `count` entries. */
+function sumOfProducts(table: Float64Array, count: number, a: number, b: number, c: number): number {
+  let sum = 0;
+  for (let n = 0; n < count; n++) sum += table[a * count + n] * table[b * count + n] * table[c * count + n];
+  return sum;
+}
+
 /**
  * Weighted least squares of `ys` on a constant and a few `columns`. The first coefficient is the constant. `ridge`
  * times the total weight is added to the cost for the square of each other one. `squares` is the cost that is left.
@@ -14,15 +24,14 @@ export function regress(
   const last = columns.length + 1;
   const size = last + 1;
   const sums = new Array<number>(size * size).fill(0);
-  const point = new Array<number>(size).fill(1);
-  for (let n = 0; n < ys.length; n++) {
-    for (let i = 1; i < last; i++) point[i] = columns[i - 1][n];
-    point[last] = ys[n];
-    for (let i = 0; i < size; i++) {
-      const weighted = (weights ? weights[n] : 1) * point[i];
-      for (let j = i; j < size; j++) sums[i * size + j] += weighted * point[j];
-    }
-  }
+  const count = ys.length;
+  if (table.length < (size + 1) * count) table = new Float64Array((size + 1) * count);
+  table.fill(1, 0, (size + 1) * count);
+  for (let i = 1; i < last; i++) table.set(columns[i - 1], i * count);
+  table.set(ys, last * count);
+  if (weights) table.set(weights, size * count);
+  for (let i = 0; i < size; i++)
+    for (let j = i; j < size; j++) sums[i * size + j] = sumOfProducts(table, count, size, i, j);
   for (let i = 1; i < last; i++) sums[i * size + i] += ridge * sums[0];
   // Gaussian elimination. The matrix is symmetric, so its upper triangle is enough, and it needs no pivoting.
   for (let pivot = 0; pivot < last; pivot++) {
