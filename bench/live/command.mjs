@@ -4,9 +4,9 @@ import { createInterface } from 'node:readline';
 import { median } from 'd3-array';
 import { batcher } from './batches.mjs';
 
-/** The command answers a message with its memory after a collection. */
+/** The command answers a message with its memory after a collection. Its second thread loads this too, and has no channel. */
 const REPORT_MEMORY =
-  'data:text/javascript,process.on("message",()=>{gc();process.send(process.memoryUsage())});process.channel.unref()';
+  'data:text/javascript,if(process.channel){process.on("message",()=>{gc();process.send(process.memoryUsage())});process.channel.unref()}';
 
 function startWatching(size) {
   const args = ['--expose-gc', '--import', REPORT_MEMORY, 'dist/node/cli.js', 'watch', '-', '--json'];
@@ -20,7 +20,7 @@ function startWatching(size) {
     const { value } = await lines.next();
     const whole = performance.now() - start;
     const { marks, elapsedMs: fit } = JSON.parse(value);
-    return { whole, marks: marks.elapsedMs, fit, rest: whole - marks.elapsedMs - fit };
+    return { whole, marks: marks.elapsedMs, fit, rest: whole - Math.max(marks.elapsedMs, fit) };
   }
   return { child, update };
 }
