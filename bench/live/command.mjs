@@ -31,7 +31,7 @@ export async function roundTrips(size) {
   for (let i = 0; i <= 60; i++) times.push(await update());
   child.stdin.end();
   const warm = (part) => median(times.slice(30), (time) => time[part]);
-  return { 'round trip': warm('whole'), marks: warm('marks'), fit: warm('fit'), 'reading and printing': warm('rest') };
+  return { 'round trip': warm('whole'), marks: warm('marks'), fit: warm('fit'), 'everything else': warm('rest') };
 }
 
 /** As many updates as ten a second would bring, without the waits between them. */

@@ -50,6 +50,7 @@ export class QuoteTerm {
         this.steepness[quote] = isTwoSided[i] * STEEPNESS;
         // Spreads that are narrower than the quotes' own scatter cannot all be right.
         this.trust[quote] = isStale[i] ? STALE_TRUST : Math.min(1, halfWidth[i] / noise) ** 2;
+        // A copy made after the loop would have the compiler start again at each live update.
         this.weights[quote] = this.trust[quote];
       }
     }

@@ -1,7 +1,7 @@
-/** The constant, the columns, the values and the weights, one after another. */
-let table = new Float64Array(0);
+/** Kept between calls, so that only a larger regression allocates. */
+let scratch = new Float64Array(0);
 
-/** Of three of the table's columns, each of which has `count` entries. */
+/** Multiplies columns `a`, `b` and `c` row by row and adds up the `count` rows. */
 function sumOfProducts(table: Float64Array, count: number, a: number, b: number, c: number): number {
   let sum = 0;
   for (let n = 0; n < count; n++) sum += table[a * count + n] * table[b * count + n] * table[c * count + n];
@@ -20,16 +20,17 @@ export function regress(
   weights?: ArrayLike<number>,
   ridge = 0,
 ): { coefficients: number[]; squares: number } {
-  // The sums of products of the constant, the columns and `ys`, as a square matrix in one array.
   const last = columns.length + 1;
   const size = last + 1;
-  const sums = new Array<number>(size * size).fill(0);
   const count = ys.length;
-  if (table.length < (size + 1) * count) table = new Float64Array((size + 1) * count);
-  table.fill(1, 0, (size + 1) * count);
+  if (scratch.length < (size + 1) * count) scratch = new Float64Array((size + 1) * count);
+  // The constant, the columns, `ys` and the weights, one after another.
+  const table = scratch.fill(1, 0, (size + 1) * count);
   for (let i = 1; i < last; i++) table.set(columns[i - 1], i * count);
   table.set(ys, last * count);
   if (weights) table.set(weights, size * count);
+  // The weighted sums of products of each two of them, as a square matrix in one array.
+  const sums = new Array<number>(size * size).fill(0);
   for (let i = 0; i < size; i++)
     for (let j = i; j < size; j++) sums[i * size + j] = sumOfProducts(table, count, size, i, j);
   for (let i = 1; i < last; i++) sums[i * size + i] += ridge * sums[0];
